@@ -1,0 +1,1 @@
+-- Reports, blocks, the audit log and the site's settings.

@@ -1,0 +1,1 @@
+-- What imports need to remember.

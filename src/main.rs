@@ -1,0 +1,8 @@
+//! The `duan` command.
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> std::process::ExitCode {
+    duan::server::cli::run()
+}

@@ -1,0 +1,189 @@
+//! A link as its owner sees it, and what can be asked of one.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Link {
+    pub id: i64,
+    pub code: String,
+    pub short_url: String,
+    pub url: String,
+    pub status: Status,
+    pub clicks: i64,
+    pub expires_at: Option<DateTime<Utc>>,
+    pub created_at: DateTime<Utc>,
+    pub has_password: bool,
+    pub title: Option<String>,
+    pub tags: Vec<String>,
+    pub disabled: bool,
+    pub starts_at: Option<DateTime<Utc>>,
+    pub max_clicks: Option<i64>,
+    pub forward_query: bool,
+    pub fallback_url: Option<String>,
+    /// Null for the default domain.
+    pub domain: Option<String>,
+    pub rules: Vec<Rule>,
+    pub split: Vec<SplitTarget>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Active,
+    Scheduled,
+    /// Past its expiry, or out of clicks.
+    Expired,
+    Disabled,
+    Blocked,
+}
+
+/// What decides a link's status. Times are Unix seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing {
+    pub blocked: bool,
+    pub disabled: bool,
+    pub used_up: bool,
+    pub starts_at: Option<i64>,
+    pub expires_at: Option<i64>,
+}
+
+impl Standing {
+    pub fn status(self, now: i64) -> Status {
+        if self.blocked {
+            Status::Blocked
+        } else if self.disabled {
+            Status::Disabled
+        } else if self.used_up || self.expires_at.is_some_and(|end| end <= now) {
+            Status::Expired
+        } else if self.starts_at.is_some_and(|start| now < start) {
+            Status::Scheduled
+        } else {
+            Status::Active
+        }
+    }
+}
+
+/// Sends the visitors for whom all of `when` holds to `url`. The first matching rule wins.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub when: Condition,
+    pub url: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Condition {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<RuleDevice>,
+    /// An ISO 3166 code, such as `GB`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub country: Option<String>,
+    /// A prefix of the visitor's first language, such as `zh`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RuleDevice {
+    Ios,
+    Android,
+    Mobile,
+    Desktop,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SplitTarget {
+    pub url: String,
+    pub weight: u32,
+}
+
+/// A field of a request: left out, `null`, or a value.
+pub type Patch<T> = Option<Option<T>>;
+
+fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Patch<T>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+/// A new link, or changes to one, as typed. A field left out keeps its value or default; `null` clears it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LinkInput {
+    /// The destination. A new link needs one.
+    #[serde(deserialize_with = "given")]
+    pub url: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub alias: Patch<String>,
+    /// An RFC 3339 instant, a date and time in the account's zone, or a date, which means the end of that day there.
+    #[serde(deserialize_with = "given")]
+    pub expires_at: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub title: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub tags: Patch<Vec<String>>,
+    #[serde(deserialize_with = "given")]
+    pub disabled: Patch<bool>,
+    /// Like `expires_at`, but a date means the start of that day.
+    #[serde(deserialize_with = "given")]
+    pub starts_at: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub max_clicks: Patch<i64>,
+    #[serde(deserialize_with = "given")]
+    pub password: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub forward_query: Patch<bool>,
+    /// Where visitors go once the link has expired or is used up.
+    #[serde(deserialize_with = "given")]
+    pub fallback_url: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub domain: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub rules: Patch<Vec<Rule>>,
+    #[serde(deserialize_with = "given")]
+    pub split: Patch<Vec<SplitTarget>>,
+    /// Return the caller's plain link to this URL, if there is one.
+    pub reuse: Option<bool>,
+}
+
+/// A link that was asked for, and whether it is new.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shortened {
+    pub link: Link,
+    pub created: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    #[default]
+    Newest,
+    Oldest,
+    Clicks,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct LinkQuery {
+    /// Part of a code, URL or title, or a whole short URL.
+    pub q: Option<String>,
+    pub tag: Option<String>,
+    #[param(inline)]
+    pub status: Option<Status>,
+    #[param(inline)]
+    pub sort: Option<Sort>,
+    #[param(minimum = 1, maximum = 500)]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct LinkPage {
+    pub items: Vec<Link>,
+    /// The `cursor` of the next page; null at the end.
+    pub next: Option<String>,
+}

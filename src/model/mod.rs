@@ -1,0 +1,13 @@
+//! Plain types and rules, shared by the server and the browser. Nothing here knows the database or HTTP.
+
+pub mod account;
+mod error;
+pub mod link;
+pub mod moderation;
+pub mod post;
+pub mod stats;
+pub mod text;
+pub mod transfer;
+
+pub use error::{Error, ErrorCode, Result};
+pub use text::{Lang, Text};

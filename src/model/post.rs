@@ -1,0 +1,1 @@
+//! Finds the URLs in a text.

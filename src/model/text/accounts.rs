@@ -1,0 +1,3 @@
+//! Messages: accounts.
+
+super::messages! {}

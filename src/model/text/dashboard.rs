@@ -1,0 +1,3 @@
+//! Messages: dashboard.
+
+super::messages! {}

@@ -1,0 +1,3 @@
+//! Messages: layout.
+
+super::messages! {}

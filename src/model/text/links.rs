@@ -1,0 +1,3 @@
+//! Messages: links.
+
+super::messages! {}

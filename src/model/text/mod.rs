@@ -1,0 +1,17 @@
+//! The message catalogue: a module for each area, a function for each message, its three languages side by side.
+//! A message that lacks a language, or a translation that lacks a placeholder, does not compile.
+
+mod message;
+
+pub mod accounts;
+pub mod common;
+pub mod dashboard;
+pub mod layout;
+pub mod links;
+pub mod moderation;
+pub mod stats;
+pub mod transfer;
+pub mod visitor;
+
+use message::messages;
+pub use message::{Arg, Lang, Text, grouped};

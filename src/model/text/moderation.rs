@@ -1,0 +1,3 @@
+//! Messages: moderation.
+
+super::messages! {}

@@ -1,0 +1,3 @@
+//! Messages: stats.
+
+super::messages! {}

@@ -1,0 +1,3 @@
+//! Messages: transfer.
+
+super::messages! {}

@@ -1,0 +1,3 @@
+//! Messages: visitor.
+
+super::messages! {}

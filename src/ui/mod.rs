@@ -1,0 +1,6 @@
+//! The pages.
+
+use leptos::prelude::*;
+
+#[component]
+pub fn App() -> impl IntoView {}
