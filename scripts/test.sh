@@ -1,0 +1,87 @@
+# shellcheck shell=bash
+# The stages of `./x test`.
+: "${target:?is set by ./x}" "${wasm_target:?is set by needs.sh}"
+
+# The project's files that match the patterns, committed or not.
+project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+test_lint() {
+    need_programs shellcheck:shellcheck git:git
+    need_python_tools
+    cargo fmt --all --check
+    project_files x .ci/run '*.sh' | xargs shellcheck --external-sources
+    project_files '*.py' | xargs -r ruff check --no-cache --line-length 120
+    project_files '*.py' | xargs -r ruff format --no-cache --line-length 120 --check
+    project_files '*.py' | xargs -r mypy --strict --ignore-missing-imports --cache-dir "$target/mypy"
+    DUAN_SKIP_WASM=1 cargo clippy --locked --workspace --all-targets -- -D warnings
+    # In the folder that build.rs uses, so that the macros are compiled once for both.
+    cargo clippy --locked --lib --no-default-features --features hydrate \
+        --target "$wasm_target" --target-dir "$target/wasm" -- -D warnings
+}
+
+test_rust() {
+    need_test_database
+    cargo test --locked --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
+}
+
+test_browser() {
+    need_programs chromium:chromium
+    need_node
+    need_test_database
+    need_test_binary
+    (cd end2end && npm run lint && npm test -- "$@")
+}
+
+test_clients() {
+    local script
+    need_programs curl:curl nginx:nginx
+    need_node
+    need_python_tools
+    need_test_database
+    need_test_binary
+    for script in tests/clients/${1:-*}.sh; do
+        say "$script"
+        bash "$script"
+    done
+}
+
+need_test_database() {
+    need_postgres
+    [[ -z ${DUAN_TEST_POSTGRES:-} ]] || return 0
+    need_programs python3:python3
+    local port
+    port=$(free_port)
+    test_cluster=$(postgres_folder)
+    trap 'stop_postgres "$test_cluster/data"; rm -rf "$test_cluster"' EXIT
+    create_postgres "$test_cluster/data"
+    start_postgres "$test_cluster/data" "$port" "-c fsync=off -c max_connections=300"
+    export DUAN_TEST_POSTGRES=postgres://postgres@127.0.0.1:$port/postgres
+}
+
+need_test_binary() {
+    [[ -z ${DUAN_BIN:-} ]] || return 0
+    # `cargo build` would compile it again, without the features that the tests' dependencies switch on.
+    cargo test --locked --no-run --test api
+    DUAN_BIN=$(realpath "$target/debug/duan")
+    export DUAN_BIN
+}
+
+run_tests() {
+    local stage stages=(lint rust browser clients) started
+    if (($#)); then
+        [[ " ${stages[*]} " == *" $1 "* ]] || fail "There is no stage $1. The stages are: ${stages[*]}."
+        stages=("$1")
+        shift
+    fi
+    # The servers under test would take a developer's own settings from the environment.
+    local name
+    for name in DATABASE_URL "${!DUAN_@}"; do
+        [[ $name == DUAN_TEST_* || $name == DUAN_BIN ]] || unset "$name"
+    done
+    need_rust
+    for stage in "${stages[@]}"; do
+        started=$SECONDS
+        "test_$stage" "$@"
+        say "$stage passed in $((SECONDS - started)) s."
+    done
+}
