@@ -51,7 +51,8 @@ fn read_folder(folder: &Path) -> Result<Vec<Asset>> {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if entry.file_type()?.is_dir() {
-            files.extend(read_folder(&entry.path())?.into_iter().map(|(file, bytes)| (format!("{name}/{file}"), bytes)));
+            files
+                .extend(read_folder(&entry.path())?.into_iter().map(|(file, bytes)| (format!("{name}/{file}"), bytes)));
         } else {
             files.push((name, fs::read(entry.path())?));
         }
@@ -64,7 +65,8 @@ fn compile_wasm(out: &Path, release: bool) -> Result<PathBuf> {
     for input in ["src/lib.rs", "src/model", "src/ui", "Cargo.toml", "Cargo.lock"] {
         watched(input);
     }
-    let libdir = Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", WASM_TARGET]).output()?;
+    let libdir =
+        Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", WASM_TARGET]).output()?;
     if !Path::new(String::from_utf8(libdir.stdout)?.trim()).is_dir() {
         bail!("duan's pages need Rust's wasm target. Add it with: rustup target add {WASM_TARGET}");
     }
@@ -73,7 +75,16 @@ fn compile_wasm(out: &Path, release: bool) -> Result<PathBuf> {
     let (profile, folder) = if release { ("wasm", "wasm") } else { ("dev", "debug") };
     let erased = env::var_os("CARGO_CFG_ERASE_COMPONENTS").is_some();
     let status = Command::new(env::var("CARGO")?)
-        .args(["rustc", "--locked", "--lib", "--crate-type", "cdylib", "--no-default-features", "--features", "hydrate"])
+        .args([
+            "rustc",
+            "--locked",
+            "--lib",
+            "--crate-type",
+            "cdylib",
+            "--no-default-features",
+            "--features",
+            "hydrate",
+        ])
         .args(["--target", WASM_TARGET, "--profile", profile, "--target-dir"])
         .arg(&target_dir)
         .env("CARGO_ENCODED_RUSTFLAGS", if erased { "--cfg\x1ferase_components" } else { "" })
@@ -120,5 +131,8 @@ fn embed(assets: &[Asset], out: &Path, release: bool) -> Result<()> {
         table.push_str("},\n");
     }
     let hash: String = hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect();
-    Ok(fs::write(out.join("assets.rs"), format!("const HASH: &str = {hash:?};\nstatic ASSETS: &[Asset] = &[\n{table}];\n"))?)
+    Ok(fs::write(
+        out.join("assets.rs"),
+        format!("const HASH: &str = {hash:?};\nstatic ASSETS: &[Asset] = &[\n{table}];\n"),
+    )?)
 }

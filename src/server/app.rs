@@ -1,0 +1,74 @@
+//! What one running duan holds, and how it does work in the background.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use super::config::Config;
+use super::db::Db;
+use super::metrics::Metrics;
+use super::{accounts, feed, links, moderation, redirects};
+use crate::model::{ErrorCode, Result};
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct App(Arc<State>);
+
+pub struct State {
+    pub config: Config,
+    pub db: Db,
+    pub metrics: Metrics,
+    pub memory: redirects::Memory,
+    pub domains: links::Domains,
+    pub link_limits: links::Limits,
+    pub accounts: accounts::State,
+    pub policy: moderation::Policy,
+    /// Cancelled once the server has answered its last request.
+    pub stopped: CancellationToken,
+}
+
+impl Deref for App {
+    type Target = State;
+
+    fn deref(&self) -> &State {
+        &self.0
+    }
+}
+
+impl App {
+    /// Opens a migrated database, with its blocks and domains loaded.
+    pub async fn open(config: Config, db: Db) -> Result<Self> {
+        let app = Self(Arc::new(State {
+            metrics: Metrics::default(),
+            memory: redirects::Memory::new(config.cache_mb << 20),
+            domains: links::Domains::default(),
+            link_limits: links::Limits::default(),
+            accounts: accounts::State::default(),
+            policy: moderation::Policy::default(),
+            stopped: CancellationToken::new(),
+            config,
+            db,
+        }));
+        feed::reload_settings(&app).await?;
+        Ok(app)
+    }
+
+    /// Runs `job` now and again `pause` after each run, until the server stops. An outage ends a run early.
+    pub fn every<F>(&self, pause: Duration, name: &'static str, job: impl Fn(App) -> F + Send + 'static)
+    where
+        F: Future<Output = Result<()>> + Send,
+    {
+        let app = self.clone();
+        tokio::spawn(self.stopped.clone().run_until_cancelled_owned(async move {
+            loop {
+                match app.db.guard(job(app.clone())).await {
+                    Err(error) if error.code != ErrorCode::Unavailable => tracing::error!(job = name, %error, "failed"),
+                    _ => {}
+                }
+                tokio::time::sleep(pause).await;
+            }
+        }));
+    }
+}

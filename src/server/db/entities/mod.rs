@@ -1,0 +1,9 @@
+//! SeaORM's view of the tables. The migrations say what each column means.
+
+pub mod api_key;
+
+pub mod code;
+pub mod domain;
+pub mod link;
+
+pub mod user;

@@ -1,0 +1,32 @@
+//! The HTTP doors. Redirects are answered before the router; everything else is put together here.
+
+pub mod api;
+pub mod assets;
+pub mod client;
+mod compat;
+pub mod pages;
+pub mod problem;
+pub mod security;
+pub mod session;
+pub mod visitor;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use tower_http::catch_panic::CatchPanicLayer;
+
+use super::App;
+
+/// The most that a request's body may hold, unless its route says otherwise.
+pub const BODY_LIMIT_MIB: usize = 1;
+
+pub fn router(app: &App) -> Router {
+    Router::new()
+        .route("/readyz", axum::routing::get(async || "ok"))
+        .merge(api::routes(app))
+        .merge(compat::routes(app))
+        .merge(assets::routes())
+        .merge(pages::routes(app))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT_MIB << 20))
+        .layer(CatchPanicLayer::new())
+        .with_state(app.clone())
+}

@@ -1,0 +1,102 @@
+//! Errors as RFC 9457 problem documents, and extractors that refuse bad input with one.
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, FromRequestParts, Request};
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::BODY_LIMIT_MIB;
+use crate::model::text::common;
+use crate::model::{Error, ErrorCode, Result};
+
+pub const MEDIA_TYPE: &str = "application/problem+json";
+
+#[derive(Serialize, utoipa::ToSchema)]
+pub struct Problem {
+    title: &'static str,
+    status: u16,
+    code: ErrorCode,
+    /// What to do, for a person to read.
+    detail: String,
+    /// The input at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<String>,
+}
+
+pub fn status(error: &Error) -> StatusCode {
+    StatusCode::from_u16(error.code.status()).expect("every code has a valid status")
+}
+
+impl IntoResponse for Error {
+    fn into_response(self) -> Response {
+        let status = status(&self);
+        let problem = Problem {
+            title: status.canonical_reason().unwrap_or_default(),
+            status: status.as_u16(),
+            code: self.code,
+            detail: self.to_string(),
+            field: self.field,
+        };
+        let mut response = (status, [(CONTENT_TYPE, MEDIA_TYPE)], axum::Json(problem)).into_response();
+        if let Some(seconds) = self.retry_after {
+            response.headers_mut().insert(RETRY_AFTER, seconds.into());
+        }
+        if self.code == ErrorCode::Unauthorized {
+            response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+}
+
+/// The error for a request that axum or serde could not read.
+pub fn unreadable(status: StatusCode, cause: String) -> Error {
+    match status {
+        StatusCode::PAYLOAD_TOO_LARGE => ErrorCode::TooLarge.because(common::body_too_large(BODY_LIMIT_MIB)),
+        _ => ErrorCode::InvalidRequest.because(common::unreadable_request(cause)),
+    }
+}
+
+/// A JSON body, whatever its `Content-Type` (`curl -d` sends the wrong one); also a JSON answer.
+pub struct Json<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
+    type Rejection = Error;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let body = Bytes::from_request(request, state).await.map_err(|no| unreadable(no.status(), no.body_text()))?;
+        let parsed = axum::Json::from_bytes(&body).map_err(|no| unreadable(no.status(), no.body_text()))?;
+        Ok(Self(parsed.0))
+    }
+}
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        axum::Json(self.0).into_response()
+    }
+}
+
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        let query = axum::extract::Query::try_from_uri(&parts.uri);
+        Ok(Self(query.map_err(|no| unreadable(no.status(), no.body_text()))?.0))
+    }
+}
+
+/// A path whose parts do not parse names nothing, so it is not found.
+pub struct Path<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        Ok(Self(axum::extract::Path::from_request_parts(parts, state).await.map_err(|_| Error::not_found())?.0))
+    }
+}

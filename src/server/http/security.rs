@@ -1,0 +1,1 @@
+//! The headers that protect pages, and the guard against cross-site posts.

@@ -1,0 +1,1 @@
+//! Sessions: the cookie, its store, and who it stands for.

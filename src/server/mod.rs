@@ -1,0 +1,21 @@
+//! The server's half. Doors (`http`, `cli`) call capabilities, which call the database; never the other way round.
+
+pub mod accounts;
+mod app;
+pub mod cli;
+pub mod clicks;
+pub mod config;
+pub mod db;
+mod error;
+pub mod feed;
+pub mod http;
+pub mod links;
+pub mod metrics;
+pub mod moderation;
+pub mod redirects;
+pub mod startup;
+pub mod stats;
+pub mod transfer;
+
+pub use app::App;
+pub use error::internal;

@@ -1,0 +1,9 @@
+//! Links in memory.
+
+pub struct Memory {}
+
+impl Memory {
+    pub fn new(_bytes: usize) -> Self {
+        Self {}
+    }
+}

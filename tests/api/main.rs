@@ -1,0 +1,10 @@
+//! Tests that talk HTTP to the real binary, on a real PostgreSQL. `./x test` runs them.
+
+mod accounts;
+mod faults;
+mod links;
+mod moderation;
+mod operations;
+mod stats;
+mod support;
+mod transfer;

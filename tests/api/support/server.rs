@@ -1,0 +1,206 @@
+//! The real binary as a child process, and the database under it.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+use std::process::{ExitStatus, Output, Stdio};
+use std::sync::Arc;
+
+use reqwest::Method;
+use rustix::process::{Pid, Signal, kill_process};
+use sqlx::postgres::PgPoolOptions;
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::{Child, Command};
+
+use super::{BROWSER, Client, PASSWORD, Reply, eventually};
+
+/// An empty database on the server that `DUAN_TEST_POSTGRES` names. It is dropped with its last clone.
+#[derive(Clone)]
+pub struct Database {
+    pub url: String,
+    pub pool: PgPool,
+    _cleanup: Arc<Cleanup>,
+}
+
+struct Cleanup(String);
+
+impl Database {
+    pub async fn new() -> Self {
+        let name = format!("duan_{}", uuid::Uuid::new_v4().simple());
+        administer(format!("CREATE DATABASE {name}")).await;
+        let mut url = postgres();
+        url.set_path(&name);
+        let pool = PgPoolOptions::new().max_connections(3).connect_lazy(url.as_str()).unwrap();
+        Self { url: url.into(), pool, _cleanup: Arc::new(Cleanup(name)) }
+    }
+
+    /// The one `bigint` that a query gives.
+    pub async fn number(&self, query: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&self.pool).await.unwrap()
+    }
+
+    pub async fn execute(&self, statements: &str) {
+        sqlx::raw_sql(AssertSqlSafe(statements)).execute(&self.pool).await.unwrap();
+    }
+}
+
+impl Drop for Cleanup {
+    fn drop(&mut self) {
+        let statement = format!("DROP DATABASE {} WITH (FORCE)", self.0);
+        let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        std::thread::spawn(move || runtime().block_on(administer(statement))).join().ok();
+    }
+}
+
+fn postgres() -> url::Url {
+    let url = std::env::var("DUAN_TEST_POSTGRES");
+    url.expect("run ./x test, or set DUAN_TEST_POSTGRES to the URL of a PostgreSQL server").parse().unwrap()
+}
+
+async fn administer(statement: String) {
+    let mut connection = PgConnection::connect(postgres().as_str()).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut connection).await.unwrap();
+}
+
+/// One `duan serve`. The rate limit is off unless the test sets one.
+pub struct Server {
+    process: Option<Child>,
+    pub db: Database,
+    /// `http://127.0.0.1:PORT`, which a restart keeps.
+    pub base: String,
+    /// The address that the server said to open.
+    pub printed: String,
+    /// The environment of the next start or command.
+    pub settings: Vec<(String, String)>,
+    folder: TempDir,
+}
+
+impl Server {
+    pub async fn start() -> Self {
+        Self::with(&[]).await
+    }
+
+    pub async fn with(settings: &[(&str, &str)]) -> Self {
+        Self::on(Database::new().await, settings).await
+    }
+
+    /// A node on a database that others may use too.
+    pub async fn on(db: Database, settings: &[(&str, &str)]) -> Self {
+        let mut server = Self::stopped(db, settings);
+        server.restart().await;
+        server
+    }
+
+    /// A node that `restart` will start.
+    pub fn stopped(db: Database, settings: &[(&str, &str)]) -> Self {
+        let defaults = [("DATABASE_URL", &*db.url), ("DUAN_LISTEN", "127.0.0.1:0"), ("DUAN_RATE_LIMIT", "off")];
+        let settings = defaults.iter().chain(settings).map(|&(name, value)| (name.into(), value.into())).collect();
+        Self {
+            process: None,
+            db,
+            base: String::new(),
+            printed: String::new(),
+            settings,
+            folder: TempDir::new().unwrap(),
+        }
+    }
+
+    pub fn data_dir(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+
+    /// All that the server has written to standard error.
+    pub fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
+    }
+
+    /// `duan` with this server's settings.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_duan"));
+        command.args(args).env_clear().envs(std::env::vars().filter(|(name, _)| name == "PATH"));
+        command.env("DUAN_DATA_DIR", self.data_dir()).envs(self.settings.iter().cloned()).kill_on_drop(true);
+        command
+    }
+
+    /// Runs a command to its end, with `input` on standard input.
+    pub async fn run(&self, args: &[&str], input: &str) -> Output {
+        let mut command = self.command(args);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        // A command that reads nothing may have gone already.
+        child.stdin.take().unwrap().write_all(input.as_bytes()).await.ok();
+        child.wait_with_output().await.unwrap()
+    }
+
+    /// Starts the server, after `kill -9` if it is running, and waits until it is ready.
+    pub async fn restart(&mut self) {
+        if self.process.is_some() {
+            self.end(Signal::KILL).await;
+        }
+        let log = File::options().create(true).append(true).open(self.folder.path().join("log")).unwrap();
+        let mut process = self.command(&["serve"]).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+        let line = BufReader::new(process.stdout.as_mut().unwrap()).lines().next_line().await.unwrap();
+        let line = line.unwrap_or_else(|| panic!("the server did not start"));
+        self.printed = line.rsplit(' ').next().unwrap().to_owned();
+        self.process = Some(process);
+        let log = self.log();
+        let address = log.rsplit("listening address=").next().unwrap().split_whitespace().next().unwrap();
+        self.base = format!("http://{address}");
+        self.settings.push(("DUAN_LISTEN".into(), address.into()));
+        eventually(200, async || self.visitor().get("/readyz").await.status).await;
+    }
+
+    pub fn signal(&self, signal: Signal) {
+        let id = self.process.as_ref().and_then(Child::id).expect("the server is running");
+        kill_process(Pid::from_raw(id as i32).unwrap(), signal).unwrap();
+    }
+
+    /// Sends a signal and waits for the server to exit.
+    pub async fn end(&mut self, signal: Signal) -> ExitStatus {
+        self.signal(signal);
+        self.process.take().unwrap().wait().await.unwrap()
+    }
+
+    /// A new account, and a client with its API key.
+    pub async fn user(&self, email: &str) -> Client {
+        self.account(&["user", "create", email]).await
+    }
+
+    pub async fn admin(&self, email: &str) -> Client {
+        self.account(&["user", "create", email, "--admin"]).await
+    }
+
+    async fn account(&self, create: &[&str]) -> Client {
+        let mut printed = Vec::new();
+        for args in [create, &["key", "create", create[2]]] {
+            let output = self.run(args, PASSWORD).await;
+            assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+            printed = output.stdout;
+        }
+        Client::new(&self.base, Some(String::from_utf8(printed).unwrap().trim().to_owned()))
+    }
+
+    /// A client with no key and no cookies yet.
+    pub fn visitor(&self) -> Client {
+        Client::new(&self.base, None)
+    }
+
+    /// Asks for `path` as a browser would.
+    pub async fn visit(&self, path: &str) -> Reply {
+        self.visit_with(path, &[("user-agent", BROWSER)]).await
+    }
+
+    /// Asks for `path` with just these headers.
+    pub async fn visit_with(&self, path: &str, headers: &[(&str, &str)]) -> Reply {
+        let request = self.visitor().request(Method::GET, path);
+        Reply::to(headers.iter().fold(request, |request, &(name, value)| request.header(name, value))).await
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("--- the log of {} ---\n{}", self.base, self.log());
+        }
+    }
+}
