@@ -1,9 +1,82 @@
 //! What Prometheus can read of this node.
 
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::Registry;
 
-#[derive(Default)]
+/// How a request for a code ended.
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    Redirected,
+    Fallback,
+    Unknown,
+    Gone,
+    Blocked,
+    /// The password or Continue page.
+    Asked,
+    Previewed,
+    Unavailable,
+}
+
+const OUTCOMES: [&str; 8] =
+    ["redirected", "fallback", "unknown", "gone", "blocked", "asked", "previewed", "unavailable"];
+
 pub struct Metrics {
+    outcomes: [Counter; OUTCOMES.len()],
+    latency: Histogram,
+    pub memory_hits: Counter,
+    pub memory_misses: Counter,
+    pub clicks_dropped: Counter,
+    pub journal_damaged_bytes: Counter,
     /// Reports that wait for an admin.
     pub open_reports: Gauge,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            outcomes: Default::default(),
+            latency: Histogram::new(exponential_buckets(1e-6, 10.0, 7)),
+            memory_hits: Counter::default(),
+            memory_misses: Counter::default(),
+            clicks_dropped: Counter::default(),
+            journal_damaged_bytes: Counter::default(),
+            open_reports: Gauge::default(),
+        }
+    }
+}
+
+impl Metrics {
+    pub fn answered(&self, outcome: Outcome, began: std::time::Instant) {
+        self.outcomes[outcome as usize].inc();
+        self.latency.observe(began.elapsed().as_secs_f64());
+    }
+
+    /// All of them as text, with `readings` (name, help, value) that are taken only when asked for.
+    pub fn render(&self, readings: &[(&str, &str, i64)]) -> String {
+        let mut registry = Registry::with_prefix("duan");
+        registry.register("redirect_seconds", "Time from a parsed request to its answer", self.latency.clone());
+        for (name, help, counter) in [
+            ("memory_hits", "Codes found in memory", &self.memory_hits),
+            ("memory_misses", "Codes asked of the database", &self.memory_misses),
+            ("clicks_dropped", "Clicks that the journal had no room for", &self.clicks_dropped),
+            ("journal_damaged_bytes", "Journal that could not be read back", &self.journal_damaged_bytes),
+        ] {
+            registry.register(name, help, counter.clone());
+        }
+        registry.register("open_reports", "Abuse reports that wait for an admin", self.open_reports.clone());
+        for &(name, help, value) in readings {
+            registry.register(name, help, ConstGauge::new(value));
+        }
+        let outcomes = Family::<[(&str, &str); 1], Counter>::default();
+        for (name, counter) in OUTCOMES.into_iter().zip(&self.outcomes) {
+            outcomes.get_or_create(&[("outcome", name)]).inc_by(counter.get());
+        }
+        registry.register("redirects", "Requests for a code, by outcome", outcomes);
+        let mut text = String::new();
+        prometheus_client::encoding::text::encode(&mut text, &registry).expect("a string takes any text");
+        text
+    }
 }

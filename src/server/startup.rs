@@ -1,24 +1,86 @@
 //! Starts a server's parts in order, and stops them in order.
 
-use anyhow::Context;
-use tokio::net::TcpListener;
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::time::Duration;
 
+use anyhow::anyhow;
+use tokio::net::{TcpListener, TcpSocket};
+use tokio::signal::unix::{SignalKind, signal};
+use tokio::time::{sleep, timeout};
+use tokio_util::sync::CancellationToken;
+
+use super::clicks::Recorder;
 use super::config::Config;
 use super::db::Db;
+use super::feed::{self, Follower};
+use super::http::health::{self, Readiness};
+use super::http::redirect::Redirector;
+use super::http::serve::Server;
 use super::{App, accounts, http, links, moderation, stats};
+
+/// A stop has 10 s. These two leave some of it for stopping a private cluster.
+const TIME_FOR_REQUESTS: Duration = Duration::from_secs(3);
+const TIME_FOR_CLICKS: Duration = Duration::from_secs(4);
+/// Connections that may wait to be accepted: a link on television brings them all at once.
+const BACKLOG: u32 = 4096;
 
 /// Serves a migrated database until SIGTERM or Ctrl-C.
 pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
-    let listener = TcpListener::bind(config.listen).await.context("cannot listen")?;
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let listener = listen(config.listen, "DUAN_LISTEN")?;
     config.listen = listener.local_addr()?;
+    let metrics_listener = config.metrics_listen.map(|address| listen(address, "DUAN_METRICS_LISTEN")).transpose()?;
+
     let app = App::open(config, db).await?;
+    let recorder = Recorder::start(&app).await?;
+    let redirector = Redirector::new(&app, recorder.clone())?;
+    let (draining, closing) = (CancellationToken::new(), CancellationToken::new());
+    let readiness = Readiness { app: app.clone(), loaded: Follower::start(&app).await?, draining: draining.clone() };
+    let address = accounts::setup_link(&app).await?.unwrap_or_else(|| app.config.base_url().into());
+
     tokio::spawn(app.db.clone().watch());
+    app.every(Duration::from_secs(300), "trim the change feed", feed::trim);
     for start in [accounts::start, links::start, moderation::start, stats::start] {
         start(&app);
     }
+    if let Some(listener) = metrics_listener {
+        tracing::info!(url = %format_args!("http://{}/metrics", listener.local_addr()?), "serving metrics");
+        tokio::spawn(axum::serve(listener, health::metrics(app.clone(), recorder.clone())).into_future());
+    }
+    let router = http::router(&app).merge(health::routes(readiness));
+    let serving = tokio::spawn(Server { app: app.clone(), redirector, router }.run(listener, closing.clone()));
     tracing::info!(address = %app.config.listen, "listening");
-    let address = accounts::setup_link(&app).await?.unwrap_or_else(|| app.config.base_url().into());
-    println!("duan is running. Open {address}");
-    let service = http::router(&app).layer(axum::Extension(http::client::Address([127, 0, 0, 1].into())));
-    Ok(axum::serve(listener, service).await?)
+    writeln!(io::stdout(), "duan is running. Open {address}").ok();
+
+    tokio::select! {
+        _ = terminate.recv() => {}
+        _ = interrupt.recv() => {}
+    }
+    tracing::info!("stopping");
+    draining.cancel();
+    sleep(app.config.drain).await;
+    closing.cancel();
+    if timeout(TIME_FOR_REQUESTS, serving.await?.wait()).await.is_err() {
+        tracing::warn!("some requests did not finish in time");
+    }
+    app.stopped.cancel();
+    recorder.finish(TIME_FOR_CLICKS).await;
+    Ok(())
+}
+
+fn listen(address: SocketAddr, setting: &str) -> anyhow::Result<TcpListener> {
+    let bind = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(true)?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    let example = SocketAddr::new(address.ip(), if address.port() == 8080 { 8081 } else { 8080 });
+    bind().map_err(|cause| match cause.kind() {
+        io::ErrorKind::AddrInUse => {
+            anyhow!("{address} is in use. Stop what is listening there, or set {setting}={example}")
+        }
+        _ => anyhow!("cannot listen on {address}: {cause}. Set {setting} to another address, such as 127.0.0.1:8080"),
+    })
 }

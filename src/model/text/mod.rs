@@ -6,6 +6,7 @@ mod message;
 pub mod accounts;
 pub mod common;
 pub mod dashboard;
+pub mod guesses;
 pub mod layout;
 pub mod links;
 pub mod moderation;

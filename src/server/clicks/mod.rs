@@ -1,8 +1,12 @@
 //! A click's way from the request to the database: classified, written to the journal, added up, stored.
 
+mod fold;
+mod journal;
+mod recorder;
 mod tally;
 mod visitor;
 
+pub use recorder::Recorder;
 pub use tally::Tally;
 pub use visitor::{Classifier, Headers, Visitor};
 

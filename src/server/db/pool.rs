@@ -9,7 +9,7 @@ use std::time::Duration;
 use parking_lot::RwLock;
 use sea_orm::DatabaseConnection;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
+use sqlx::{ConnectOptions, Connection, Executor, PgConnection, PgPool};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
@@ -34,8 +34,7 @@ struct Shared {
 impl Db {
     /// Fails at once, with the cause, if the server cannot be reached.
     pub async fn connect(options: PgConnectOptions) -> sqlx::Result<Self> {
-        // Compiling a statement costs more than any of duan's takes to run.
-        let options = options.application_name("duan").options([("jit", "off")]).disable_statement_logging();
+        let options = options.application_name("duan").disable_statement_logging();
         open(&options).await?.close().await?;
         Ok(Self(Arc::new(Shared {
             pool: RwLock::new(new_pool(&options)),
@@ -111,6 +110,13 @@ fn new_pool(options: &PgConnectOptions) -> PgPool {
     PgPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_timeout(Duration::from_secs(15))
+        // Compiling a statement costs more than any of duan's takes to run. And a transaction whose client has been cut
+        // off must not keep its locks until TCP notices.
+        .after_connect(|connection, _| {
+            Box::pin(async move {
+                connection.execute("SET jit = off; SET idle_in_transaction_session_timeout = '45s'").await.map(drop)
+            })
+        })
         // A firewall may have dropped a connection that sat idle. A busy one is not worth the round trip.
         .test_before_acquire(false)
         .before_acquire(|connection, state| {

@@ -4,9 +4,12 @@ pub mod api;
 pub mod assets;
 pub mod client;
 mod compat;
+pub mod health;
 pub mod pages;
 pub mod problem;
+pub mod redirect;
 pub mod security;
+pub mod serve;
 pub mod session;
 pub mod visitor;
 
@@ -21,7 +24,6 @@ pub const BODY_LIMIT_MIB: usize = 1;
 
 pub fn router(app: &App) -> Router {
     Router::new()
-        .route("/readyz", axum::routing::get(async || "ok"))
         .merge(api::routes(app))
         .merge(compat::routes(app))
         .merge(assets::routes())

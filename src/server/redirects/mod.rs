@@ -1,9 +1,15 @@
-//! Links in memory.
+//! Where a code leads: links in memory, how they get there, and what each visitor is to be told.
 
-pub struct Memory {}
+mod entry;
+mod gate;
+mod load;
+mod memory;
+mod misses;
+mod route;
 
-impl Memory {
-    pub fn new(_bytes: usize) -> Self {
-        Self {}
-    }
-}
+pub use entry::{Entry, Group, Options};
+pub use gate::{Guesses, take_click};
+pub use load::{load_all, refresh};
+pub use memory::{Memory, Room};
+pub use misses::Misses;
+pub use route::{append_query, choose};

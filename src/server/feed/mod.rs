@@ -1,9 +1,13 @@
 //! The change feed: how a change to what nodes keep in memory reaches them all.
 
+mod follow;
+
+pub use follow::{Follower, trim};
 use sea_orm::{ConnectionTrait, DatabaseTransaction};
 use serde::{Deserialize, Serialize};
 
 use super::db::sql;
+use super::redirects::{self, Room};
 use super::{App, internal};
 use crate::model::Result;
 
@@ -11,7 +15,7 @@ use crate::model::Result;
 pub type CodeKey = (i32, String);
 
 /// What to read again. It names the thing and never carries its value, so the order of changes does not matter.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
     /// Links were made, edited or deleted: every code that they have or had.
@@ -30,13 +34,28 @@ pub async fn commit(app: &App, txn: DatabaseTransaction, changes: &[Change]) -> 
     let json = serde_json::to_string(changes).map_err(internal)?;
     txn.execute_raw(sql("INSERT INTO changes (change) SELECT jsonb_array_elements($1::jsonb)", [json.into()])).await?;
     txn.commit().await?;
-    reload_settings(app).await
+    // The change is made, so the caller must hear of no failure. This node's follower will apply it in any case.
+    apply(app, changes).await.ok();
+    Ok(())
 }
 
 /// Reads all that is held whole in memory.
 pub async fn reload_settings(app: &App) -> Result<()> {
-    app.policy.reload_blocks(app, None).await?;
-    app.policy.reload_bans(app).await?;
-    app.policy.reload_site(app).await?;
-    app.domains.reload(app).await
+    apply(app, &[Change::Blocks(None), Change::Bans, Change::Site, Change::Domains]).await
+}
+
+/// Reads again what `changes` name, blocks and bans first. Of an import, only codes that join a group in memory.
+async fn apply(app: &App, changes: &[Change]) -> Result<()> {
+    let mut codes = Vec::new();
+    for change in changes {
+        match change {
+            Change::Links(keys) => codes.extend_from_slice(keys),
+            Change::Imported(keys) => codes.extend(keys.iter().filter(|key| app.memory.holds(key.0, &key.1)).cloned()),
+            Change::Blocks(ids) => app.policy.reload_blocks(app, ids.as_deref()).await?,
+            Change::Bans => app.policy.reload_bans(app).await?,
+            Change::Site => app.policy.reload_site(app).await?,
+            Change::Domains => app.domains.reload(app).await?,
+        }
+    }
+    redirects::refresh(app, &codes, Room::Make).await
 }

@@ -1,0 +1,100 @@
+//! The journal's files on disk: finding those of earlier runs, making new ones, and reading them back.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use memmap2::MmapMut;
+use rustix::fs::{FallocateFlags, fallocate, statvfs};
+use uuid::Uuid;
+
+use super::format::{HEADER_BYTES, Header};
+
+const WHOLE: &str = "journal";
+const UNFINISHED: &str = "new";
+/// What the journal leaves free on its disk, which PostgreSQL may share.
+const RESERVE_BYTES: u64 = 64 << 20;
+
+/// A journal file, and how much of it may hold clicks.
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub id: Uuid,
+    pub path: PathBuf,
+    pub end: u64,
+}
+
+impl Segment {
+    pub fn read_from(&self, position: u64) -> io::Result<Vec<u8>> {
+        let mut file = File::open(&self.path)?;
+        file.seek(SeekFrom::Start(position))?;
+        let mut bytes = vec![0; self.end.saturating_sub(position) as usize];
+        file.read_exact(&mut bytes)?;
+        Ok(bytes)
+    }
+}
+
+pub struct Folder {
+    pub path: PathBuf,
+    pub installation: Uuid,
+}
+
+impl Folder {
+    /// This installation's files. Any other is set aside: its link ids would mean other links here.
+    pub fn earlier_segments(&self) -> io::Result<Vec<Segment>> {
+        fs::create_dir_all(&self.path)?;
+        let mut segments = Vec::new();
+        for file in fs::read_dir(&self.path)? {
+            let path = file?.path();
+            match path.extension().and_then(|extension| extension.to_str()) {
+                Some(UNFINISHED) => fs::remove_file(path)?,
+                Some(WHOLE) => segments.extend(self.adopt(path)?),
+                _ => {}
+            }
+        }
+        // The same file under two names must not be counted twice in one fold.
+        segments.sort_by_key(|segment| (segment.id, u64::MAX - segment.end));
+        segments.dedup_by_key(|segment| segment.id);
+        Ok(segments)
+    }
+
+    fn adopt(&self, path: PathBuf) -> io::Result<Option<Segment>> {
+        let mut start = Vec::new();
+        File::open(&path)?.take(HEADER_BYTES as u64).read_to_end(&mut start)?;
+        match Header::decode(&start) {
+            Some(header) if header.installation == self.installation => {
+                let end = fs::metadata(&path)?.len();
+                if end < header.size {
+                    tracing::error!(file = %path.display(), "a journal file was cut short; clicks in the missing part are lost");
+                }
+                Ok(Some(Segment { id: header.file, path, end }))
+            }
+            Some(_) => self.set_aside(&path, "it belongs to another database").map(|()| None),
+            None => self.set_aside(&path, "its header is damaged").map(|()| None),
+        }
+    }
+
+    pub fn set_aside(&self, path: &Path, because: &str) -> io::Result<()> {
+        let aside = self.path.join("set-aside");
+        tracing::error!(file = %path.display(), to = %aside.display(), "a journal file is set aside, uncounted: {because}");
+        fs::create_dir_all(&aside)?;
+        fs::rename(path, aside.join(path.file_name().unwrap_or_default()))
+    }
+
+    /// A new file of `size` bytes, mapped into memory.
+    pub fn create(&self, size: u64) -> io::Result<(Segment, MmapMut)> {
+        let disk = statvfs(&self.path)?;
+        if disk.f_bavail * disk.f_frsize < size + RESERVE_BYTES {
+            return Err(io::Error::other("the disk is nearly full"));
+        }
+        let id = Uuid::new_v4();
+        let mut file = tempfile::Builder::new().suffix(&format!(".{UNFINISHED}")).tempfile_in(&self.path)?;
+        // The space is claimed now, because a write to a mapping that finds the disk full kills the process.
+        fallocate(&file, FallocateFlags::empty(), 0, size)?;
+        file.write_all(&Header { installation: self.installation, file: id, size }.encode())?;
+        let path = self.path.join(format!("{id}.{WHOLE}"));
+        let file = file.persist(&path)?;
+        // SAFETY: the file is new, in a folder that one server has to itself, and nothing else writes or shortens it.
+        let map = unsafe { MmapMut::map_mut(&file)? };
+        Ok((Segment { id, path, end: HEADER_BYTES as u64 }, map))
+    }
+}

@@ -1,0 +1,123 @@
+//! Reads links from the database into memory.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use chrono::{DateTime, Utc};
+use futures::TryStreamExt;
+use sqlx::postgres::PgRow;
+use sqlx::{Executor, Row};
+
+use super::{Entry, Group, Memory, Options, Room};
+use crate::model::Result;
+use crate::server::feed::CodeKey;
+use crate::server::links::fold;
+use crate::server::{App, internal};
+
+const KEYS_AT_ONCE: usize = 2000;
+
+/// The columns that `entry` reads, from `codes c` and `links l`.
+macro_rules! select {
+    ($rest:literal) => {
+        concat!(
+            "SELECT c.domain_id, c.code, c.any_case, l.id, l.user_id, l.url, l.disabled, l.expires_at,
+                CASE WHEN l.forward_query OR l.starts_at IS NOT NULL OR l.max_clicks IS NOT NULL
+                    OR l.password_hash IS NOT NULL OR l.fallback_url IS NOT NULL
+                    OR l.rules IS NOT NULL OR l.split IS NOT NULL
+                THEN jsonb_strip_nulls(jsonb_build_object(
+                    'starts_at', floor(extract(epoch FROM l.starts_at))::bigint,
+                    'limited', l.max_clicks IS NOT NULL, 'used_up', l.clicks_used >= l.max_clicks,
+                    'password_hash', l.password_hash, 'forward_query', l.forward_query,
+                    'fallback_url', l.fallback_url, 'rules', l.rules, 'split', l.split))::text
+                END ",
+            $rest
+        )
+    };
+}
+
+fn entry(row: &PgRow) -> Result<Entry> {
+    let link_id: Option<i64> = row.try_get(3)?;
+    let url: Option<&str> = row.try_get(5)?;
+    let mut entry = Entry::new(row.try_get(0)?, row.try_get(1)?, link_id.unwrap_or(0), url.unwrap_or_default());
+    entry.any_case = row.try_get(2)?;
+    if link_id.is_none() {
+        return Ok(entry);
+    }
+    entry.owner_id = row.try_get(4)?;
+    entry.disabled = row.try_get(6)?;
+    if let Some(end) = row.try_get::<Option<DateTime<Utc>>, _>(7)? {
+        entry.expires_at = end.timestamp().clamp(0, u32::MAX.into()) as u32;
+    }
+    if let Some(json) = row.try_get::<Option<&str>, _>(8)? {
+        let options = serde_json::from_str(json).map_err(internal)?;
+        entry.options = Some(Arc::new(Options { bytes: size_of::<Options>() + json.len(), ..options }));
+    }
+    Ok(entry)
+}
+
+/// Reads these codes again and keeps them. Gives those that exist, whether or not memory had room.
+pub(super) async fn load(app: &App, keys: &[CodeKey], room: Room) -> Result<HashMap<CodeKey, Group>> {
+    let stamp = app.memory.stamp();
+    let (domains, codes): (Vec<i32>, Vec<&str>) = keys.iter().map(|(domain, code)| (*domain, code.as_str())).unzip();
+    // OFFSET 0 keeps each key an index probe: a plan cached while the tables were empty would scan them.
+    let query = sqlx::query(select!(
+        "FROM (SELECT DISTINCT * FROM unnest($1::integer[], $2::text[])) AS k (domain_id, folded)
+         CROSS JOIN LATERAL (SELECT * FROM codes WHERE domain_id = k.domain_id AND folded = k.folded OFFSET 0) c
+         LEFT JOIN LATERAL (SELECT * FROM links WHERE id = c.link_id OFFSET 0) l ON true
+         ORDER BY c.claimed_at, c.link_id"
+    ));
+    let mut found: HashMap<CodeKey, Vec<Entry>> = HashMap::new();
+    for row in query.bind(domains).bind(codes).fetch_all(&app.db.pool()).await? {
+        let entry = entry(&row)?;
+        found.entry((entry.domain_id, fold(entry.code()).into())).or_default().push(entry);
+    }
+    let groups: HashMap<_, Group> = found.into_iter().map(|(key, entries)| (key, entries.into())).collect();
+    groups.values().for_each(|group| app.memory.keep(group.clone(), stamp, room));
+    Ok(groups)
+}
+
+/// Makes memory agree with the database on these codes.
+pub async fn refresh(app: &App, keys: &[CodeKey], room: Room) -> Result<()> {
+    for keys in keys.chunks(KEYS_AT_ONCE) {
+        load(app, keys, room).await?;
+    }
+    Ok(())
+}
+
+/// Loads links, newest first, until memory is full, and then drops whatever was there before and was not seen again.
+pub async fn load_all(app: &App) -> Result<()> {
+    let stamp = app.memory.stamp();
+    // The connection is not given back: its settings change, and a full memory leaves rows unread on it.
+    let mut connection = app.db.pool().acquire().await?.detach();
+    // Walking two indexes side by side gives the first row at once and needs no memory; a sort or a hash does neither.
+    connection.execute("SET enable_sort = off; SET enable_hashjoin = off; SET enable_hashagg = off").await?;
+    let shared: Vec<CodeKey> =
+        sqlx::query_as("SELECT domain_id, folded FROM codes GROUP BY domain_id, folded HAVING count(*) > 1")
+            .fetch_all(&mut connection)
+            .await?;
+    refresh(app, &shared, Room::IfFree).await?;
+    let shared: foldhash::HashSet<CodeKey> = shared.into_iter().collect();
+
+    let live = select!("FROM codes c JOIN links l ON l.id = c.link_id ORDER BY c.link_id DESC");
+    let retired = select!("FROM codes c LEFT JOIN links l ON false WHERE c.link_id IS NULL");
+    let mut bytes = 0;
+    'full: for query in [live, retired] {
+        let mut rows = sqlx::query(query).fetch(&mut connection);
+        while let Some(row) = rows.try_next().await? {
+            let entry = entry(&row)?;
+            if shared.contains(&(entry.domain_id, fold(entry.code()).into())) {
+                continue;
+            }
+            let group = Group::One(entry);
+            bytes += Memory::cost(&group);
+            if bytes > app.memory.budget() {
+                tracing::info!("DUAN_CACHE_MB is full; older links will be read when they are asked for");
+                break 'full;
+            }
+            app.memory.keep(group, stamp, Room::IfFree);
+            tokio::task::coop::consume_budget().await;
+        }
+    }
+    app.memory.forget_before(stamp);
+    Ok(())
+}

@@ -1,0 +1,254 @@
+//! The table of links in memory: sharded, bounded in bytes, and safe against loads that finish out of order.
+//!
+//! Each load takes a stamp before it reads the database, and each change is followed by a load. So of two loads the one
+//! with the higher stamp is the one to keep, whichever comes back first.
+
+use std::hash::BuildHasher;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use hashbrown::HashTable;
+use parking_lot::RwLock;
+
+use super::{Entry, Group};
+use crate::server::links::fold;
+
+const SHARDS: usize = 256;
+/// A slot, and its share of the index and of room to grow.
+const SLOT_BYTES: usize = size_of::<Slot>() * 5 / 4 + 10;
+
+pub struct Memory {
+    shards: Box<[RwLock<Shard>]>,
+    hasher: foldhash::quality::RandomState,
+    budget: usize,
+    bytes: AtomicUsize,
+    stamps: AtomicU64,
+    next_to_shrink: AtomicUsize,
+}
+
+/// What to do with a link that is not in memory yet, when memory is full.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Room {
+    Make,
+    IfFree,
+}
+
+#[derive(Default)]
+struct Shard {
+    /// Places in `slots`. Keeping the slots out of the table spares a hash table's empty half.
+    index: HashTable<u32>,
+    slots: Vec<Slot>,
+    /// Where the search for a little-used slot goes on.
+    hand: usize,
+    /// The highest stamp that was dropped. An older load may be of that very link, so it adds nothing here.
+    forgotten: u64,
+}
+
+struct Slot {
+    group: Group,
+    stamp: u64,
+    hash: u32,
+    used: AtomicBool,
+}
+
+/// The table reads a hash's highest bits and its lowest.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Memory {
+    pub fn new(budget: usize) -> Self {
+        Self {
+            shards: (0..SHARDS).map(|_| RwLock::default()).collect(),
+            hasher: Default::default(),
+            budget,
+            bytes: AtomicUsize::new(0),
+            stamps: AtomicU64::new(1),
+            next_to_shrink: AtomicUsize::new(0),
+        }
+    }
+
+    /// Calls `read` with the entry that answers `code`, which must be in NFC.
+    pub fn find<T>(&self, domain_id: i32, code: &str, read: impl FnOnce(&Entry) -> T) -> Option<T> {
+        let (shard, hash) = self.locate(domain_id, code);
+        let shard = shard.read();
+        let slot = &shard.slots[shard.place(hash, domain_id, code)?];
+        if !slot.used.load(Relaxed) {
+            slot.used.store(true, Relaxed);
+        }
+        slot.group.pick(code).map(read)
+    }
+
+    /// Whether any code that folds like this one is here.
+    pub fn holds(&self, domain_id: i32, code: &str) -> bool {
+        let (shard, hash) = self.locate(domain_id, code);
+        shard.read().place(hash, domain_id, code).is_some()
+    }
+
+    /// To be taken before reading the database.
+    pub fn stamp(&self) -> u64 {
+        self.stamps.fetch_add(1, Relaxed)
+    }
+
+    /// Keeps what a load found, unless a later load has been here first.
+    pub fn keep(&self, group: Group, stamp: u64, room: Room) {
+        let first = &group.entries()[0];
+        let (shard, hash) = self.locate(first.domain_id, first.code());
+        let cost = Self::cost(&group);
+        let mut shard = shard.write();
+        match shard.place(hash, first.domain_id, first.code()) {
+            Some(place) if shard.slots[place].stamp > stamp => return,
+            Some(place) => {
+                let slot = &mut shard.slots[place];
+                self.bytes.fetch_sub(Self::cost(&slot.group), Relaxed);
+                (slot.group, slot.stamp) = (group, stamp);
+            }
+            None if shard.forgotten > stamp || (room == Room::IfFree && self.bytes() + cost > self.budget) => return,
+            None => shard.add(Slot { group, stamp, hash, used: AtomicBool::new(room == Room::Make) }),
+        }
+        self.bytes.fetch_add(cost, Relaxed);
+        drop(shard);
+        while self.bytes() > self.budget {
+            let mut shard = self.shards[self.next_to_shrink.fetch_add(1, Relaxed) % SHARDS].write();
+            if let Some(place) = shard.little_used() {
+                self.bytes.fetch_sub(Self::cost(&shard.remove(place)), Relaxed);
+            }
+        }
+    }
+
+    /// Drops all that was loaded before `stamp`, and keeps out any such load that is still under way.
+    pub fn forget_before(&self, stamp: u64) {
+        for shard in &self.shards {
+            let mut shard = shard.write();
+            for place in (0..shard.slots.len()).rev() {
+                if shard.slots[place].stamp < stamp {
+                    self.bytes.fetch_sub(Self::cost(&shard.remove(place)), Relaxed);
+                }
+            }
+            shard.forgotten = shard.forgotten.max(stamp);
+        }
+    }
+
+    pub fn cost(group: &Group) -> usize {
+        SLOT_BYTES + group.heap_bytes()
+    }
+
+    pub fn budget(&self) -> usize {
+        self.budget
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes.load(Relaxed)
+    }
+
+    pub fn count(&self) -> usize {
+        self.shards.iter().map(|shard| shard.read().slots.len()).sum()
+    }
+
+    fn locate(&self, domain_id: i32, code: &str) -> (&RwLock<Shard>, u32) {
+        let hash = self.hasher.hash_one((domain_id, &*fold(code)));
+        (&self.shards[(hash >> 32) as usize % SHARDS], hash as u32)
+    }
+}
+
+impl Shard {
+    fn place(&self, hash: u32, domain_id: i32, code: &str) -> Option<usize> {
+        let found = self.index.find(widen(hash), |&place| {
+            let slot = &self.slots[place as usize];
+            let held = &slot.group.entries()[0];
+            slot.hash == hash && held.domain_id == domain_id && (held.code() == code || fold(held.code()) == fold(code))
+        });
+        found.map(|&place| place as usize)
+    }
+
+    fn add(&mut self, slot: Slot) {
+        let Self { index, slots, .. } = self;
+        if slots.len() == slots.capacity() {
+            slots.reserve_exact(slots.len() / 4 + 4);
+        }
+        index.insert_unique(widen(slot.hash), slots.len() as u32, |&place| widen(slots[place as usize].hash));
+        slots.push(slot);
+    }
+
+    fn remove(&mut self, place: usize) -> Group {
+        let slot = self.slots.swap_remove(place);
+        self.index.find_entry(widen(slot.hash), |&at| at as usize == place).expect("each slot is indexed").remove();
+        if let Some(moved) = self.slots.get(place) {
+            let was = self.slots.len();
+            *self.index.find_mut(widen(moved.hash), |&at| at as usize == was).expect("each slot is indexed") =
+                place as u32;
+        }
+        self.forgotten = self.forgotten.max(slot.stamp);
+        slot.group
+    }
+
+    /// The next slot that has not been used since the hand last passed it. It looks once around, then gives up.
+    fn little_used(&mut self) -> Option<usize> {
+        (0..self.slots.len()).find_map(|_| {
+            self.hand = (self.hand + 1) % self.slots.len();
+            (!std::mem::take(self.slots[self.hand].used.get_mut())).then_some(self.hand)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn link(code: &str, url: &str) -> Group {
+        Group::One(Entry::new(0, code, 1, url))
+    }
+
+    fn url(memory: &Memory, code: &str) -> Option<String> {
+        memory.find(0, code, |entry| entry.url().to_owned())
+    }
+
+    #[test]
+    fn a_load_that_began_before_an_edit_cannot_undo_it() {
+        let memory = Memory::new(1 << 20);
+        let (before, after) = (memory.stamp(), memory.stamp());
+        memory.keep(link("a", "new"), after, Room::Make);
+        memory.keep(link("a", "old"), before, Room::Make);
+        assert_eq!(url(&memory, "a").unwrap(), "new");
+    }
+
+    #[test]
+    fn nor_can_it_once_the_edited_link_has_been_pushed_out() {
+        let memory = Memory::new(1000);
+        let (before, after) = (memory.stamp(), memory.stamp());
+        memory.keep(link("a", &"too long to stay".repeat(100)), after, Room::Make);
+        memory.keep(link("a", "old"), before, Room::Make);
+        assert_eq!(url(&memory, "a"), None);
+    }
+
+    #[test]
+    fn a_full_memory_keeps_to_its_budget_and_to_the_link_in_use() {
+        let memory = Memory::new(500_000);
+        memory.keep(link("hot", "hot"), memory.stamp(), Room::Make);
+        for number in 0..50_000 {
+            memory.keep(link(&format!("c{number}"), &number.to_string()), memory.stamp(), Room::Make);
+            assert_eq!(url(&memory, "hot").unwrap(), "hot");
+            assert!(memory.bytes() <= 500_000);
+        }
+        let kept: Vec<_> = (0..50_000).filter_map(|n| Some((n, url(&memory, &format!("c{n}"))?))).collect();
+        assert_eq!(kept.len() + 1, memory.count());
+        assert!(kept.len() > 4000 && kept.iter().all(|(number, url)| number.to_string() == *url));
+        memory.forget_before(memory.stamp());
+        assert_eq!((memory.count(), memory.bytes()), (0, 0));
+    }
+
+    #[test]
+    fn an_exact_match_wins_and_then_the_oldest_alias() {
+        let alias = |code| {
+            let mut entry = Entry::new(0, code, 1, code);
+            entry.any_case = true;
+            entry
+        };
+        let memory = Memory::new(1 << 20);
+        memory.keep(vec![Entry::new(0, "aBC", 1, "aBC"), alias("Abc"), alias("ABC")].into(), 1, Room::Make);
+        memory.keep(link("xYz", "xYz"), 1, Room::Make);
+        assert_eq!(["aBC", "ABC", "abc"].map(|code| url(&memory, code).unwrap()), ["aBC", "ABC", "Abc"]);
+        assert_eq!(url(&memory, "xyz"), None);
+        assert_eq!(memory.find(1, "xYz", |_| ()), None);
+    }
+}

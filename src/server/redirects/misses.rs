@@ -1,0 +1,54 @@
+//! Codes that are not in memory. All that wait are asked for in one statement, on one connection, so a flood of
+//! unknown codes leaves the rest of the pool alone.
+
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use super::load::load;
+use super::{Entry, Room};
+use crate::model::{Error, Result};
+use crate::server::App;
+use crate::server::links::fold;
+
+const MOST_WAITING: usize = 8192;
+const MOST_AT_ONCE: usize = 512;
+const DEADLINE: Duration = Duration::from_millis(1900);
+
+struct Miss {
+    domain_id: i32,
+    code: String,
+    answer: oneshot::Sender<Option<Entry>>,
+}
+
+pub struct Misses(mpsc::Sender<Miss>);
+
+impl Misses {
+    pub fn start(app: &App) -> Self {
+        let (sender, waiting) = mpsc::channel(MOST_WAITING);
+        tokio::spawn(serve(app.clone(), waiting));
+        Self(sender)
+    }
+
+    /// Asks the database. The statement starts after this call does, so a link that was just made is found.
+    pub async fn find(&self, domain_id: i32, code: &str) -> Result<Option<Entry>> {
+        let (answer, answered) = oneshot::channel();
+        self.0.try_send(Miss { domain_id, code: code.to_owned(), answer }).map_err(|_| Error::unavailable())?;
+        timeout(DEADLINE, answered).await.ok().and_then(Result::ok).ok_or_else(Error::unavailable)
+    }
+}
+
+async fn serve(app: App, mut waiting: mpsc::Receiver<Miss>) {
+    let mut batch = Vec::new();
+    while waiting.recv_many(&mut batch, MOST_AT_ONCE).await > 0 {
+        let keys: Vec<_> = batch.iter().map(|miss| (miss.domain_id, fold(&miss.code).into())).collect();
+        let found = timeout(DEADLINE, app.db.guard(load(&app, &keys, Room::Make))).await;
+        // Without an answer the senders are dropped, which tells those who wait.
+        for (miss, key) in batch.drain(..).zip(&keys) {
+            if let Ok(Ok(groups)) = &found {
+                miss.answer.send(groups.get(key).and_then(|group| group.pick(&miss.code)).cloned()).ok();
+            }
+        }
+    }
+}
