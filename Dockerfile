@@ -1,0 +1,20 @@
+FROM rust:1.96-bookworm AS build
+RUN rustup target add wasm32-unknown-unknown
+WORKDIR /src
+COPY . .
+RUN --mount=type=cache,target=/usr/local/cargo/registry \
+    --mount=type=cache,target=/src/target \
+    cargo build --locked --release && install target/release/duan /duan
+
+FROM debian:bookworm-slim
+RUN useradd --uid 10001 --user-group --no-log-init --shell /usr/sbin/nologin duan \
+    && install -d -o duan -g duan -m 700 /var/lib/duan
+COPY --from=build /duan /usr/local/bin/duan
+USER 10001:10001
+# The image holds no PostgreSQL: set DATABASE_URL. The volume keeps clicks that are not yet counted.
+ENV DUAN_LISTEN=0.0.0.0:3000 DUAN_DATA_DIR=/var/lib/duan
+VOLUME /var/lib/duan
+EXPOSE 3000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["duan", "health"]
+ENTRYPOINT ["duan"]
+CMD ["serve"]
