@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 target=${CARGO_TARGET_DIR:-$PWD/target}
 
 source scripts/needs.sh
+source scripts/processes.sh
 source scripts/postgres.sh
 source scripts/test.sh
 source scripts/package.sh

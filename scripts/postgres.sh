@@ -9,10 +9,6 @@ find_postgres() {
     PATH=$(dirname "$(realpath "$(sort -V <<<"$initdb" | tail -n 1)")"):$PATH
 }
 
-free_port() {
-    python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])'
-}
-
 # PostgreSQL refuses to run as root.
 unprivileged() {
     if ((EUID == 0)); then

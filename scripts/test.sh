@@ -34,7 +34,7 @@ test_browser() {
 
 test_clients() {
     local script
-    need_programs curl:curl nginx:nginx
+    need_programs curl:curl nginx:nginx openssl:openssl
     need_node
     need_python_tools
     need_test_database
@@ -49,10 +49,10 @@ need_test_database() {
     need_postgres
     [[ -z ${DUAN_TEST_POSTGRES:-} ]] || return 0
     need_programs python3:python3
-    local port
+    local port test_cluster
     port=$(free_port)
     test_cluster=$(postgres_folder)
-    trap 'stop_postgres "$test_cluster/data"; rm -rf "$test_cluster"' EXIT
+    at_exit "stop_postgres '$test_cluster/data'; rm -rf '$test_cluster'"
     create_postgres "$test_cluster/data"
     start_postgres "$test_cluster/data" "$port" "-c fsync=off -c max_connections=300"
     export DUAN_TEST_POSTGRES=postgres://postgres@127.0.0.1:$port/postgres

@@ -6,25 +6,13 @@
 #   WORK      a folder for the test   "$DUAN_BIN" COMMAND runs against the same database
 #   at_exit COMMAND  runs COMMAND before the server is stopped
 
-# shellcheck source=scripts/postgres.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/postgres.sh"
+# shellcheck source=scripts/processes.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/processes.sh"
 : "${DUAN_BIN:?run this through ./x test clients}" "${DUAN_TEST_POSTGRES:?run this through ./x test clients}"
-
-exit_commands=()
-at_exit() { exit_commands=("$1" "${exit_commands[@]}"); }
-
-clean_up() {
-    local status=$? command
-    ((status == 0)) || tail -n 50 "$WORK/server.log" >&2 || true
-    for command in "${exit_commands[@]}"; do
-        eval "$command" || true
-    done
-    exit $status
-}
-trap clean_up EXIT
 
 WORK=$(mktemp -d)
 at_exit "rm -rf '$WORK'"
+at_exit "((exit_status == 0)) || tail -n 50 '$WORK/server.log' >&2"
 
 database=duan_client_$$_$RANDOM
 psql "$DUAN_TEST_POSTGRES" -qc "CREATE DATABASE $database"
@@ -40,5 +28,4 @@ export API_KEY WORK
 
 "$DUAN_BIN" serve >>"$WORK/server.log" 2>&1 &
 at_exit "kill $! && wait $!"
-curl --silent --show-error --fail --output /dev/null --retry 60 --retry-delay 1 --retry-all-errors "$BASE_URL/readyz" \
-    2>>"$WORK/server.log"
+wait_for "$BASE_URL/readyz"
