@@ -3,22 +3,28 @@
 use sea_orm_migration::prelude::*;
 pub use sea_orm_migration::{DbErr, MigratorTrait};
 
+macro_rules! files {
+    ($($name:literal),*) => {
+        &[$(Sql { name: $name, sql: include_str!(concat!("sql/", $name, ".sql")) }),*]
+    };
+}
+
+/// In order. A restore runs these itself, in the transaction that loads the rows.
+pub const MIGRATIONS: &[Sql] =
+    files!["m0001_accounts", "m0002_links", "m0003_nodes", "m0004_stats", "m0005_moderation", "m0006_imports"];
+
 pub struct Migrator;
 
 impl MigratorTrait for Migrator {
     fn migrations() -> Vec<Box<dyn MigrationTrait>> {
-        macro_rules! files {
-            ($($name:literal),*) => {
-                vec![$(Box::new(Sql { name: $name, text: include_str!(concat!("sql/", $name, ".sql")) })),*]
-            };
-        }
-        files!["m0001_accounts", "m0002_links", "m0003_nodes", "m0004_stats", "m0005_moderation", "m0006_imports"]
+        MIGRATIONS.iter().map(|&migration| Box::new(migration) as _).collect()
     }
 }
 
-struct Sql {
-    name: &'static str,
-    text: &'static str,
+#[derive(Clone, Copy)]
+pub struct Sql {
+    pub name: &'static str,
+    pub sql: &'static str,
 }
 
 impl MigrationName for Sql {
@@ -30,6 +36,6 @@ impl MigrationName for Sql {
 #[async_trait::async_trait]
 impl MigrationTrait for Sql {
     async fn up(&self, manager: &SchemaManager) -> Result<(), DbErr> {
-        manager.get_connection().execute_unprepared(self.text).await.map(drop)
+        manager.get_connection().execute_unprepared(self.sql).await.map(drop)
     }
 }

@@ -1,14 +1,38 @@
 //! Brings a database to this version's schema.
 
-use duan_migration::{Migrator, MigratorTrait};
-use sea_orm::{ConnectionTrait, DbErr, TransactionTrait};
+use anyhow::{Context, Result, ensure};
+use duan_migration::{MIGRATIONS, Migrator, MigratorTrait};
+use sea_orm::{ConnectionTrait, TransactionTrait};
+use sqlx::PgConnection;
 
 use super::{Db, Lock, sql};
 
+pub(super) const TAKE_TURN: &str = "SELECT pg_advisory_xact_lock($1, 0)";
+
 /// Applies what is missing, all or nothing. Nodes that start together take turns.
-pub async fn migrate(db: &Db) -> Result<(), DbErr> {
+pub async fn migrate(db: &Db) -> Result<()> {
+    ensure!(
+        are_known(&applied(&mut *db.pool().acquire().await?).await?),
+        "this database belongs to a newer duan than {}, and was left untouched. Install the newer version again, or \
+         restore a backup from before the upgrade into an empty database",
+        env!("CARGO_PKG_VERSION")
+    );
     let txn = db.orm().begin().await?;
-    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, 0)", [(Lock::Migrations as i32).into()])).await?;
-    Migrator::up(&txn, None).await?;
-    txn.commit().await
+    txn.execute_raw(sql(TAKE_TURN, [(Lock::Migrations as i32).into()])).await?;
+    Migrator::up(&txn, None).await.context("cannot make duan's tables; its user should own the database")?;
+    Ok(txn.commit().await?)
+}
+
+/// The names of the migrations that a database has had, in order. It writes nothing.
+pub(super) async fn applied(connection: &mut PgConnection) -> sqlx::Result<Vec<String>> {
+    let has_table = sqlx::query_scalar::<_, bool>("SELECT to_regclass('seaql_migrations') IS NOT NULL");
+    if !has_table.fetch_one(&mut *connection).await? {
+        return Ok(Vec::new());
+    }
+    sqlx::query_scalar("SELECT version FROM seaql_migrations ORDER BY version").fetch_all(connection).await
+}
+
+/// Whether this version's migrations start with these.
+pub(super) fn are_known(names: &[String]) -> bool {
+    names.iter().eq(MIGRATIONS.iter().take(names.len()).map(|migration| migration.name))
 }

@@ -1,5 +1,7 @@
 //! PostgreSQL: the pool, the entities and the schema's migrations.
 
+pub mod backup;
+pub mod cluster;
 pub mod entities;
 mod migrate;
 mod pool;

@@ -1,0 +1,48 @@
+//! `duan backup` and `duan restore`.
+
+use std::fs::{self, File};
+use std::io::{IsTerminal, Read, stdin, stdout};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::server::db::backup::{self, Archive};
+use crate::server::db::{self, Db};
+
+const STANDARD_STREAM: &str = "-";
+
+pub async fn backup(db: Db, file: &Path) -> Result<()> {
+    if file == STANDARD_STREAM {
+        ensure!(!stdout().is_terminal(), "a backup is not text. Name a file, or redirect standard output");
+        return backup::write(&db, stdout()).await.map(drop);
+    }
+    let cannot_write = || format!("cannot write {}", file.display());
+    // Renaming over a device or a pipe would replace it.
+    ensure!(fs::metadata(file).ok().is_none_or(|found| found.is_file()), "{}: it is not a file", cannot_write());
+    let path = std::path::absolute(file)?;
+    let folder = path.parent().with_context(cannot_write)?;
+    // Its mode is 0600, and it is deleted unless it gets its name.
+    let draft = tempfile::Builder::new().prefix(".duan-backup-").tempfile_in(folder).with_context(cannot_write)?;
+    let rows = backup::write(&db, draft.as_file()).await?;
+    draft.as_file().sync_all().with_context(cannot_write)?;
+    draft.persist(&path).with_context(cannot_write)?;
+    File::open(folder)?.sync_all()?;
+    eprintln!("Wrote {rows} rows to {}.", file.display());
+    Ok(())
+}
+
+pub fn open(file: &Path) -> Result<Archive> {
+    let source: Box<dyn Read> = if file == STANDARD_STREAM {
+        Box::new(stdin())
+    } else {
+        Box::new(File::open(file).with_context(|| format!("cannot read {}", file.display()))?)
+    };
+    Archive::open(source)
+}
+
+pub async fn restore(db: Db, archive: Archive) -> Result<()> {
+    let taken_at = archive.taken_at();
+    let rows = backup::restore(&db, archive).await.context("nothing was restored")?;
+    eprintln!("Restored {rows} rows, as they were at {}.", taken_at.format("%F %T UTC"));
+    db::migrate(&db).await
+}

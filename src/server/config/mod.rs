@@ -1,0 +1,186 @@
+//! The settings. Each is a flag and an environment variable.
+
+mod values;
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use ipnet::IpNet;
+use sqlx::postgres::PgConnectOptions;
+use url::{Host, Url};
+pub use values::{CodeStrategy, LogFormat, RateLimit, Signup};
+use values::{checked, choice, parsed, secret};
+
+#[derive(Clone, clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Settings")]
+pub struct Config {
+    /// The PostgreSQL server. Without one, duan runs a private cluster in the data folder
+    #[arg(long, env = "DATABASE_URL", global = true, value_name = "URL", hide_env_values = true)]
+    #[arg(value_parser = secret(values::database_url, "postgres://duan:PASSWORD@localhost/duan"))]
+    pub database_url: Option<PgConnectOptions>,
+
+    /// Holds the private cluster and the click journal [default: the user's data folder; /var/lib/duan for root]
+    #[arg(long, env = "DUAN_DATA_DIR", global = true, value_name = "FOLDER")]
+    data_dir: Option<PathBuf>,
+
+    /// The folder with initdb and postgres, for the private cluster [default: search PATH and the usual places]
+    #[arg(long, env = "DUAN_POSTGRES_BIN", global = true, value_name = "FOLDER")]
+    pub postgres_bin: Option<PathBuf>,
+
+    /// The address and port to serve on
+    #[arg(long, env = "DUAN_LISTEN", global = true, value_name = "ADDRESS", default_value = "127.0.0.1:3000")]
+    #[arg(value_parser = checked(parsed::<SocketAddr>, "0.0.0.0:3000"))]
+    pub listen: SocketAddr,
+
+    /// What every short URL starts with [default: http:// and the listen address]
+    #[arg(long, env = "DUAN_BASE_URL", global = true, value_name = "URL")]
+    #[arg(value_parser = checked(values::base_url, "https://s.example.com"))]
+    base_url: Option<Url>,
+
+    /// Who may sign up: open, invite, closed or sso [default: open on a loopback base URL, else invite]
+    #[arg(long, env = "DUAN_SIGNUP", global = true, value_name = "MODE")]
+    #[arg(value_parser = checked(choice::<Signup>, "invite"))]
+    signup: Option<Signup>,
+
+    /// New links for each user: N/second, N/minute, N/hour, N/day or off
+    #[arg(long, env = "DUAN_RATE_LIMIT", global = true, value_name = "RATE", default_value = "60/minute")]
+    #[arg(value_parser = checked(parsed::<RateLimit>, "1000/day"))]
+    pub rate_limit: RateLimit,
+
+    /// Most links that one account may hold
+    #[arg(long, env = "DUAN_LINK_QUOTA", global = true, value_name = "LINKS")]
+    #[arg(value_parser = checked(values::count::<i64>, "5000"))]
+    pub link_quota: Option<i64>,
+
+    /// How codes are made: random, sequential, hash or weibo
+    #[arg(long, env = "DUAN_CODE_STRATEGY", global = true, value_name = "NAME", default_value = "random")]
+    #[arg(value_parser = checked(choice::<CodeStrategy>, "sequential"))]
+    pub code_strategy: CodeStrategy,
+
+    /// The secret that the hash and weibo strategies mix in
+    #[arg(long, env = "DUAN_CODE_KEY", global = true, value_name = "SECRET", hide_env_values = true)]
+    #[arg(default_value = "", hide_default_value = true)]
+    pub code_key: String,
+
+    /// How long a link lasts when it is given no expiry
+    #[arg(long, env = "DUAN_DEFAULT_EXPIRY", global = true, value_name = "DURATION")]
+    #[arg(value_parser = checked(values::lifetime, "90d"))]
+    pub default_expiry: Option<Duration>,
+
+    /// Delete links this long after they expire
+    #[arg(long, env = "DUAN_PURGE_EXPIRED_AFTER", global = true, value_name = "DURATION")]
+    #[arg(value_parser = checked(values::duration, "30d"))]
+    pub purge_expired_after: Option<Duration>,
+
+    /// The schemes that a destination may have
+    #[arg(long, env = "DUAN_SCHEMES", global = true, value_name = "LIST", default_value = "http,https")]
+    #[arg(value_delimiter = ',', value_parser = checked(values::scheme, "http,https,mailto"))]
+    pub schemes: Vec<String>,
+
+    /// The addresses and networks whose X-Forwarded-For is believed
+    #[arg(long, env = "DUAN_TRUSTED_PROXIES", global = true, value_name = "LIST")]
+    #[arg(value_delimiter = ',', value_parser = checked(values::network, "127.0.0.1,10.0.0.0/8"))]
+    pub trusted_proxies: Vec<IpNet>,
+
+    /// A MaxMind or DB-IP country file (.mmdb)
+    #[arg(long, env = "DUAN_GEOIP_DB", global = true, value_name = "FILE")]
+    #[arg(value_parser = checked(values::file, "/var/lib/GeoIP/GeoLite2-Country.mmdb"))]
+    pub geoip_db: Option<PathBuf>,
+
+    /// Most memory for links
+    #[arg(long, env = "DUAN_CACHE_MB", global = true, value_name = "MIB", default_value = "1024")]
+    #[arg(value_parser = checked(values::count::<usize>, "256"))]
+    pub cache_mb: usize,
+
+    /// Most disk space for clicks that wait for the database
+    #[arg(long, env = "DUAN_JOURNAL_MB", global = true, value_name = "MIB", default_value = "4096")]
+    #[arg(value_parser = checked(values::count::<u64>, "1024"))]
+    pub journal_mb: u64,
+
+    /// How long to go on serving after being told to stop, so that a load balancer notices
+    #[arg(long, env = "DUAN_DRAIN", global = true, value_name = "DURATION", default_value = "0s")]
+    #[arg(value_parser = checked(values::duration, "5s"))]
+    pub drain: Duration,
+
+    /// A second address, which serves Prometheus metrics at /metrics
+    #[arg(long, env = "DUAN_METRICS_LISTEN", global = true, value_name = "ADDRESS")]
+    #[arg(value_parser = checked(parsed::<SocketAddr>, "127.0.0.1:9464"))]
+    pub metrics_listen: Option<SocketAddr>,
+
+    /// The least that is logged: error, warn, info, debug or trace
+    #[arg(long, env = "DUAN_LOG_LEVEL", global = true, value_name = "LEVEL", default_value = "info")]
+    #[arg(value_parser = checked(parsed::<tracing::Level>, "warn"))]
+    pub log_level: tracing::Level,
+
+    /// How the log is written: text or json
+    #[arg(long, env = "DUAN_LOG_FORMAT", global = true, value_name = "FORMAT", default_value = "text")]
+    #[arg(value_parser = checked(choice::<LogFormat>, "json"))]
+    pub log_format: LogFormat,
+
+    /// The OpenID Connect provider, for single sign-on
+    #[arg(long, env = "DUAN_OIDC_ISSUER", global = true, value_name = "URL")]
+    #[arg(value_parser = checked(values::issuer, "https://id.example.com/realms/main"))]
+    pub oidc_issuer: Option<String>,
+
+    /// duan's client id at that provider
+    #[arg(long, env = "DUAN_OIDC_CLIENT_ID", global = true, value_name = "ID")]
+    pub oidc_client_id: Option<String>,
+
+    /// duan's client secret at that provider
+    #[arg(long, env = "DUAN_OIDC_CLIENT_SECRET", global = true, value_name = "SECRET", hide_env_values = true)]
+    pub oidc_client_secret: Option<String>,
+
+    /// The mail server, for invitations and password resets
+    #[arg(long, env = "DUAN_SMTP_URL", global = true, value_name = "URL", hide_env_values = true)]
+    #[arg(value_parser = secret(values::smtp_url, "smtps://duan:PASSWORD@mail.example.com"))]
+    pub smtp_url: Option<String>,
+
+    /// The sender of that mail
+    #[arg(long, env = "DUAN_MAIL_FROM", global = true, value_name = "ADDRESS")]
+    #[arg(value_parser = checked(values::mailbox, "links@example.com"))]
+    pub mail_from: Option<String>,
+}
+
+impl Config {
+    pub fn data_dir(&self) -> PathBuf {
+        let default = || dirs::data_dir().filter(|_| !rustix::process::geteuid().is_root());
+        self.data_dir.clone().unwrap_or_else(|| default().unwrap_or_else(|| "/var/lib".into()).join("duan"))
+    }
+
+    /// Scheme, host and port. As a `Url` it prints with a final slash.
+    pub fn base_url(&self) -> Url {
+        self.base_url.clone().unwrap_or_else(|| {
+            let mut url = Url::parse(&format!("http://localhost:{}", self.listen.port())).expect("any port will do");
+            if !self.listen.ip().is_unspecified() {
+                url.set_ip_host(self.listen.ip()).expect("an http URL has a host");
+            }
+            url
+        })
+    }
+
+    pub fn signup(&self) -> Signup {
+        self.signup.unwrap_or_else(|| match self.base_url().host() {
+            Some(Host::Domain(name)) if name == "localhost" || name.ends_with(".localhost") => Signup::Open,
+            Some(Host::Ipv4(address)) if address.is_loopback() => Signup::Open,
+            Some(Host::Ipv6(address)) if address.is_loopback() => Signup::Open,
+            _ => Signup::Invite,
+        })
+    }
+
+    /// Refuses a setting that lacks another which it needs.
+    pub fn check(&self) -> anyhow::Result<()> {
+        let (issuer, client) = (self.oidc_issuer.is_some(), self.oidc_client_id.is_some());
+        let with_issuer = "DUAN_OIDC_ISSUER=https://id.example.com";
+        for (setting, is_set, is_met, example) in [
+            ("DUAN_SIGNUP=sso", self.signup == Some(Signup::Sso), issuer, with_issuer),
+            ("DUAN_OIDC_CLIENT_ID", client, issuer, with_issuer),
+            ("DUAN_OIDC_ISSUER", issuer, client, "DUAN_OIDC_CLIENT_ID=duan"),
+            ("DUAN_SMTP_URL", self.smtp_url.is_some(), self.mail_from.is_some(), "DUAN_MAIL_FROM=links@example.com"),
+        ] {
+            ensure!(!is_set || is_met, "{setting} needs another setting beside it. Example: {example}");
+        }
+        Ok(())
+    }
+}

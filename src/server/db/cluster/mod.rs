@@ -1,0 +1,234 @@
+//! The private PostgreSQL cluster, which duan runs in its data folder when `DATABASE_URL` is not set.
+//!
+//! Several duan processes may share it, and any may be killed, so they agree through locks that die with them: the
+//! data folder is locked while one makes, starts or stops the cluster, and each holds a shared lock on the cluster's
+//! folder while it uses it. The only way in is a socket inside that folder, which no other user can enter.
+
+mod programs;
+
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::os::fd::AsRawFd;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use programs::Programs;
+use rustix::process::{Pid, Signal, kill_process};
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
+use sqlx::{ConnectOptions, Connection};
+use tokio::process::Command;
+use tokio::task::JoinHandle;
+use tokio::time::{Instant, sleep, timeout};
+
+const USER: &str = "duan";
+const PORT: u16 = 5432;
+const SOCKET: &str = ".s.PGSQL.5432";
+/// A socket's path has at most this many bytes on every system.
+const LONGEST_SOCKET_PATH: usize = 103;
+/// What the server says before its own log is open.
+const START_LOG: &str = "start.log";
+const PAUSE: Duration = Duration::from_millis(25);
+/// After a crash, a new server refuses to start until the last process of the old one has noticed and gone.
+const RETRY_FOR: Duration = Duration::from_secs(10);
+const STARTING_OR_STOPPING: &str = "57P03";
+
+/// Added to a new cluster's `postgresql.conf`, where an operator can change them.
+const TUNING: &str = "
+# duan's choices. Memory is taken only as it is used.
+shared_buffers = 256MB
+work_mem = 16MB
+maintenance_work_mem = 128MB
+max_wal_size = 2GB
+random_page_cost = 1.1
+# One file for each day of the week, without the statements' values.
+logging_collector = on
+log_filename = 'postgresql-%a.log'
+log_truncate_on_rotation = on
+log_error_verbosity = terse
+";
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Cluster {
+    data_dir: PathBuf,
+    folder: PathBuf,
+    /// The folder, with this process's shared lock on it.
+    handle: Arc<File>,
+    programs: Arc<Programs>,
+}
+
+impl Cluster {
+    pub fn folder(data_dir: &Path) -> PathBuf {
+        data_dir.join("postgres")
+    }
+
+    /// Makes the cluster if there is none, and counts this process among its users.
+    pub async fn open(data_dir: &Path, programs_in: Option<&Path>) -> Result<Self> {
+        let _turn = take_turn(data_dir).await?;
+        let folder = Self::folder(data_dir);
+        let programs = Programs::find(&folder, data_dir, programs_in)?;
+        if !folder.exists() {
+            create(&folder, &programs).await.with_context(|| format!("cannot make {}", folder.display()))?;
+        }
+        let handle = File::open(&folder)?;
+        handle.lock_shared()?;
+        Ok(Self { data_dir: data_dir.to_owned(), folder, handle: handle.into(), programs: programs.into() })
+    }
+
+    pub fn options(&self) -> PgConnectOptions {
+        let options = PgConnectOptions::new_without_pgpass().socket(self.socket_folder()).port(PORT);
+        options.username(USER).database("postgres").ssl_mode(PgSslMode::Disable)
+    }
+
+    fn socket_folder(&self) -> PathBuf {
+        if self.folder.join(SOCKET).as_os_str().len() <= LONGEST_SOCKET_PATH {
+            self.folder.clone()
+        } else {
+            // The same folder by a short name.
+            format!("/proc/self/fd/{}", self.handle.as_raw_fd()).into()
+        }
+    }
+
+    /// Waits until the cluster takes connections. True if it had to be started.
+    pub async fn start(&self) -> Result<bool> {
+        let _turn = take_turn(&self.data_dir).await?;
+        let mut server: Option<JoinHandle<_>> = None;
+        let mut give_up = None;
+        loop {
+            if self.is_listening().await {
+                match self.options().connect().await {
+                    Ok(connection) => return Ok(connection.close().await.map(|()| server.is_some())?),
+                    Err(sqlx::Error::Io(_)) => {}
+                    Err(sqlx::Error::Database(refusal)) if refusal.code().as_deref() == Some(STARTING_OR_STOPPING) => {}
+                    Err(other) => return Err(other).context("cannot connect to the private cluster"),
+                }
+            } else if server.as_ref().is_none_or(JoinHandle::is_finished) {
+                if server.is_some() {
+                    ensure!(
+                        Instant::now() < *give_up.get_or_insert(Instant::now() + RETRY_FOR),
+                        self.why_not_started()
+                    );
+                    sleep(PAUSE * 10).await;
+                }
+                let mut process = self.spawn().context("cannot run PostgreSQL")?;
+                // Waiting also clears it away if it dies; until then its process id would stop another from starting.
+                server = Some(tokio::spawn(async move { process.wait().await }));
+            }
+            sleep(PAUSE).await;
+        }
+    }
+
+    fn spawn(&self) -> std::io::Result<tokio::process::Child> {
+        // Made anew, because root must not write through a link that the folder's owner left there.
+        let path = self.folder.join(START_LOG);
+        fs::remove_file(&path).ok();
+        let log = File::create_new(path)?;
+        self.programs.hand_over(&log)?;
+        let mut command = Command::from(self.programs.command("postgres"));
+        // The server works inside its folder, so `.` is a short path to the socket however long the folder's is.
+        command.arg("-D").arg(&self.folder).args(["-k", ".", "-p", &PORT.to_string()]);
+        command.args(["-c", "listen_addresses=", "-c", "fsync=on"]).stdout(log.try_clone()?).stderr(log).spawn()
+    }
+
+    fn why_not_started(&self) -> String {
+        let log = fs::read_to_string(self.folder.join(START_LOG)).unwrap_or_default();
+        let logs = self.folder.join("log");
+        let said = log.lines().filter(|line| !line.contains("log output")).collect::<Vec<_>>().join(" ");
+        format!("the private cluster did not start; its logs are in {}. {said}", logs.display())
+    }
+
+    /// A process id can be stale after a reboot. A socket cannot.
+    async fn is_listening(&self) -> bool {
+        let refusal = tokio::net::UnixStream::connect(self.socket_folder().join(SOCKET)).await.err();
+        !matches!(refusal.map(|error| error.kind()), Some(ErrorKind::NotFound | ErrorKind::ConnectionRefused))
+    }
+
+    /// Starts the cluster again whenever it dies, until the future is dropped.
+    pub async fn keep_running(self) {
+        loop {
+            sleep(Duration::from_secs(1)).await;
+            if !self.is_listening().await {
+                tracing::warn!("the private cluster has stopped; starting it again");
+                if let Err(error) = self.start().await {
+                    tracing::error!("{error:#}");
+                }
+            }
+        }
+    }
+
+    pub async fn stop(self, patience: Duration) {
+        self.stop_if(|| true, patience).await;
+    }
+
+    /// Leaves the cluster running if a server or another command is using it.
+    pub async fn stop_if_unused(self, patience: Duration) {
+        self.stop_if(|| self.handle.try_lock().is_ok(), patience).await;
+    }
+
+    async fn stop_if(&self, may_stop: impl FnOnce() -> bool, patience: Duration) {
+        let stopping = async {
+            let _turn = take_turn(&self.data_dir).await?;
+            let may_stop = may_stop();
+            self.handle.unlock()?;
+            if may_stop && self.is_listening().await {
+                let pid_file = self.folder.join("postmaster.pid");
+                let pid = fs::read_to_string(&pid_file)?.lines().next().unwrap_or_default().parse::<u32>()?;
+                // PostgreSQL's fast shutdown: it ends the sessions and writes a checkpoint.
+                kill_process(Pid::from_raw(pid.try_into()?).context("no process id")?, Signal::INT)?;
+                while pid_file.exists() {
+                    sleep(PAUSE).await;
+                }
+            }
+            anyhow::Ok(())
+        };
+        match timeout(patience, stopping).await {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => tracing::warn!("cannot stop the private cluster: {error:#}"),
+            Err(_) => tracing::warn!("the private cluster is still stopping"),
+        }
+    }
+}
+
+/// Other processes leave the cluster as it is until the file is dropped.
+async fn take_turn(data_dir: &Path) -> Result<File> {
+    let folder = File::open(data_dir).with_context(|| format!("cannot open {}", data_dir.display()))?;
+    loop {
+        match folder.try_lock() {
+            Ok(()) => return Ok(folder),
+            Err(TryLockError::WouldBlock) => sleep(PAUSE).await,
+            Err(TryLockError::Error(cause)) => bail!("cannot lock {}: {cause}", data_dir.display()),
+        }
+    }
+}
+
+/// Works under another name, so that a half-made cluster is never taken for a whole one.
+async fn create(folder: &Path, programs: &Programs) -> Result<()> {
+    let draft = folder.with_extension("new");
+    if draft.exists() {
+        fs::remove_dir_all(&draft)?;
+    }
+    DirBuilder::new().mode(0o700).create(&draft)?;
+    programs.hand_over(&File::open(&draft)?)?;
+    let mut initdb = Command::from(programs.command("initdb"));
+    // In the plain C locale, trigram search would see no letters beyond ASCII.
+    initdb.args(["--username", USER, "--encoding=UTF8", "--locale=C.UTF-8", "--data-checksums"]);
+    let made = initdb.args(["--auth-local=trust", "--auth-host=reject", "--pgdata"]).arg(&draft).output().await?;
+    if !made.status.success() {
+        fs::remove_dir_all(&draft).ok();
+        let said = String::from_utf8_lossy(&made.stderr).lines().collect::<Vec<_>>().join(" ");
+        ensure!(
+            !(programs.run_as_another_user() && said.contains("Permission denied")),
+            "PostgreSQL cannot run as root, and other users cannot enter that path. Set DUAN_DATA_DIR to a folder \
+             such as /var/lib/duan"
+        );
+        bail!("{said}");
+    }
+    let mut settings = File::options().append(true).open(draft.join("postgresql.conf"))?;
+    settings.write_all(TUNING.as_bytes())?;
+    settings.sync_all()?;
+    fs::rename(&draft, folder)?;
+    Ok(File::open(folder.join(".."))?.sync_all()?)
+}
