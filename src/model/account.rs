@@ -1,6 +1,11 @@
 //! Accounts as pages see them.
 
+use chrono::{DateTime, Utc};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
+
+use super::Text;
+use super::text::accounts as text;
 
 /// The person who is signed in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -9,4 +14,140 @@ pub struct Me {
     pub email: String,
     pub is_admin: bool,
     pub time_zone: String,
+}
+
+/// The fewest and the most characters in a password.
+pub const PASSWORD_LENGTH: (usize, usize) = (8, 256);
+
+/// Where signing in leads when nothing else was asked for.
+pub const HOME: &str = "/app/links";
+pub const SECURITY_SETTINGS: &str = "/app/settings?tab=security";
+
+/// `next` if it is one of duan's own pages, or else `HOME`. Whatever it gives is safe in a `Location` header.
+pub fn safe_next(next: &str) -> &str {
+    let path = next.split(['?', '#']).next().unwrap_or_default();
+    // Dots could climb out of /app/ to a short link, which leads anywhere. No page has one, or an escape, in its path.
+    let is_page = path.starts_with("/app/") && path.bytes().all(|b| b.is_ascii_alphanumeric() || b"/-_".contains(&b));
+    if is_page && next.len() <= 2000 && next.bytes().all(|byte| byte.is_ascii_graphic()) { next } else { HOME }
+}
+
+/// `page`, told where to go once the person has signed in.
+pub fn with_next(page: &str, next: &str) -> String {
+    match safe_next(next) {
+        HOME => page.to_owned(),
+        next => format!("{page}?next={}", utf8_percent_encode(next, NON_ALPHANUMERIC)),
+    }
+}
+
+/// The ways in that the sign-in page offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Doors {
+    pub sign_up: bool,
+    pub single_sign_on: bool,
+    /// Passwords are for everyone, not only for admins.
+    pub passwords: bool,
+    pub forgot: bool,
+    /// Nobody has opened the set-up link yet.
+    pub no_admin: bool,
+}
+
+/// An invitation or a password-reset link, for an admin to copy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OneTimeLink {
+    pub url: String,
+    pub expires_at: DateTime<Utc>,
+    /// A mail server accepted it too.
+    pub mailed: bool,
+}
+
+/// Why single sign-on did not sign someone in. It reaches the next page in the address, as a code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SsoRefusal {
+    Failed,
+    Interrupted,
+    NoEmail,
+    EmailTaken,
+    EmailUnverified,
+    NoAccount,
+    NoAdmin,
+    Closed,
+    IdentityTaken,
+}
+
+impl SsoRefusal {
+    const ALL: [(Self, &str, fn() -> Text); 9] = [
+        (Self::Failed, "failed", text::sso_unreachable),
+        (Self::Interrupted, "interrupted", text::sso_interrupted),
+        (Self::NoEmail, "no-email", text::sso_no_email),
+        (Self::EmailTaken, "email-taken", text::sso_email_taken),
+        (Self::EmailUnverified, "email-unverified", text::sso_email_unverified),
+        (Self::NoAccount, "no-account", text::sso_no_account),
+        (Self::NoAdmin, "no-admin", text::no_admin_yet),
+        (Self::Closed, "closed", text::account_closed),
+        (Self::IdentityTaken, "identity-taken", text::sso_identity_taken),
+    ];
+
+    pub fn code(self) -> &'static str {
+        Self::ALL.iter().find(|row| row.0 == self).map_or("failed", |row| row.1)
+    }
+
+    pub fn explain(code: &str) -> Option<Text> {
+        Self::ALL.iter().find(|row| row.1 == code).map(|row| row.2())
+    }
+}
+
+/// An API key without its secret.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct KeyInfo {
+    pub id: i64,
+    pub name: String,
+    pub read_only: bool,
+    pub created_at: DateTime<Utc>,
+    pub last_used_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TwoStep {
+    Off,
+    On { recovery_codes_left: usize },
+}
+
+/// What to put into an authenticator app.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Enrolment {
+    pub qr_svg: String,
+    pub secret: String,
+}
+
+/// How an account signs in.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Security {
+    pub has_password: bool,
+    pub may_use_password: bool,
+    pub two_step: TwoStep,
+    /// Whether an identity is linked; `None` where there is no single sign-on.
+    pub sso_linked: Option<bool>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn next_keeps_a_page_and_its_query() {
+        for next in ["/app/top", "/app/links/7?range=week&q=a%20b.c#chart"] {
+            assert_eq!(safe_next(next), next);
+        }
+    }
+
+    #[test]
+    fn next_never_leaves_the_pages() {
+        for next in [
+            "", "https://example.com/app/", "//example.com", "/\\example.com", "/promo", "/app", "/app/../promo",
+            "/app/%2e%2e/promo", "/app/..\\promo", "/app/\t/x", "/app/x?\r\nSet-Cookie: a=b", "/app/x?q=短",
+            "javascript:alert(1)",
+        ] {
+            assert_eq!(safe_next(next), HOME, "{next:?}");
+        }
+    }
 }

@@ -1,62 +1,55 @@
 //! Accounts: who someone is, and how they prove it.
 
-use chrono_tz::Tz;
+mod actor;
+mod browsers;
+mod email;
+mod keys;
+mod leaving;
+mod limits;
+mod password;
+mod profile;
+mod recovery;
+pub mod secret;
+mod sign_in;
+mod sign_up;
+pub mod sso;
+mod tickets;
+pub mod two_step;
+mod users;
+
+use std::time::Duration;
+
+pub use actor::{Actor, by_email};
+pub use browsers::{Caller, remember_browser};
+pub use email::Email;
+pub use keys::{by_key, create_key, keys, revoke_key};
+pub use leaving::delete_account;
+pub use password::{hash_password, verify_password};
+pub use profile::{change_email, change_password, security, set_time_zone, sign_out_everywhere};
+pub use recovery::{forgot_password, overwrite_password, reset_link, reset_link_email, reset_password};
+pub use sign_in::{Entry, Pass, by_pass, doors, sign_in};
+pub use sign_up::{Newcomer, check_setup_link, invite, set_up, setup_link, sign_up, sign_up_email};
+pub use users::{NewUser, all_users, create_user, end_access, keep_an_admin, mail_admins};
 
 use super::App;
-use super::config::RateLimit;
-use crate::model::text::common;
-use crate::model::{ErrorCode, Result};
-
-/// Who is asking, through whichever door.
-#[derive(Clone, Debug)]
-pub struct Actor {
-    pub id: i64,
-    pub email: String,
-    pub is_admin: bool,
-    pub time_zone: Tz,
-    /// Came with a read-only key.
-    pub read_only: bool,
-    /// The account's own limit and quota, or else the server's.
-    pub rate_limit: RateLimit,
-    pub link_quota: Option<i64>,
-}
-
-impl Actor {
-    pub fn must_write(&self) -> Result<()> {
-        if self.read_only { Err(ErrorCode::Forbidden.because(common::read_only_key())) } else { Ok(()) }
-    }
-
-    pub fn must_be_admin(&self) -> Result<()> {
-        if self.is_admin { Ok(()) } else { Err(ErrorCode::Forbidden.because(common::admins_only())) }
-    }
-}
 
 /// What this process remembers about sign-ins.
 #[derive(Default)]
-pub struct State {}
-
-/// The active account that an API key belongs to.
-pub async fn by_key(_app: &App, _key: &str) -> Result<Actor> {
-    todo!()
-}
-
-/// The active account with this email, for a command.
-pub async fn by_email(_app: &App, _email: &str) -> Result<Actor> {
-    todo!()
-}
-
-/// While there is no admin, the one-time address at which to make one.
-pub async fn setup_link(_app: &App) -> Result<Option<String>> {
-    Ok(None)
-}
-
-pub async fn hash_password(_password: &str) -> Result<String> {
-    todo!()
-}
-
-pub async fn verify_password(_password: &str, _hash: &str) -> Result<bool> {
-    todo!()
+pub struct State {
+    limits: limits::Limits,
+    provider: sso::Discovered,
 }
 
 /// Starts this capability's background work.
-pub fn start(_app: &App) {}
+pub fn start(app: &App) {
+    app.every(Duration::from_secs(120), "account sweep", |app| async move {
+        app.accounts.limits.shrink();
+        for statement in [
+            "DELETE FROM sessions WHERE expiry_date < now()",
+            "DELETE FROM tickets WHERE expires_at < now()",
+        ] {
+            sqlx::query(statement).execute(&app.db.pool()).await?;
+        }
+        leaving::finish_all(&app).await
+    });
+}

@@ -1,1 +1,216 @@
 //! Sessions: the cookie, its store, and who it stands for.
+//!
+//! Routes behind `attach` can extract the [`Browser`], or [`SignedIn`] to insist on an account.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::{COOKIE, SET_COOKIE};
+use axum::http::request::Parts;
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::{Extension, middleware};
+use chrono::Utc;
+use cookie::time::Duration;
+use cookie::{Cookie, SameSite};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use tower::{Layer, ServiceExt};
+use tower_sessions::{Expiry, Session, SessionManagerLayer, session, session_store};
+use tower_sessions_sqlx_store::PostgresStore;
+
+use super::client::{self, Address};
+use crate::model::account::{safe_next, with_next};
+use crate::model::text::accounts as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::accounts::{self, Actor, Caller, Entry, Pass, secret, two_step};
+use crate::server::{App, internal};
+
+const LIFETIME: Duration = Duration::days(30);
+/// A session in use is written again only this often.
+const RENEW_AFTER: Duration = Duration::hours(1);
+const TIME_FOR_A_CODE: Duration = Duration::minutes(10);
+/// The longest that browsers keep a cookie.
+const BROWSER_MARK_LIFETIME: Duration = Duration::days(400);
+
+const SESSION_COOKIE: &str = "duan_session";
+const BROWSER_COOKIE: &str = "duan_browser";
+const SIGNED_IN: &str = "signed_in";
+const AWAITING_CODE: &str = "awaiting_code";
+
+/// A pass, and when it was put into the session.
+#[derive(Serialize, Deserialize)]
+struct Stamped {
+    pass: Pass,
+    at: i64,
+}
+
+impl Stamped {
+    fn now(pass: Pass) -> Self {
+        Self { pass, at: Utc::now().timestamp() }
+    }
+
+    fn is_older_than(&self, age: Duration) -> bool {
+        Utc::now().timestamp() - self.at > age.whole_seconds()
+    }
+}
+
+/// The browser that sent a request.
+#[derive(Clone)]
+pub struct Browser {
+    /// Who was signed in when the request came.
+    pub actor: Option<Actor>,
+    pub caller: Caller,
+    pub app: App,
+    session: Session,
+    outgoing: Arc<Mutex<Vec<Cookie<'static>>>>,
+}
+
+/// Middleware: `.layer(from_fn_with_state(app.clone(), session::attach))`, inside the outage guard.
+pub async fn attach(State(app): State<App>, request: Request, next: Next) -> Result<Response> {
+    // Built for each request, because an outage replaces the pool.
+    let store = PostgresStore::new(app.db.pool()).with_schema_name("public");
+    let sessions = SessionManagerLayer::new(store.and_then(|store| store.with_table_name("sessions")).map_err(internal)?)
+        .with_name(cookie_name(&app, SESSION_COOKIE))
+        .with_secure(is_https(&app))
+        .with_same_site(SameSite::Lax)
+        .with_expiry(Expiry::OnInactivity(LIFETIME));
+    let Ok(response) = sessions.layer(middleware::from_fn_with_state(app, recognise).layer(next)).oneshot(request).await;
+    Ok(response)
+}
+
+async fn recognise(
+    State(app): State<App>,
+    Extension(Address(address)): Extension<Address>,
+    session: Session,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let caller = Caller {
+        network: client::network(address),
+        browser: read_cookie(&app, request.headers(), BROWSER_COOKIE).unwrap_or_else(secret::token),
+        lang: client::language(request.headers()),
+    };
+    let outgoing = Arc::<Mutex<Vec<Cookie>>>::default();
+    let actor = actor(&app, &session).await?;
+    request.extensions_mut().insert(Browser { actor, caller, app, session, outgoing: outgoing.clone() });
+    let mut response = next.run(request).await;
+    for cookie in outgoing.lock().drain(..) {
+        response.headers_mut().append(SET_COOKIE, cookie.encoded().to_string().try_into().map_err(internal)?);
+    }
+    Ok(response)
+}
+
+async fn actor(app: &App, session: &Session) -> Result<Option<Actor>> {
+    let Some(stamped) = session.get::<Stamped>(SIGNED_IN).await? else { return Ok(None) };
+    let actor = accounts::by_pass(app, stamped.pass).await?;
+    // A session that was ended is left to expire: clearing its cookie could undo a sign-in in another tab.
+    if actor.is_some() && stamped.is_older_than(RENEW_AFTER) {
+        session.insert(SIGNED_IN, Stamped::now(stamped.pass)).await?;
+    }
+    Ok(actor)
+}
+
+impl Browser {
+    /// Who is signed in; `unauthorized` if nobody is.
+    pub fn signed_in(&self) -> Result<&Actor> {
+        self.actor.as_ref().ok_or_else(|| ErrorCode::Unauthorized.because(text::sign_in_needed()))
+    }
+
+    /// Signs in, or holds the pass until a code comes. Gives the page to go to, on the way to `next`.
+    pub async fn enter(&self, entry: Entry, next: &str) -> Result<String> {
+        match entry {
+            Entry::Done(pass) => self.sign_in(pass).await.map(|()| safe_next(next).to_owned()),
+            Entry::NeedsCode(pass) => {
+                self.session.set_expiry(Some(Expiry::OnInactivity(TIME_FOR_A_CODE)));
+                self.replace_session(AWAITING_CODE, pass).await.map(|()| with_next("/app/login/code", next))
+            }
+        }
+    }
+
+    /// The second step of signing in.
+    pub async fn enter_code(&self, code: &str) -> Result<()> {
+        let waiting = self.session.get::<Stamped>(AWAITING_CODE).await?;
+        let pass = match waiting.filter(|waiting| !waiting.is_older_than(TIME_FOR_A_CODE)) {
+            Some(Stamped { pass, .. }) if accounts::by_pass(&self.app, pass).await?.is_some() => pass,
+            _ => return Err(ErrorCode::Forbidden.because(text::code_too_late())),
+        };
+        two_step::verify(&self.app, pass.user_id, code).await?;
+        self.sign_in(pass).await
+    }
+
+    pub async fn sign_in(&self, pass: Pass) -> Result<()> {
+        accounts::remember_browser(&self.app, &self.caller, pass.user_id).await?;
+        self.set_cookie(BROWSER_COOKIE, self.caller.browser.clone(), BROWSER_MARK_LIFETIME);
+        self.replace_session(SIGNED_IN, pass).await
+    }
+
+    pub async fn sign_out(&self) -> Result<()> {
+        Ok(self.session.flush().await?)
+    }
+
+    /// A new id, so that whoever knew or planted the old one gains nothing.
+    async fn replace_session(&self, key: &str, pass: Pass) -> Result<()> {
+        self.session.cycle_id().await?;
+        self.session.clear().await;
+        Ok(self.session.insert(key, Stamped::now(pass)).await?)
+    }
+
+    /// A secret that only this session's pages can know, for a link that another site must not follow for them.
+    pub fn proof(&self) -> Option<String> {
+        self.actor.as_ref().and(self.session.id()).map(|id| hex::encode(secret::digest(&format!("proof {id}"))))
+    }
+
+    pub(super) fn set_cookie(&self, name: &str, value: String, lifetime: Duration) {
+        let cookie = Cookie::build((cookie_name(&self.app, name), value)).path("/").max_age(lifetime);
+        self.outgoing.lock().push(cookie.http_only(true).secure(is_https(&self.app)).same_site(SameSite::Lax).build());
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Browser {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        parts.extensions.get().cloned().ok_or_else(|| internal("this route is not behind session::attach"))
+    }
+}
+
+/// The account that is signed in. A request with none is sent to the sign-in page, and comes back afterwards.
+pub struct SignedIn(pub Actor);
+
+impl<S: Sync> FromRequestParts<S> for SignedIn {
+    type Rejection = Response;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Response> {
+        let actor = parts.extensions.get::<Browser>().and_then(|browser| browser.actor.clone());
+        let here = parts.uri.path_and_query().map_or("", |here| here.as_str());
+        let next = if parts.method.is_safe() { here } else { "" };
+        actor.map(Self).ok_or_else(|| Redirect::to(&with_next("/app/login", next)).into_response())
+    }
+}
+
+impl From<session::Error> for Error {
+    fn from(error: session::Error) -> Self {
+        match error {
+            session::Error::Store(session_store::Error::Backend(_)) => Self::unavailable(),
+            error => internal(error),
+        }
+    }
+}
+
+fn is_https(app: &App) -> bool {
+    app.config.base_url().scheme() == "https"
+}
+
+/// Under `__Host-`, browsers let no sibling subdomain and no plain-HTTP page set the cookie.
+fn cookie_name(app: &App, name: &str) -> String {
+    if is_https(app) { format!("__Host-{name}") } else { name.to_owned() }
+}
+
+pub(super) fn read_cookie(app: &App, headers: &HeaderMap, name: &str) -> Option<String> {
+    let name = cookie_name(app, name);
+    let lines = headers.get_all(COOKIE).iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
+    let cookie = lines.flat_map(Cookie::split_parse_encoded).flatten().find(|cookie| cookie.name() == name)?;
+    Some(cookie.value().to_owned()).filter(|value| !value.is_empty())
+}

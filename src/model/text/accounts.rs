@@ -1,3 +1,0 @@
-//! Messages: accounts.
-
-super::messages! {}

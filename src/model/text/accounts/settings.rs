@@ -1,0 +1,3 @@
+//! Messages: the settings page.
+
+super::messages! {}

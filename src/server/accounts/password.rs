@@ -1,0 +1,99 @@
+//! Argon2id, off the async threads. Each hash takes 19 MiB and a core, so only a few run at once and the rest queue.
+
+use std::sync::{Arc, LazyLock};
+use std::thread::available_parallelism;
+use std::time::Duration;
+
+use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use tokio::sync::{Semaphore, SemaphorePermit};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::model::account::PASSWORD_LENGTH;
+use crate::model::text::accounts as text;
+use crate::model::{Error, Result};
+use crate::server::internal;
+
+/// Half of the cores at most, so that redirects always have the others.
+static RUNNING: LazyLock<Semaphore> =
+    LazyLock::new(|| Semaphore::new(available_parallelism().map_or(1, |cores| (cores.get() / 2).clamp(1, 4))));
+static WAITING: Semaphore = Semaphore::const_new(256);
+
+/// The right to run one hash at a time.
+pub(super) struct Turn(Arc<SemaphorePermit<'static>>);
+
+impl Turn {
+    pub async fn wait() -> Result<Self> {
+        let _place = WAITING.try_acquire().map_err(|_| Error::rate_limited(Duration::from_secs(5), text::hasher_busy))?;
+        Ok(Self(Arc::new(RUNNING.acquire().await.map_err(internal)?)))
+    }
+
+    async fn hash(&self, password: &str) -> Result<String> {
+        let salt: [u8; 16] = rand::random();
+        let hashed = self.run(password, move |password| {
+            Argon2::default().hash_password_with_salt(password, &salt).map(|hash| hash.to_string())
+        });
+        hashed.await?.map_err(internal)
+    }
+
+    /// With no hash it does the same work, so that the time taken does not tell whether there was one.
+    pub async fn verify(&self, password: &str, hash: Option<&str>) -> Result<bool> {
+        match hash.map(str::to_owned) {
+            Some(hash) => self.run(password, move |typed| Argon2::default().verify_password(typed, &*hash).is_ok()).await,
+            None => self.hash(password).await.map(|_| false),
+        }
+    }
+
+    async fn run<T: Send + 'static>(&self, password: &str, work: impl FnOnce(&[u8]) -> T + Send + 'static) -> Result<T> {
+        // The thread shares the turn, because it runs on if the request is dropped.
+        let (turn, password) = (self.0.clone(), password.to_owned());
+        let task = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            // Keyboards differ in how they compose an accented letter.
+            work(password.nfc().collect::<String>().as_bytes())
+        });
+        task.await.map_err(internal)
+    }
+}
+
+pub async fn hash_password(password: &str) -> Result<String> {
+    Turn::wait().await?.hash(password).await
+}
+
+pub async fn verify_password(password: &str, hash: &str) -> Result<bool> {
+    Turn::wait().await?.verify(password, Some(hash)).await
+}
+
+/// Refuses what an account's password may not be.
+pub(super) fn check_new(password: &str) -> Result<()> {
+    let (least, most) = PASSWORD_LENGTH;
+    if (least..=most).contains(&password.chars().count()) {
+        Ok(())
+    } else {
+        Err(Error::invalid("password", text::password_length(least, most)))
+    }
+}
+
+pub(super) async fn hash_new(password: &str) -> Result<String> {
+    check_new(password)?;
+    hash_password(password).await
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn a_hash_is_salted_argon2id_and_matches_in_either_composition() {
+        let hash = hash_password("caf\u{e9} au lait").await.unwrap();
+        assert!(hash.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"), "{hash}");
+        assert_ne!(hash, hash_password("caf\u{e9} au lait").await.unwrap());
+        assert_eq!(verify_password("cafe\u{301} au lait", &hash).await, Ok(true));
+        assert_eq!(verify_password("cafe au lait", &hash).await, Ok(false));
+    }
+
+    #[test]
+    fn length_is_counted_in_characters() {
+        let allowed = [7, 8, 256, 257].map(|length| check_new(&"短".repeat(length)).is_ok());
+        assert_eq!(allowed, [false, true, true, false]);
+    }
+}

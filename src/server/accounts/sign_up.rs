@@ -1,0 +1,125 @@
+//! How people come by an account: the set-up link, open sign-up and invitations.
+
+use chrono::{TimeDelta, Utc};
+use chrono_tz::Tz;
+use sea_orm::{ConnectionTrait, TransactionTrait};
+
+use super::tickets::{self, Purpose};
+use super::{Actor, Caller, Email, NewUser, Pass, create_user, password, users};
+use crate::model::account::OneTimeLink;
+use crate::model::text::accounts as text;
+use crate::model::{Error, ErrorCode, Lang, Result};
+use crate::server::config::Signup;
+use crate::server::{App, mail};
+
+const INVITATION_DAYS: i64 = 7;
+
+/// What the set-up and sign-up forms send.
+pub struct Newcomer {
+    pub email: String,
+    pub password: String,
+    /// The browser's guess. Without one that is known, the account starts in UTC.
+    pub time_zone: String,
+    /// From the set-up link or an invitation; otherwise empty.
+    pub token: String,
+}
+
+impl Newcomer {
+    async fn account(&self, email: Email) -> Result<NewUser> {
+        let mut new = NewUser::with_password(email, &self.password).await?;
+        new.time_zone = self.time_zone.parse().unwrap_or(Tz::UTC);
+        Ok(new)
+    }
+}
+
+/// While there is no admin, the one-time address at which to make one. Each call gives another, and all of them work
+/// on every node until one is used.
+pub async fn setup_link(app: &App) -> Result<Option<String>> {
+    if users::has_admin(&app.db.orm()).await? {
+        return Ok(None);
+    }
+    tickets::issue(app, Purpose::Setup, None, None, None).await.map(Some)
+}
+
+pub async fn check_setup_link(db: &impl ConnectionTrait, token: &str) -> Result<()> {
+    if users::has_admin(db).await? {
+        return Err(ErrorCode::Forbidden.because(text::setup_done()));
+    }
+    tickets::peek(db, Purpose::Setup, token).await.map(drop)
+}
+
+/// Makes the first admin.
+pub async fn set_up(app: &App, newcomer: Newcomer) -> Result<Pass> {
+    check_setup_link(&app.db.orm(), &newcomer.token).await?;
+    let mut new = newcomer.account(Email::parse(&newcomer.email)?).await?;
+    new.is_admin = true;
+    let txn = app.db.orm().begin().await?;
+    users::lock_admins(&txn).await?;
+    check_setup_link(&txn, &newcomer.token).await?;
+    let user = create_user(&txn, new).await?;
+    txn.commit().await?;
+    Ok(Pass::of(&user))
+}
+
+/// Says why sign-up is closed to the holder of `token` (empty for none), or else which email it is reserved for.
+pub async fn sign_up_email(app: &App, token: &str) -> Result<Option<String>> {
+    let db = app.db.orm();
+    let reason = match app.config.signup() {
+        _ if !users::has_admin(&db).await? => text::no_admin_yet(),
+        Signup::Open | Signup::Invite if !token.is_empty() => {
+            return Ok(tickets::peek(&db, Purpose::Invitation, token).await?.email);
+        }
+        Signup::Open => return Ok(None),
+        Signup::Invite => text::invitation_needed(),
+        Signup::Closed => text::sign_up_closed(),
+        Signup::Sso => text::sign_up_by_sso(),
+    };
+    Err(ErrorCode::Forbidden.because(reason))
+}
+
+pub async fn sign_up(app: &App, caller: &Caller, newcomer: Newcomer) -> Result<Pass> {
+    let reserved = sign_up_email(app, &newcomer.token).await?;
+    let email = Email::parse(&newcomer.email)?;
+    if let Some(reserved) = &reserved
+        && reserved != email.as_str()
+    {
+        return Err(Error::invalid("email", text::invitation_is_for(reserved)));
+    }
+    password::check_new(&newcomer.password)?;
+    // An invitation with a name on it is exempt, so that a whole office can join on one morning.
+    if reserved.is_none() {
+        app.accounts.limits.sign_ups.spend(&caller.network)?;
+    }
+    let new = newcomer.account(email).await?;
+    let txn = app.db.orm().begin().await?;
+    if !newcomer.token.is_empty() {
+        tickets::redeem(&txn, Purpose::Invitation, &newcomer.token).await?;
+    }
+    let user = create_user(&txn, new).await?;
+    txn.commit().await?;
+    Ok(Pass::of(&user))
+}
+
+/// An invitation for `email`, mailed in `lang` where mail is set up. With an empty `email`, one for whoever holds it.
+pub async fn invite(app: &App, admin: &Actor, email: &str, lang: Lang) -> Result<OneTimeLink> {
+    admin.must_be_admin()?;
+    admin.must_write()?;
+    if !matches!(app.config.signup(), Signup::Open | Signup::Invite) {
+        return Err(ErrorCode::Forbidden.because(text::invitations_off()));
+    }
+    let email = Some(email.trim()).filter(|email| !email.is_empty()).map(Email::parse).transpose()?;
+    if let Some(email) = &email
+        && users::find(&app.db.orm(), email).await?.is_some()
+    {
+        return Err(Error::invalid("email", text::email_taken()));
+    }
+    let expires_at = Utc::now() + TimeDelta::days(INVITATION_DAYS);
+    let url = tickets::issue(app, Purpose::Invitation, Some(admin.id), email.as_ref(), Some(expires_at)).await?;
+    let site = &app.policy.site().name;
+    let (subject, body) = (text::mail::invitation_subject(site), text::mail::invitation(site, &url, INVITATION_DAYS));
+    let mailed = match email {
+        Some(email) => mail::send(app, email.as_str(), subject.get(lang), body.get(lang)).await,
+        None => false,
+    };
+    Ok(OneTimeLink { url, expires_at, mailed })
+}

@@ -1,0 +1,119 @@
+//! The conversation with an OpenID Connect provider: discovery, then the code flow with PKCE.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Context;
+use chrono_tz::Tz;
+use openidconnect::core::{CoreAuthenticationFlow, CoreClient, CoreProviderMetadata, CoreUserInfoClaims};
+use openidconnect::{
+    AuthorizationCode, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet, EndpointNotSet, EndpointSet, IssuerUrl,
+    Nonce, OAuth2TokenResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, Scope, TokenResponse, reqwest,
+};
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use crate::model::account::SsoRefusal;
+use crate::server::App;
+
+/// Short, so that a provider's new signing key is soon known.
+const REDISCOVER_AFTER: Duration = Duration::from_secs(60);
+const DEADLINE: Duration = Duration::from_secs(10);
+
+type Client =
+    CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
+
+#[derive(Clone)]
+struct Provider {
+    client: Client,
+    http: reqwest::Client,
+    discovered_at: Instant,
+}
+
+/// The provider as last discovered. That happens on demand, so duan starts while the provider is down.
+#[derive(Default)]
+pub struct Discovered(Mutex<Option<Provider>>);
+
+/// The secrets that tie the provider's answer to the browser that set out.
+#[derive(Serialize, Deserialize)]
+pub struct Attempt {
+    state: String,
+    nonce: String,
+    verifier: String,
+}
+
+/// Who the provider says someone is.
+pub struct Identity {
+    pub(super) issuer: String,
+    pub(super) subject: String,
+    pub(super) email: Option<String>,
+    pub(super) email_verified: bool,
+    /// For an account that this identity makes. The browser knows it, not the provider.
+    pub time_zone: Tz,
+}
+
+/// The provider's address to send the browser to.
+pub async fn begin(app: &App) -> Result<(String, Attempt), SsoRefusal> {
+    let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
+    let (url, state, nonce) = (provider(app).await.map_err(failed)?.client)
+        .authorize_url(CoreAuthenticationFlow::AuthorizationCode, CsrfToken::new_random, Nonce::new_random)
+        .add_scope(Scope::new("email".into()))
+        .set_pkce_challenge(challenge)
+        .url();
+    let (state, nonce, verifier) = (state.into_secret(), nonce.secret().clone(), verifier.into_secret());
+    Ok((url.into(), Attempt { state, nonce, verifier }))
+}
+
+/// Redeems the `code` that the browser came back with.
+pub async fn identify(app: &App, attempt: Attempt, state: &str, code: String) -> Result<Identity, SsoRefusal> {
+    if state != attempt.state {
+        return Err(SsoRefusal::Interrupted);
+    }
+    exchange(app, attempt, code).await.map_err(failed)
+}
+
+async fn exchange(app: &App, attempt: Attempt, code: String) -> anyhow::Result<Identity> {
+    let Provider { client, http, .. } = provider(app).await?;
+    let request = client.exchange_code(AuthorizationCode::new(code))?;
+    let tokens = request.set_pkce_verifier(PkceCodeVerifier::new(attempt.verifier)).request_async(&http).await?;
+    let token = tokens.id_token().context("the provider sent no ID token")?;
+    let claims = token.claims(&client.id_token_verifier(), &Nonce::new(attempt.nonce))?.clone();
+    // A provider may keep the email out of the token, and tell it only when asked.
+    let (email, verified) = match claims.email() {
+        None if client.user_info_url().is_some() => {
+            let request = client.user_info(tokens.access_token().clone(), Some(claims.subject().clone()))?;
+            let info: CoreUserInfoClaims = request.request_async(&http).await?;
+            (info.email().cloned(), info.email_verified())
+        }
+        email => (email.cloned(), claims.email_verified()),
+    };
+    Ok(Identity {
+        // The token was verified against this issuer.
+        issuer: super::issuer(app).unwrap_or_default().to_owned(),
+        subject: claims.subject().to_string(),
+        email: email.map(|email| email.to_string()),
+        email_verified: verified == Some(true),
+        time_zone: Tz::UTC,
+    })
+}
+
+async fn provider(app: &App) -> anyhow::Result<Provider> {
+    let known = app.accounts.provider.0.lock().clone();
+    if let Some(provider) = known.filter(|provider| provider.discovered_at.elapsed() < REDISCOVER_AFTER) {
+        return Ok(provider);
+    }
+    let issuer = IssuerUrl::new(super::issuer(app).context("DUAN_OIDC_ISSUER is not set")?.to_owned())?;
+    let id = ClientId::new(app.config.oidc_client_id.clone().context("DUAN_OIDC_CLIENT_ID is not set")?);
+    let http = reqwest::Client::builder().redirect(reqwest::redirect::Policy::none()).timeout(DEADLINE).build()?;
+    let metadata = CoreProviderMetadata::discover_async(issuer, &http).await.context("discovery")?;
+    let secret = app.config.oidc_client_secret.clone().map(ClientSecret::new);
+    let client = CoreClient::from_provider_metadata(metadata, id, secret)
+        .set_redirect_uri(RedirectUrl::new(format!("{}app/sso/callback", app.config.base_url()))?);
+    let provider = Provider { client, http, discovered_at: Instant::now() };
+    *app.accounts.provider.0.lock() = Some(provider.clone());
+    Ok(provider)
+}
+
+fn failed(cause: anyhow::Error) -> SsoRefusal {
+    tracing::warn!(cause = ?format!("{cause:#}"), "single sign-on failed");
+    SsoRefusal::Failed
+}

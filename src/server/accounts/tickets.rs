@@ -1,0 +1,99 @@
+//! The links that work once: set-up, invitation and password reset. Only a hash of each is stored.
+
+use chrono::{DateTime, Utc};
+use sea_orm::{ActiveModelTrait, ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter};
+
+use super::{Email, secret};
+use crate::model::text::accounts as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::App;
+use crate::server::db::entities::ticket::{Column, Entity, Model};
+
+#[derive(Clone, Copy)]
+pub(super) enum Purpose {
+    Setup,
+    Invitation,
+    Reset,
+}
+
+impl Purpose {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Setup => "setup",
+            Self::Invitation => "invitation",
+            Self::Reset => "reset",
+        }
+    }
+
+    fn page(self) -> &'static str {
+        match self {
+            Self::Setup => "app/setup",
+            Self::Invitation => "app/signup",
+            Self::Reset => "app/reset",
+        }
+    }
+
+    fn refusal(self) -> Error {
+        ErrorCode::Forbidden.because(match self {
+            Self::Setup => text::setup_link_wrong(),
+            Self::Invitation => text::invitation_spent(),
+            Self::Reset => text::reset_spent(),
+        })
+    }
+
+    fn unexpired(self) -> Condition {
+        let unexpired = Condition::any().add(Column::ExpiresAt.is_null()).add(Column::ExpiresAt.gt(Utc::now()));
+        Condition::all().add(Column::Purpose.eq(self.name())).add(unexpired)
+    }
+
+    fn with_token(self, token: &str) -> Condition {
+        self.unexpired().add(Column::Hash.eq(secret::digest(token)))
+    }
+}
+
+/// Gives the link. Its host comes from the settings, never from a request.
+pub(super) async fn issue(
+    app: &App,
+    purpose: Purpose,
+    user_id: Option<i64>,
+    email: Option<&Email>,
+    expires_at: Option<DateTime<Utc>>,
+) -> Result<String> {
+    let token = secret::token();
+    let email = email.map(Email::to_string);
+    let ticket = Model { hash: secret::digest(&token), purpose: purpose.name().into(), email, user_id, expires_at };
+    ticket.into_active_model().reset_all().insert(&app.db.orm()).await?;
+    Ok(format!("{}{}?token={token}", app.config.base_url(), purpose.page()))
+}
+
+/// Looks without using it up: mail scanners open links before people do.
+pub(super) async fn peek(db: &impl ConnectionTrait, purpose: Purpose, token: &str) -> Result<Model> {
+    Entity::find().filter(purpose.with_token(token)).one(db).await?.ok_or_else(|| purpose.refusal())
+}
+
+/// Uses it up. Of several transactions that race for it, one gets it.
+pub(super) async fn redeem(txn: &impl ConnectionTrait, purpose: Purpose, token: &str) -> Result<Model> {
+    let mut deleted = Entity::delete_many().filter(purpose.with_token(token)).exec_with_returning(txn).await?;
+    deleted.pop().ok_or_else(|| purpose.refusal())
+}
+
+/// Uses up the invitations addressed to `email`, and says whether there was one.
+pub(super) async fn redeem_invitations(txn: &impl ConnectionTrait, email: &Email) -> Result<bool> {
+    delete(txn, Purpose::Invitation.unexpired().add(Column::Email.eq(email.as_str()))).await.map(|count| count > 0)
+}
+
+pub(super) async fn end_setup(db: &impl ConnectionTrait) -> Result<()> {
+    delete(db, Purpose::Setup.unexpired()).await.map(drop)
+}
+
+pub(super) async fn revoke_resets(db: &impl ConnectionTrait, user_id: i64) -> Result<()> {
+    delete(db, Purpose::Reset.unexpired().add(Column::UserId.eq(user_id))).await.map(drop)
+}
+
+pub(super) async fn revoke_all(db: &impl ConnectionTrait, user_id: i64) -> Result<()> {
+    delete(db, Condition::all().add(Column::UserId.eq(user_id))).await.map(drop)
+}
+
+async fn delete(db: &impl ConnectionTrait, which: Condition) -> Result<u64> {
+    Ok(Entity::delete_many().filter(which).exec(db).await?.rows_affected)
+}

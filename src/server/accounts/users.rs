@@ -1,0 +1,139 @@
+//! Account rows: making and finding them, and the rules that hold whoever changes them.
+
+use chrono_tz::Tz;
+use sea_orm::ActiveValue::Set;
+use sea_orm::sea_query::Expr;
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseTransaction, DbErr, EntityTrait, QueryFilter, QueryOrder,
+    QuerySelect, Select, SqlErr,
+};
+
+use super::{Email, Pass, password, tickets};
+use crate::model::text::accounts as text;
+use crate::model::{Error, ErrorCode, Lang, Result, Text};
+use crate::server::{App, mail};
+use crate::server::db::entities::{api_key, user};
+use crate::server::db::{Lock, sql};
+
+pub(super) const ACTIVE: &str = "active";
+
+/// An account about to be made.
+pub struct NewUser {
+    pub email: Email,
+    password_hash: Option<String>,
+    pub is_admin: bool,
+    pub time_zone: Tz,
+}
+
+impl NewUser {
+    /// Its owner gets in by a reset link, or by single sign-on with this email.
+    pub fn without_password(email: Email) -> Self {
+        Self { email, password_hash: None, is_admin: false, time_zone: Tz::UTC }
+    }
+
+    pub async fn with_password(email: Email, password: &str) -> Result<Self> {
+        Ok(Self { password_hash: Some(password::hash_new(password).await?), ..Self::without_password(email) })
+    }
+}
+
+/// Makes an account, whatever `DUAN_SIGNUP` says.
+pub async fn create_user(db: &impl ConnectionTrait, new: NewUser) -> Result<user::Model> {
+    let row = user::ActiveModel {
+        email: Set(new.email.to_string()),
+        password_hash: Set(new.password_hash),
+        is_admin: Set(new.is_admin),
+        time_zone: Set(new.time_zone.name().to_owned()),
+        ..Default::default()
+    };
+    let user = row.insert(db).await.map_err(email_conflict)?;
+    if user.is_admin {
+        tickets::end_setup(db).await?;
+    }
+    Ok(user)
+}
+
+pub(super) fn email_conflict(error: DbErr) -> Error {
+    match error.sql_err() {
+        Some(SqlErr::UniqueConstraintViolation(_)) => Error::invalid("email", text::email_taken()),
+        _ => error.into(),
+    }
+}
+
+/// Every account, oldest first, for a command.
+pub async fn all_users(app: &App) -> Result<Vec<user::Model>> {
+    Ok(user::Entity::find().order_by_asc(user::Column::Id).all(&app.db.orm()).await?)
+}
+
+pub(super) async fn find(db: &impl ConnectionTrait, email: &Email) -> Result<Option<user::Model>> {
+    Ok(user::Entity::find().filter(user::Column::Email.eq(email.as_str())).one(db).await?)
+}
+
+pub(super) async fn get(db: &impl ConnectionTrait, id: i64) -> Result<user::Model> {
+    user::Entity::find_by_id(id).one(db).await?.ok_or_else(Error::not_found)
+}
+
+pub(super) fn must_be_active(user: &user::Model) -> Result<()> {
+    if user.state == ACTIVE { Ok(()) } else { Err(ErrorCode::Forbidden.because(text::account_closed())) }
+}
+
+fn admins() -> Select<user::Entity> {
+    user::Entity::find().filter(user::Column::IsAdmin.eq(true)).filter(user::Column::State.eq(ACTIVE))
+}
+
+pub(super) async fn has_admin(db: &impl ConnectionTrait) -> Result<bool> {
+    Ok(admins().one(db).await?.is_some())
+}
+
+/// Mails every admin in the background, where mail is set up. Their languages are unknown, so it is in all three.
+pub async fn mail_admins(app: &App, subject: Text, body: Text) -> Result<()> {
+    if mail::is_set_up(app) {
+        let (app, admins) = (app.clone(), admins().all(&app.db.orm()).await?);
+        let body = Lang::ALL.map(|lang| body.get(lang)).join("\n\n");
+        tokio::spawn(async move {
+            for admin in admins {
+                mail::send(&app, &admin.email, subject.get(Lang::En), &body).await;
+            }
+        });
+    }
+    Ok(())
+}
+
+/// Makes changes to the set of admins take turns, until `txn` ends.
+pub(super) async fn lock_admins(txn: &DatabaseTransaction) -> Result<()> {
+    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, 0)", [(Lock::Admins as i32).into()])).await?;
+    Ok(())
+}
+
+/// Refuses if `user_id` is the only active admin. Call it first in the transaction that demotes, bans, deactivates or
+/// deletes the account: its lock keeps two admins from removing each other at once.
+pub async fn keep_an_admin(txn: &DatabaseTransaction, user_id: i64) -> Result<()> {
+    lock_admins(txn).await?;
+    match &admins().limit(2).all(txn).await?[..] {
+        [only] if only.id == user_id => Err(ErrorCode::Forbidden.because(text::last_admin())),
+        _ => Ok(()),
+    }
+}
+
+/// Ends every session of an account, and gives the pass for a new one.
+pub(super) async fn end_sessions(db: &impl ConnectionTrait, user_id: i64) -> Result<Pass> {
+    db.execute_raw(sql("DELETE FROM known_browsers WHERE user_id = $1", [user_id.into()])).await?;
+    // One of those sessions may have seen a secret that was never confirmed.
+    db.execute_raw(sql("DELETE FROM authenticators WHERE user_id = $1 AND last_step IS NULL", [user_id.into()])).await?;
+    let raise = user::Entity::update_many().col_expr(user::Column::SessionVersion, Expr::cust("session_version + 1"));
+    let raised = raise.filter(user::Column::Id.eq(user_id)).exec_with_returning(db).await?;
+    raised.first().map(Pass::of).ok_or_else(Error::not_found)
+}
+
+/// Ends an account's sessions, API keys, reset links and the invitations that it made, for good.
+pub async fn end_access(txn: &DatabaseTransaction, user_id: i64) -> Result<()> {
+    end_sessions(txn, user_id).await?;
+    api_key::Entity::delete_many().filter(api_key::Column::UserId.eq(user_id)).exec(txn).await?;
+    tickets::revoke_all(txn, user_id).await
+}
+
+/// Sets a password, and ends what the old one or a reset link could still open.
+pub(super) async fn set_password(txn: &DatabaseTransaction, user_id: i64, hash: String) -> Result<Pass> {
+    user::ActiveModel { id: Set(user_id), password_hash: Set(Some(hash)), ..Default::default() }.update(txn).await?;
+    tickets::revoke_resets(txn, user_id).await?;
+    end_sessions(txn, user_id).await
+}

@@ -1,0 +1,35 @@
+//! Mail over SMTP. Nothing depends on it: whatever is mailed can also be had from a page.
+
+use std::time::Duration;
+
+use anyhow::Context;
+use lettre::message::header::ContentType;
+use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+
+use super::App;
+
+const DEADLINE: Duration = Duration::from_secs(10);
+
+pub fn is_set_up(app: &App) -> bool {
+    app.config.smtp_url.is_some()
+}
+
+/// Sends plain text, and says whether a mail server took it. A failure goes to the log.
+pub async fn send(app: &App, to: &str, subject: &str, body: &str) -> bool {
+    let Some(url) = &app.config.smtp_url else { return false };
+    let sent = deliver(app, url, to, subject, body).await;
+    sent.inspect_err(|cause| tracing::warn!(cause = ?format!("{cause:#}"), "a mail was not sent")).is_ok()
+}
+
+async fn deliver(app: &App, url: &str, to: &str, subject: &str, body: &str) -> anyhow::Result<()> {
+    let message = Message::builder()
+        .from(app.config.mail_from.as_deref().context("DUAN_MAIL_FROM is not set")?.parse()?)
+        .to(to.parse()?)
+        .subject(subject)
+        .message_id(None)
+        .header(ContentType::TEXT_PLAIN)
+        .body(body.to_owned())?;
+    let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url)?.build::<Tokio1Executor>();
+    tokio::time::timeout(DEADLINE, transport.send(message)).await??;
+    Ok(())
+}
