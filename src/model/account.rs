@@ -143,8 +143,18 @@ mod tests {
     #[test]
     fn next_never_leaves_the_pages() {
         for next in [
-            "", "https://example.com/app/", "//example.com", "/\\example.com", "/promo", "/app", "/app/../promo",
-            "/app/%2e%2e/promo", "/app/..\\promo", "/app/\t/x", "/app/x?\r\nSet-Cookie: a=b", "/app/x?q=短",
+            "",
+            "https://example.com/app/",
+            "//example.com",
+            "/\\example.com",
+            "/promo",
+            "/app",
+            "/app/../promo",
+            "/app/%2e%2e/promo",
+            "/app/..\\promo",
+            "/app/\t/x",
+            "/app/x?\r\nSet-Cookie: a=b",
+            "/app/x?q=短",
             "javascript:alert(1)",
         ] {
             assert_eq!(safe_next(next), HOME, "{next:?}");

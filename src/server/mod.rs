@@ -10,6 +10,7 @@ mod error;
 pub mod feed;
 pub mod http;
 pub mod links;
+pub mod mail;
 pub mod metrics;
 pub mod moderation;
 pub mod redirects;

@@ -59,8 +59,19 @@ mod tests {
     fn what_is_not_one_address_is_refused() {
         let long = format!("{}@example.com", "a".repeat(250));
         for typed in [
-            "", "ada", "@example.com", "ada@", "a@b@c", "a b@c.d", "a@c..d", "a@c.d.", "a\0@c.d", "a@c.d\r\nBcc: e",
-            "Ada <a@c.d>", "a\u{202e}@c.d", &long,
+            "",
+            "ada",
+            "@example.com",
+            "ada@",
+            "a@b@c",
+            "a b@c.d",
+            "a@c..d",
+            "a@c.d.",
+            "a\0@c.d",
+            "a@c.d\r\nBcc: e",
+            "Ada <a@c.d>",
+            "a\u{202e}@c.d",
+            &long,
         ] {
             assert_eq!(Email::parse(typed).unwrap_err().field.as_deref(), Some("email"), "{typed:?}");
         }

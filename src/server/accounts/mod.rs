@@ -25,7 +25,7 @@ pub use email::Email;
 pub use keys::{by_key, create_key, keys, revoke_key};
 pub use leaving::delete_account;
 pub use password::{hash_password, verify_password};
-pub use profile::{change_email, change_password, security, set_time_zone, sign_out_everywhere};
+pub use profile::{change_email, change_password, security, set_time_zone, sign_out_everywhere, time_zones};
 pub use recovery::{forgot_password, overwrite_password, reset_link, reset_link_email, reset_password};
 pub use sign_in::{Entry, Pass, by_pass, doors, sign_in};
 pub use sign_up::{Newcomer, check_setup_link, invite, set_up, setup_link, sign_up, sign_up_email};
@@ -44,10 +44,9 @@ pub struct State {
 pub fn start(app: &App) {
     app.every(Duration::from_secs(120), "account sweep", |app| async move {
         app.accounts.limits.shrink();
-        for statement in [
-            "DELETE FROM sessions WHERE expiry_date < now()",
-            "DELETE FROM tickets WHERE expires_at < now()",
-        ] {
+        for statement in
+            ["DELETE FROM sessions WHERE expiry_date < now()", "DELETE FROM tickets WHERE expires_at < now()"]
+        {
             sqlx::query(statement).execute(&app.db.pool()).await?;
         }
         leaving::finish_all(&app).await

@@ -23,7 +23,8 @@ pub(super) struct Turn(Arc<SemaphorePermit<'static>>);
 
 impl Turn {
     pub async fn wait() -> Result<Self> {
-        let _place = WAITING.try_acquire().map_err(|_| Error::rate_limited(Duration::from_secs(5), text::hasher_busy))?;
+        let _place =
+            WAITING.try_acquire().map_err(|_| Error::rate_limited(Duration::from_secs(5), text::hasher_busy))?;
         Ok(Self(Arc::new(RUNNING.acquire().await.map_err(internal)?)))
     }
 
@@ -38,12 +39,18 @@ impl Turn {
     /// With no hash it does the same work, so that the time taken does not tell whether there was one.
     pub async fn verify(&self, password: &str, hash: Option<&str>) -> Result<bool> {
         match hash.map(str::to_owned) {
-            Some(hash) => self.run(password, move |typed| Argon2::default().verify_password(typed, &*hash).is_ok()).await,
+            Some(hash) => {
+                self.run(password, move |typed| Argon2::default().verify_password(typed, &*hash).is_ok()).await
+            }
             None => self.hash(password).await.map(|_| false),
         }
     }
 
-    async fn run<T: Send + 'static>(&self, password: &str, work: impl FnOnce(&[u8]) -> T + Send + 'static) -> Result<T> {
+    async fn run<T: Send + 'static>(
+        &self,
+        password: &str,
+        work: impl FnOnce(&[u8]) -> T + Send + 'static,
+    ) -> Result<T> {
         // The thread shares the turn, because it runs on if the request is dropped.
         let (turn, password) = (self.0.clone(), password.to_owned());
         let task = tokio::task::spawn_blocking(move || {

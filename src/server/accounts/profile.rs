@@ -1,6 +1,6 @@
 //! What people change about their own account.
 
-use chrono_tz::Tz;
+use chrono_tz::{TZ_VARIANTS, Tz};
 use sea_orm::ActiveValue::Set;
 use sea_orm::{ActiveModelTrait, TransactionTrait};
 
@@ -21,6 +21,15 @@ pub async fn security(app: &App, actor: &Actor) -> Result<Security> {
             .map_or(TwoStep::Off, |row| TwoStep::On { recovery_codes_left: row.recovery_codes.len() }),
         sso_linked: sso::is_linked(app, actor.id).await?,
     })
+}
+
+/// The zones to choose from: those named after a place, UTC, and whichever the account has.
+pub fn time_zones(actor: &Actor) -> Vec<String> {
+    const AREAS: [&str; 10] =
+        ["Africa", "America", "Antarctica", "Arctic", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific"];
+    let is_place = |zone: Tz| zone.name().split_once('/').is_some_and(|(area, _)| AREAS.contains(&area));
+    let offered = TZ_VARIANTS.into_iter().filter(|&zone| is_place(zone) || [Tz::UTC, actor.time_zone].contains(&zone));
+    offered.map(|zone| zone.name().to_owned()).collect()
 }
 
 pub async fn set_time_zone(app: &App, actor: &Actor, name: &str) -> Result<()> {
@@ -58,7 +67,8 @@ pub async fn change_email(app: &App, actor: &Actor, current: &str, email: &str, 
     let app = app.clone();
     tokio::spawn(async move {
         let site = &app.policy.site().name;
-        let (subject, body) = (text::mail::email_changed_subject(site), text::mail::email_changed(site, email.as_str()));
+        let (subject, body) =
+            (text::mail::email_changed_subject(site), text::mail::email_changed(site, email.as_str()));
         mail::send(&app, &old, subject.get(lang), body.get(lang)).await;
     });
     Ok(())

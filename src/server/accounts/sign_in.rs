@@ -2,8 +2,8 @@
 
 use std::net::IpAddr;
 
-use serde::{Deserialize, Serialize};
 use sea_orm::EntityTrait;
+use serde::{Deserialize, Serialize};
 
 use super::limits::Guesser;
 use super::password::Turn;
@@ -109,5 +109,9 @@ pub(super) fn may_use_password(app: &App, is_admin: bool) -> bool {
 }
 
 pub(super) fn must_be_allowed_a_password(app: &App, user: &user::Model) -> Result<()> {
-    if may_use_password(app, user.is_admin) { Ok(()) } else { Err(ErrorCode::Forbidden.because(text::use_single_sign_on())) }
+    if may_use_password(app, user.is_admin) {
+        Ok(())
+    } else {
+        Err(ErrorCode::Forbidden.because(text::use_single_sign_on()))
+    }
 }

@@ -11,9 +11,9 @@ use sea_orm::{
 use super::{Email, Pass, password, tickets};
 use crate::model::text::accounts as text;
 use crate::model::{Error, ErrorCode, Lang, Result, Text};
-use crate::server::{App, mail};
 use crate::server::db::entities::{api_key, user};
 use crate::server::db::{Lock, sql};
+use crate::server::{App, mail};
 
 pub(super) const ACTIVE: &str = "active";
 
@@ -118,7 +118,8 @@ pub async fn keep_an_admin(txn: &DatabaseTransaction, user_id: i64) -> Result<()
 pub(super) async fn end_sessions(db: &impl ConnectionTrait, user_id: i64) -> Result<Pass> {
     db.execute_raw(sql("DELETE FROM known_browsers WHERE user_id = $1", [user_id.into()])).await?;
     // One of those sessions may have seen a secret that was never confirmed.
-    db.execute_raw(sql("DELETE FROM authenticators WHERE user_id = $1 AND last_step IS NULL", [user_id.into()])).await?;
+    db.execute_raw(sql("DELETE FROM authenticators WHERE user_id = $1 AND last_step IS NULL", [user_id.into()]))
+        .await?;
     let raise = user::Entity::update_many().col_expr(user::Column::SessionVersion, Expr::cust("session_version + 1"));
     let raised = raise.filter(user::Column::Id.eq(user_id)).exec_with_returning(db).await?;
     raised.first().map(Pass::of).ok_or_else(Error::not_found)

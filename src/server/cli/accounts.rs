@@ -3,9 +3,11 @@
 use std::io::{IsTerminal, Write, stdin, stdout};
 
 use anyhow::{Context, ensure};
+use tokio::task::spawn_blocking;
 
 use crate::server::App;
 use crate::server::accounts::{self, Email, NewUser, two_step};
+use crate::server::db::entities::user;
 
 #[derive(clap::Subcommand)]
 pub enum UserCommand {
@@ -44,13 +46,13 @@ pub enum KeyCommand {
 pub async fn user(app: &App, command: UserCommand) -> anyhow::Result<()> {
     match command {
         UserCommand::Create { email, admin } => {
-            let mut new = NewUser::with_password(Email::parse(&email)?, &read_password()?).await?;
+            let mut new = NewUser::with_password(Email::parse(&email)?, &spawn_blocking(read_password).await??).await?;
             new.is_admin = admin;
             let user = accounts::create_user(&app.db.orm(), new).await?;
             eprintln!("Made the {} {}.", role(admin), user.email);
         }
         UserCommand::List => {
-            let line = |user: crate::server::db::entities::user::Model| {
+            let line = |user: user::Model| {
                 format!("{}\t{}\t{}\t{}\n", user.email, role(user.is_admin), user.state, user.created_at.date_naive())
             };
             let lines: String = accounts::all_users(app).await?.into_iter().map(line).collect();
@@ -58,7 +60,7 @@ pub async fn user(app: &App, command: UserCommand) -> anyhow::Result<()> {
         }
         UserCommand::ResetPassword { email, remove_two_step } => {
             let user = accounts::by_email(app, &email).await?;
-            accounts::overwrite_password(app, user.id, &read_password()?).await?;
+            accounts::overwrite_password(app, user.id, &spawn_blocking(read_password).await??).await?;
             if remove_two_step {
                 two_step::remove(&app.db.orm(), user.id).await?;
             }

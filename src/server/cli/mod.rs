@@ -1,5 +1,6 @@
 //! The command line: reads the settings, opens the database and runs one command.
 
+mod accounts;
 mod backup;
 mod database;
 mod health;
@@ -53,6 +54,12 @@ enum Command {
 enum Task {
     /// Bring the database to this version's schema
     Migrate,
+    /// Make and list accounts, and reset their passwords
+    #[command(subcommand)]
+    User(accounts::UserCommand),
+    /// Make API keys
+    #[command(subcommand)]
+    Key(accounts::KeyCommand),
 }
 
 impl Task {
@@ -61,6 +68,8 @@ impl Task {
         let app = App::open(config, db).await?;
         match self {
             Self::Migrate => drop(app),
+            Self::User(command) => accounts::user(&app, command).await?,
+            Self::Key(command) => accounts::key(&app, command).await?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -11,6 +11,7 @@ pub mod redirect;
 pub mod security;
 pub mod serve;
 pub mod session;
+pub mod sso;
 pub mod visitor;
 
 use axum::Router;

@@ -71,12 +71,14 @@ pub struct Browser {
 pub async fn attach(State(app): State<App>, request: Request, next: Next) -> Result<Response> {
     // Built for each request, because an outage replaces the pool.
     let store = PostgresStore::new(app.db.pool()).with_schema_name("public");
-    let sessions = SessionManagerLayer::new(store.and_then(|store| store.with_table_name("sessions")).map_err(internal)?)
-        .with_name(cookie_name(&app, SESSION_COOKIE))
-        .with_secure(is_https(&app))
-        .with_same_site(SameSite::Lax)
-        .with_expiry(Expiry::OnInactivity(LIFETIME));
-    let Ok(response) = sessions.layer(middleware::from_fn_with_state(app, recognise).layer(next)).oneshot(request).await;
+    let sessions =
+        SessionManagerLayer::new(store.and_then(|store| store.with_table_name("sessions")).map_err(internal)?)
+            .with_name(cookie_name(&app, SESSION_COOKIE))
+            .with_secure(is_https(&app))
+            .with_same_site(SameSite::Lax)
+            .with_expiry(Expiry::OnInactivity(LIFETIME));
+    let Ok(response) =
+        sessions.layer(middleware::from_fn_with_state(app, recognise).layer(next)).oneshot(request).await;
     Ok(response)
 }
 

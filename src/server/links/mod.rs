@@ -79,5 +79,10 @@ pub async fn delete(_app: &App, _actor: &Actor, _id: i64) -> Result<()> {
     todo!()
 }
 
+/// Deletes all of an account's links and retires their codes. It may be run again after an interruption.
+pub async fn delete_all(_app: &App, _user_id: i64) -> Result<()> {
+    todo!()
+}
+
 /// Starts this capability's background work.
 pub fn start(_app: &App) {}

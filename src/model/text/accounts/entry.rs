@@ -8,6 +8,7 @@ super::messages! {
     sign_in => "Sign in", "登录", "登入";
     sign_in_with_sso => "Sign in with single sign-on", "使用单点登录", "使用單一登入";
     or => "or", "或", "或";
+    account_deleted => "Your account and its links are deleted.", "你的账户及其链接已删除。", "你的帳戶及其連結已刪除。";
     admin_password => "Admins: sign in with a password", "管理员：使用密码登录", "管理員：使用密碼登入";
     forgot_password => "Forgot your password?", "忘记密码？", "忘記密碼？";
     new_here => "New here?", "还没有账户？", "還沒有帳戶？";

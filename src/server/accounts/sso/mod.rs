@@ -58,7 +58,8 @@ pub async fn sign_in(app: &App, identity: Identity) -> Result<Entry, SsoRefusal>
 /// here, or typed it in at the provider.
 async fn first_visit(app: &App, txn: &DatabaseTransaction, identity: &Identity) -> Result<user::Model, SsoRefusal> {
     let email = identity.email.as_deref().and_then(|email| Email::parse(email).ok()).ok_or(SsoRefusal::NoEmail)?;
-    let namesake = user::Entity::find().filter(user::Column::Email.eq(email.as_str())).lock_exclusive().one(txn).await?;
+    let namesake =
+        user::Entity::find().filter(user::Column::Email.eq(email.as_str())).lock_exclusive().one(txn).await?;
     if let Some(user) = namesake {
         // Only an admin makes an account with neither a password nor an identity.
         let identities = identity::Entity::find().filter(identity::Column::UserId.eq(user.id));
