@@ -1,12 +1,17 @@
 //! A click's way from the request to the database: classified, written to the journal, added up, stored.
 
+mod agent;
 mod fold;
 mod journal;
 mod recorder;
+mod referrer;
+mod robots;
 mod tally;
 mod visitor;
 
+pub use agent::{BROWSERS, DEVICES, SYSTEMS};
 pub use recorder::Recorder;
+pub use referrer::Referrer;
 pub use tally::Tally;
 pub use visitor::{Classifier, Headers, Visitor};
 

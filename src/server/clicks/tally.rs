@@ -1,18 +1,159 @@
-//! Clicks added up in memory, ready to be stored.
+//! Clicks gathered in memory, and the one step that adds them to the stored figures.
+//!
+//! Under load this shares a core with the redirects, so it costs the database one HOT update for each link. All the
+//! detail goes into a few appended rows, which `stats` settles later.
 
+use std::collections::BTreeMap;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
 use sqlx::PgConnection;
+use tokio::task::spawn_blocking;
 
 use super::Click;
+use super::agent::Agent;
 use crate::model::Result;
+use crate::server::internal;
+use crate::server::stats::storage::{self, Batches, Counts, Dimension, RANK_SLACK, Subject, Windows};
+
+/// A fold of more links than this puts off keeping their ranks exact.
+const BULK: usize = 1000;
 
 #[derive(Default)]
-pub struct Tally {}
+pub struct Tally {
+    visits: Vec<Visit>,
+    referrers: HashMap<Vec<u8>, u32, RandomState>,
+}
+
+/// A click in 24 bytes: pushing these and sorting them once is cheaper than finding each one's link in a table.
+struct Visit {
+    link: i64,
+    quarter: i32,
+    referrer: u32,
+    agent: Agent,
+    country: [u8; 2],
+    target: Option<u8>,
+}
+
+/// What to add to `link_totals`, by column.
+#[derive(Default)]
+struct Totals {
+    links: Vec<i64>,
+    /// Clicks, robots, and the clicks within each sliding window.
+    sums: [Vec<i64>; 5],
+}
 
 impl Tally {
-    pub fn add(&mut self, _click: &Click) {}
+    pub fn add(&mut self, click: &Click) {
+        let (visitor, next) = (&click.visitor, self.referrers.len() as u32);
+        self.visits.push(Visit {
+            link: click.link_id,
+            quarter: storage::quarter(click.at.into()),
+            referrer: *self.referrers.entry_ref(visitor.referrer.as_bytes()).or_insert_with(|| next),
+            agent: Agent { bot: visitor.bot, ..visitor.agent },
+            country: visitor.country,
+            target: click.target,
+        });
+    }
 
-    /// Adds the tally to the stored figures, inside the fold's transaction.
-    pub async fn store(self, _txn: &mut PgConnection) -> Result<()> {
-        Ok(())
+    /// Adds the tally to the stored figures, inside the fold's transaction. Clicks on a forgotten link are dropped.
+    pub async fn store(mut self, txn: &mut PgConnection) -> Result<()> {
+        if self.visits.is_empty() {
+            return Ok(());
+        }
+        storage::lock(txn).await?;
+        let windows = Windows::read(txn).await?;
+        let (totals, tally) = spawn_blocking(move || (self.totals(windows), self)).await.map_err(internal)?;
+        let bulk = totals.links.len() > BULK;
+        let owners = totals.store(txn, bulk).await?;
+        let batches = spawn_blocking(move || tally.detail(owners)).await.map_err(internal)?;
+        batches.store(txn, bulk).await
+    }
+
+    fn totals(&mut self, windows: Windows) -> Totals {
+        self.visits.sort_unstable_by_key(|visit| (visit.link, visit.quarter));
+        let mut totals = Totals::default();
+        for visits in self.visits.chunk_by(|a, b| a.link == b.link) {
+            let since = |edge| visits.iter().filter(|visit| !visit.agent.bot && visit.quarter >= edge).count() as i64;
+            let (clicks, [day, week, month]) = (since(i32::MIN), windows.since.map(since));
+            totals.links.push(visits[0].link);
+            for (column, sum) in totals.sums.iter_mut().zip([clicks, visits.len() as i64 - clicks, day, week, month]) {
+                column.push(sum);
+            }
+        }
+        totals
+    }
+
+    /// The entries of each link, and their sums for each owner and for the site.
+    fn detail(self, (links, owners): (Vec<i64>, Vec<Option<i64>>)) -> Batches {
+        let owners: HashMap<_, _, RandomState> = links.into_iter().zip(owners).collect();
+        let mut names = vec![""; self.referrers.len()];
+        for (name, &number) in &self.referrers {
+            names[number as usize] = str::from_utf8(name).unwrap_or_default();
+        }
+        let mut batches = Batches::default();
+        let mut by_owner: HashMap<_, Counts, RandomState> = HashMap::default();
+        for visits in self.visits.chunk_by(|a, b| (a.link, a.quarter) == (b.link, b.quarter)) {
+            let (link, quarter) = (visits[0].link, visits[0].quarter);
+            let Some(owner) = owners.get(&link) else { continue };
+            let mut counts = Counts::default();
+            for visit in visits {
+                visit.count_in(&mut counts, names[visit.referrer as usize]);
+            }
+            counts.limit_referrers(storage::REFERRERS);
+            batches.push(Subject::link(link), quarter, &counts);
+            if let Some(owner) = *owner {
+                by_owner.entry((owner, quarter)).or_default().add(&counts, 1);
+            }
+        }
+        let mut site = BTreeMap::<_, Counts>::new();
+        for ((owner, quarter), counts) in by_owner {
+            batches.push(Subject::user(owner), quarter, &counts);
+            site.entry(quarter).or_default().add(&counts, 1);
+        }
+        for (quarter, counts) in site {
+            batches.push(Subject::SITE, quarter, &counts);
+        }
+        batches
+    }
+}
+
+impl Visit {
+    fn count_in(&self, counts: &mut Counts, referrer: &str) {
+        if self.agent.bot {
+            counts.bots += 1;
+            return;
+        }
+        counts.clicks += 1;
+        counts.count_referrer(referrer, 1);
+        counts.count(Dimension::Device, self.agent.device.into());
+        counts.count(Dimension::Browser, self.agent.browser.into());
+        counts.count(Dimension::System, self.agent.system.into());
+        counts.count(Dimension::Country, u16::from_be_bytes(self.country));
+        if let Some(target) = self.target {
+            counts.count(Dimension::Target, target.into());
+        }
+    }
+}
+
+impl Totals {
+    /// Gives the links that have totals, and the user for whom each is counted.
+    async fn store(self, txn: &mut PgConnection, bulk: bool) -> Result<(Vec<i64>, Vec<Option<i64>>)> {
+        let query = sqlx::query_as(
+            "WITH updated AS (
+                 UPDATE link_totals t SET
+                     clicks = t.clicks + a.clicks, ranked_clicks = rank_for(ranked_clicks, t.clicks + a.clicks, $1),
+                     day = t.day + a.day, ranked_day = rank_for(ranked_day, t.day + a.day, $1),
+                     week = t.week + a.week, ranked_week = rank_for(ranked_week, t.week + a.week, $1),
+                     month = t.month + a.month, ranked_month = rank_for(ranked_month, t.month + a.month, $1),
+                     bots = t.bots + a.bots
+                 FROM (SELECT unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::bigint[]),
+                              unnest($6::bigint[]), unnest($7::bigint[])) AS a (link_id, clicks, bots, day, week, month)
+                 WHERE t.link_id = a.link_id
+                 RETURNING t.link_id, t.counted_for)
+             SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated",
+        );
+        let query = query.bind(bulk.then_some(RANK_SLACK)).bind(self.links);
+        Ok(self.sums.into_iter().fold(query, |query, column| query.bind(column)).fetch_one(txn).await?)
     }
 }

@@ -1,9 +1,21 @@
-//! What is kept of a visitor.
+//! What is kept of a visitor, and how a request is reduced to that.
 
+use std::hash::{BuildHasher, Hash};
 use std::net::IpAddr;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
+use anyhow::Context;
+use maxminddb::{Reader, path};
+
+use super::agent::{Agent, DEVICES, SYSTEMS};
+use super::referrer::Referrer;
+use super::robots::Robots;
 use crate::model::link::RuleDevice;
 use crate::server::config::Config;
+
+/// How much of a header is looked at.
+const HEADER_BYTES: usize = 512;
 
 /// The request's headers as they came; empty where absent.
 #[derive(Clone, Copy, Default)]
@@ -15,42 +27,135 @@ pub struct Headers<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Visitor {
     pub bot: bool,
+    pub(super) agent: Agent,
+    /// Zeros where it is unknown.
+    pub(super) country: [u8; 2],
+    pub(super) referrer: Referrer,
 }
 
 impl Visitor {
-    /// The most that `encode` writes. At most 200.
-    pub const MAX_BYTES: usize = 100;
+    /// The most that `encode` writes.
+    pub const MAX_BYTES: usize = 5 + Referrer::MAX_BYTES;
 
     /// Writes the visitor for the journal, compactly and in a form that later versions must go on reading.
     pub fn encode(&self, out: &mut [u8; Self::MAX_BYTES]) -> usize {
-        out[0] = self.bot.into();
-        1
+        let referrer = self.referrer.as_bytes();
+        out[..3].copy_from_slice(&Agent { bot: self.bot, ..self.agent }.to_bytes());
+        out[3..5].copy_from_slice(&self.country);
+        out[5..5 + referrer.len()].copy_from_slice(referrer);
+        5 + referrer.len()
     }
 
     /// Reads exactly what `encode` wrote.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        Some(Self { bot: *bytes.first()? == 1 })
+        let (agent, rest) = bytes.split_first_chunk()?;
+        let (country, referrer) = rest.split_first_chunk()?;
+        let agent = Agent::from_bytes(*agent);
+        Some(Self { bot: agent.bot, agent, country: *country, referrer: Referrer::named(referrer)? })
     }
 
-    /// For routing rules.
-    pub fn uses(&self, _device: RuleDevice) -> bool {
-        false
+    /// For routing rules. A tablet is `mobile` too.
+    pub fn uses(&self, device: RuleDevice) -> bool {
+        let system = SYSTEMS.get(usize::from(self.agent.system));
+        let kind = DEVICES.get(usize::from(self.agent.device));
+        match device {
+            RuleDevice::Ios => system == Some(&"iOS"),
+            RuleDevice::Android => system == Some(&"Android"),
+            RuleDevice::Mobile => matches!(kind, Some(&("mobile" | "tablet"))),
+            RuleDevice::Desktop => kind == Some(&"desktop"),
+        }
     }
 
     /// For routing rules: the ISO code, in capitals.
     pub fn country(&self) -> Option<&str> {
-        None
+        str::from_utf8(&self.country).ok().filter(|_| self.country != [0, 0])
     }
 }
 
-pub struct Classifier {}
+pub struct Classifier {
+    robots: Robots,
+    agents: Memo,
+    countries: Option<(Reader<Vec<u8>>, Memo)>,
+}
 
 impl Classifier {
-    pub fn new(_config: &Config) -> anyhow::Result<Self> {
-        Ok(Self {})
+    pub fn new(config: &Config) -> anyhow::Result<Self> {
+        let countries = config.geoip_db.as_ref().map(|file| {
+            Reader::open_readfile(file).with_context(|| {
+                format!("DUAN_GEOIP_DB: cannot read {}; it takes a file such as GeoLite2-Country.mmdb", file.display())
+            })
+        });
+        Ok(Self { countries: countries.transpose()?.map(|file| (file, Memo::new())), ..Self::default() })
     }
 
-    pub fn classify(&self, _headers: Headers<'_>, _address: IpAddr, _from_qr: bool) -> Visitor {
-        Visitor::default()
+    pub fn classify(&self, headers: Headers<'_>, address: IpAddr, from_qr: bool) -> Visitor {
+        let [user_agent, referer] =
+            [headers.user_agent, headers.referer].map(|header| &header[..header.len().min(HEADER_BYTES)]);
+        let agent = Agent::from_bytes(self.agents.get(user_agent, || self.agent(user_agent).to_bytes()));
+        let referrer = if agent.bot {
+            None
+        } else if from_qr {
+            Referrer::named(b"qr")
+        } else if referer.is_empty() {
+            agent.app().and_then(|name| Referrer::named(name.as_bytes()))
+        } else {
+            Some(Referrer::of_header(referer))
+        };
+        Visitor { bot: agent.bot, agent, country: self.country(address), referrer: referrer.unwrap_or_default() }
+    }
+
+    fn agent(&self, header: &[u8]) -> Agent {
+        let text = String::from_utf8_lossy(header).to_ascii_lowercase();
+        let agent = Agent::read(&text);
+        if self.robots.sent(&text, agent.app().is_some()) { Agent::ROBOT } else { agent }
+    }
+
+    fn country(&self, address: IpAddr) -> [u8; 2] {
+        let Some((file, memo)) = &self.countries else { return [0; 2] };
+        let look_up = || {
+            let found = file.lookup(address.to_canonical()).ok()?;
+            let code: &str = found.decode_path(&path!["country", "iso_code"]).ok()??;
+            match *code.as_bytes() {
+                [first @ b'A'..=b'Z', second @ b'A'..=b'Z'] => Some([first, second, 0]),
+                _ => None,
+            }
+        };
+        let [first, second, _] = memo.get(address, || look_up().unwrap_or_default());
+        [first, second]
+    }
+}
+
+/// One that knows no countries.
+impl Default for Classifier {
+    fn default() -> Self {
+        Self { robots: Robots::new(), agents: Memo::new(), countries: None }
+    }
+}
+
+/// Recent three-byte answers, each in one word with 40 bits of its question's hash. It never locks, grows or holds
+/// a question, and a new answer simply takes the place of an old one.
+struct Memo {
+    hasher: foldhash::quality::RandomState,
+    slots: Box<[AtomicU64]>,
+}
+
+impl Memo {
+    const SLOTS: usize = 1 << 16;
+
+    fn new() -> Self {
+        Self { hasher: Default::default(), slots: (0..Self::SLOTS).map(|_| AtomicU64::new(0)).collect() }
+    }
+
+    fn get(&self, question: impl Hash, work_out: impl FnOnce() -> [u8; 3]) -> [u8; 3] {
+        let hash = self.hasher.hash_one(question);
+        let slot = &self.slots[hash as usize % Self::SLOTS];
+        let mut word = slot.load(Relaxed);
+        if word >> 24 != hash >> 24 {
+            let [a, b, c] = work_out();
+            word = hash >> 24 << 24 | u64::from_le_bytes([a, b, c, 0, 0, 0, 0, 0]);
+            slot.store(word, Relaxed);
+        }
+        let [a, b, c, ..] = word.to_le_bytes();
+        [a, b, c]
     }
 }
