@@ -40,7 +40,10 @@ where
         None
     };
     if let Some(options) = &config.database_url {
-        let advice = |cause| anyhow!("cannot open {name}: {cause}. Check DATABASE_URL, and that PostgreSQL is running");
+        let advice = |error: sqlx::Error| {
+            let cause = error.as_database_error().map_or_else(|| error.to_string(), |said| said.message().to_owned());
+            anyhow!("cannot open {name}: {cause}. Check DATABASE_URL, and that PostgreSQL is running")
+        };
         return work(Db::connect(options.clone()).await.map_err(advice)?).await;
     }
 

@@ -1,7 +1,7 @@
 //! The private cluster, with real PostgreSQL processes.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use rustix::process::{Pid, Signal, geteuid, getpgid, kill_process};
@@ -20,7 +20,8 @@ struct Folder {
 
 impl Folder {
     fn named(name: &str) -> Self {
-        let parent = TempDir::new().unwrap();
+        // Closed to other users, as root's home is.
+        let parent = tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o700)).tempdir().unwrap();
         Self { path: parent.path().join(name), parent }
     }
 

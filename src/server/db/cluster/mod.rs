@@ -8,18 +8,16 @@ mod programs;
 
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::io::{ErrorKind, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use programs::Programs;
+use programs::{Programs, short_name};
 use rustix::process::{Pid, Signal, kill_process};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{ConnectOptions, Connection};
-use tokio::process::Command;
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -84,12 +82,8 @@ impl Cluster {
     }
 
     fn socket_folder(&self) -> PathBuf {
-        if self.folder.join(SOCKET).as_os_str().len() <= LONGEST_SOCKET_PATH {
-            self.folder.clone()
-        } else {
-            // The same folder by a short name.
-            format!("/proc/self/fd/{}", self.handle.as_raw_fd()).into()
-        }
+        let fits = self.folder.join(SOCKET).as_os_str().len() <= LONGEST_SOCKET_PATH;
+        if fits { self.folder.clone() } else { short_name(&self.handle) }
     }
 
     /// Waits until the cluster takes connections. True if it had to be started.
@@ -127,10 +121,9 @@ impl Cluster {
         fs::remove_file(&path).ok();
         let log = File::create_new(path)?;
         self.programs.hand_over(&log)?;
-        let mut command = Command::from(self.programs.command("postgres"));
         // The server works inside its folder, so `.` is a short path to the socket however long the folder's is.
-        command.arg("-D").arg(&self.folder).args(["-k", ".", "-p", &PORT.to_string()]);
-        command.args(["-c", "listen_addresses=", "-c", "fsync=on"]).stdout(log.try_clone()?).stderr(log).spawn()
+        let args = ["-k", ".", "-p", &PORT.to_string(), "-c", "listen_addresses=", "-c", "fsync=on"];
+        self.programs.spawn("postgres", &args, &self.folder, log)
     }
 
     fn why_not_started(&self) -> String {
@@ -212,19 +205,17 @@ async fn create(folder: &Path, programs: &Programs) -> Result<()> {
     }
     DirBuilder::new().mode(0o700).create(&draft)?;
     programs.hand_over(&File::open(&draft)?)?;
-    let mut initdb = Command::from(programs.command("initdb"));
     // In the plain C locale, trigram search would see no letters beyond ASCII.
-    initdb.args(["--username", USER, "--encoding=UTF8", "--locale=C.UTF-8", "--data-checksums"]);
-    let made = initdb.args(["--auth-local=trust", "--auth-host=reject", "--pgdata"]).arg(&draft).output().await?;
-    if !made.status.success() {
-        fs::remove_dir_all(&draft).ok();
-        let said = String::from_utf8_lossy(&made.stderr).lines().collect::<Vec<_>>().join(" ");
-        ensure!(
-            !(programs.run_as_another_user() && said.contains("Permission denied")),
-            "PostgreSQL cannot run as root, and other users cannot enter that path. Set DUAN_DATA_DIR to a folder \
-             such as /var/lib/duan"
+    let text = ["--encoding=UTF8", "--locale=C.UTF-8", "--data-checksums"];
+    let access = ["--username", USER, "--auth-local=trust", "--auth-host=reject"];
+    let log = tempfile::NamedTempFile::new_in(folder.with_file_name(""))?;
+    let mut initdb = programs.spawn("initdb", &[&text[..], &access].concat(), &draft, log.reopen()?)?;
+    if !initdb.wait().await?.success() {
+        let said = fs::read_to_string(log.path())?;
+        bail!(
+            "{}",
+            said.lines().filter(|line| line.contains("error") || line.contains("FATAL")).collect::<Vec<_>>().join(" ")
         );
-        bail!("{said}");
     }
     let mut settings = File::options().append(true).open(draft.join("postgresql.conf"))?;
     settings.write_all(TUNING.as_bytes())?;

@@ -1,12 +1,15 @@
 //! PostgreSQL's installed programs: which to use, and as whom to run them.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
+use rustix::io::{FdFlags, fcntl_setfd};
+use tokio::process::Child;
 
 /// The first with `xid8` and `gen_random_uuid`.
 const OLDEST_VERSION: u32 = 13;
@@ -47,25 +50,29 @@ impl Programs {
         Ok(Self { folder, stand_in })
     }
 
-    /// In a process group of its own, so that Ctrl-C reaches only duan, which has clicks to count first.
-    pub fn command(&self, program: &str) -> Command {
-        let mut command = Command::new(self.folder.join(program));
-        command.env_clear().current_dir("/").stdin(Stdio::null()).process_group(0);
-        if let Some((user, group)) = self.stand_in {
-            command.uid(user).gid(group);
-        }
-        command
+    /// Starts a program on `cluster`, with all its output going to `log`. It gets a process group of its own, so that
+    /// Ctrl-C reaches only duan, which has clicks to count first.
+    pub fn spawn(&self, program: &str, args: &[&str], cluster: &Path, log: File) -> io::Result<Child> {
+        let mut command = tokio::process::Command::new(self.folder.join(program));
+        command.args(args).env_clear().env("PGDATA", cluster).current_dir("/").process_group(0);
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        let Some((user, group)) = self.stand_in else { return command.spawn() };
+        // The folder may lie inside one that only root can enter, such as root's home. So it is handed over open.
+        let open = File::open(cluster)?;
+        fcntl_setfd(&open, FdFlags::empty())?;
+        command.env("PGDATA", short_name(&open)).uid(user).gid(group).spawn()
     }
 
     /// Makes a file or folder that duan created belong to the user who runs the programs.
-    pub fn hand_over(&self, file: &fs::File) -> std::io::Result<()> {
+    pub fn hand_over(&self, file: &File) -> io::Result<()> {
         let (user, group) = self.stand_in.unzip();
         std::os::unix::fs::fchown(file, user, group)
     }
+}
 
-    pub fn run_as_another_user(&self) -> bool {
-        self.stand_in.is_some()
-    }
+/// A path to an open folder, on Linux, whatever the length and the permissions of its real one.
+pub fn short_name(folder: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", folder.as_raw_fd()).into()
 }
 
 /// PATH, and where Debian and Red Hat keep each major version.
