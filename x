@@ -23,6 +23,7 @@ Usage: ./x COMMAND
   test browser [ARGS]   The Playwright tests. ARGS go to Playwright.
   test clients [NAME]   Other people's API clients: tests/clients/NAME.sh.
   bench [ARGS]          The benchmarks; see docs/performance.md.
+  fixtures              Write this version's test fixtures, for a release.
   package [BINARY]      Write a release archive to dist/, from BINARY if one is given.
 TEXT
 }
@@ -56,6 +57,12 @@ bench)
     # This builds the release binary too; `build` before it would compile duan twice.
     need_rust
     cargo bench --locked --bench duan -- "$@"
+    ;;
+fixtures)
+    need_rust
+    need_test_database
+    need_test_binary
+    bash tests/fixtures/make.sh
     ;;
 package)
     if (($#)); then
