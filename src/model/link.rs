@@ -105,7 +105,7 @@ pub struct SplitTarget {
 /// A field of a request: left out, `null`, or a value.
 pub type Patch<T> = Option<Option<T>>;
 
-fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Patch<T>, D::Error> {
+pub(super) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Patch<T>, D::Error> {
     Option::deserialize(deserializer).map(Some)
 }
 

@@ -5,6 +5,7 @@ pub mod authenticator;
 pub mod identity;
 pub mod ticket;
 
+pub mod audit_entry;
 pub mod code;
 pub mod domain;
 pub mod link;

@@ -1,3 +1,0 @@
-//! Messages: moderation.
-
-super::messages! {}

@@ -1,0 +1,46 @@
+//! The `audit_log` table.
+
+use sea_orm::entity::prelude::*;
+
+#[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
+#[sea_orm(table_name = "audit_log")]
+pub struct Model {
+    #[sea_orm(primary_key)]
+    pub id: i64,
+    pub at: DateTimeUtc,
+    pub admin: Option<String>,
+    pub action: Action,
+    pub subject: String,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumIter, DeriveActiveEnum)]
+#[sea_orm(rs_type = "String", db_type = "Text", rename_all = "snake_case")]
+pub enum Action {
+    Block,
+    Lift,
+    LoadList,
+    LiftList,
+    Dismiss,
+    Ban,
+    Unban,
+    Deactivate,
+    Reactivate,
+    GrantAdmin,
+    RevokeAdmin,
+    SetLimits,
+    CreateUser,
+    Invite,
+    ResetLink,
+    Transfer,
+    EditLink,
+    DeleteLink,
+    SaveDomain,
+    RemoveDomain,
+    EditSite,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
