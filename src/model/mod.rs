@@ -4,6 +4,7 @@ pub mod account;
 mod error;
 pub mod link;
 pub mod moderation;
+pub mod page;
 pub mod post;
 pub mod stats;
 pub mod text;

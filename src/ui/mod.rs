@@ -1,6 +1,75 @@
-//! The pages.
+//! The pages. A page imports `crate::ui::kit::*` and nothing else from Leptos: the kit includes its prelude.
+//!
+//! ```ignore
+//! #[server(prefix = "/app/fn", endpoint = "list-tags")]
+//! async fn list_tags(q: Option<String>) -> Result<Vec<Tag>> {
+//!     // Server code is named inside the body, which the browser's half leaves out.
+//!     let (app, actor) = crate::server::http::call::signed_in().await?;
+//!     crate::server::links::tags(&app, &actor, q).await
+//! }
+//!
+//! #[server(prefix = "/app/fn", endpoint = "rename-tag")]
+//! async fn rename_tag(from: String, to: String) -> Result<Done> {
+//!     let (app, actor) = crate::server::http::call::signed_in().await?;
+//!     crate::server::links::rename_tag(&app, &actor, &from, &to).await?;
+//!     Ok(Done::saying(text::renamed()))
+//! }
+//!
+//! #[component]
+//! pub fn TagsPage() -> impl IntoView {
+//!     let tags = load(|| list_tags(query("q")));
+//!     let row = |tag: Tag| view! {
+//!         <Form action=RenameTag::PATH key=tag.name.clone() class="row">
+//!             <Hidden name="from" value=tag.name.clone()/>
+//!             <Field name="to" label=t(text::name()) value=tag.name required=true/>
+//!             <Submit label=t(text::rename())/>
+//!         </Form>
+//!     };
+//!     view! {
+//!         <Page title=t(text::tags())>
+//!             <Filters><Search label=t(text::search_tags())/></Filters>
+//!             <Card>{tags.view(move |tags| tags.into_iter().map(row).collect_view())}</Card>
+//!         </Page>
+//!     }
+//! }
+//! ```
+//!
+//! | For | See |
+//! | --- | --- |
+//! | Reading data: `load`, `Data::view`, `refresh` | `data.rs` |
+//! | Changing data: `Form`, `Done` (toast, undo, redirect), `result` | `form.rs`, `model/page.rs` |
+//! | `Field`, `TextArea`, `Select`, `Checkbox`, `Hidden`, `Submit`, `Confirm`, `Fold` | `components/fields.rs` |
+//! | `t`, `me`, `date`, `date_time`, `local`, `grouped` | `context.rs`, `format.rs` |
+//! | `query`, `href_with`, `path_id`, `Filters`, `Search`, `Pager`, `Tabs` | `components/navigation.rs` |
+//! | `Page`, `Card`, `Notice`, `Badge`, `Empty`, `Table` | `components/surfaces.rs` |
+//! | `Icon`, `CopyButton`, `CopyField`, `ShareButton`, `LinkHeader`, `StatusBadge` | the rest of `components/` |
+//! | Variables, and classes such as `button primary`, `stack`, `row`, `columns`, `muted` | `style/` |
+//! | The app, the actor and extractors inside a server function | `server/http/call.rs` |
+//!
+//! An anchor to anything but a page (a short link, a download) needs `rel="external"`.
 
-use leptos::prelude::*;
+mod app;
+pub mod components;
+pub mod context;
+pub mod data;
+pub mod form;
+pub mod format;
+mod layout;
+pub mod pages;
 
-#[component]
-pub fn App() -> impl IntoView {}
+pub use app::App;
+
+/// All that a page needs in scope.
+pub mod kit {
+    pub use leptos::prelude::*;
+    pub use leptos::server_fn::ServerFn;
+
+    pub use super::components::*;
+    pub use super::context::{hydrated, lang, me, refresh, t, toast};
+    pub use super::data::{Data, load};
+    pub use super::form::{Form, failure, result, submitted};
+    pub use super::format::{date, date_time, day, input_date_time, local, today};
+    pub use crate::model::page::Done;
+    pub use crate::model::text::grouped;
+    pub use crate::model::{Error, ErrorCode, Result, Text};
+}

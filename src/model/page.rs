@@ -1,0 +1,136 @@
+//! What the server tells every page, and what a form's server function answers.
+
+use serde::{Deserialize, Serialize};
+
+use super::account::Me;
+use super::moderation::Site;
+use super::{Lang, Result, Text};
+
+/// Where server functions live.
+pub const FUNCTIONS: &str = "/app/fn/";
+/// The hidden field in which a form names its server function.
+pub const ACTION_FIELD: &str = "_action";
+/// The hidden field that tells apart the forms of one page that share a server function.
+pub const KEY_FIELD: &str = "_key";
+
+/// Whether the page at `path` opens without an account.
+pub fn is_public(path: &str) -> bool {
+    let page = path.strip_prefix("/app/").and_then(|rest| rest.split('/').next());
+    matches!(page, Some("login" | "signup" | "setup" | "forgot" | "reset" | "report"))
+}
+
+pub fn is_admin_page(path: &str) -> bool {
+    path == "/app/admin" || path.starts_with("/app/admin/")
+}
+
+/// `text` as one value of a query string.
+pub fn encoded(text: &str) -> String {
+    const RESERVED: &percent_encoding::AsciiSet =
+        &percent_encoding::NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    percent_encoding::utf8_percent_encode(text, RESERVED).to_string()
+}
+
+/// The sign-in page that leads back to `here`.
+pub fn sign_in_href(here: &str) -> String {
+    format!("/app/login?next={}", encoded(here))
+}
+
+/// The address that switches to `lang` and leads back to `here`.
+pub fn language_href(lang: Lang, here: &str) -> String {
+    format!("/app/language?to={}&next={}", lang.tag(), encoded(here))
+}
+
+/// A language's name in that language.
+pub fn language_name(lang: Lang) -> &'static str {
+    ["English", "简体中文", "繁體中文"][lang as usize]
+}
+
+/// What surrounds every page.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub lang: Lang,
+    pub me: Option<Me>,
+    pub zone: Zone,
+    pub site: Site,
+    /// Starts every short URL; no final slash.
+    pub base_url: String,
+    /// For admins: the origin that the request named, where it differs from `base_url`.
+    pub reached_at: Option<String>,
+    /// Zero for all but admins.
+    pub open_reports: u64,
+    /// For admins: the address of a proxy that sent `X-Forwarded-For` and is not trusted.
+    pub untrusted_proxy: Option<String>,
+}
+
+/// A time zone as the instants at which its offset changes, so that the browser needs no table of zones.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Zone {
+    /// Seconds east of UTC before the first change.
+    pub first: i32,
+    /// Unix seconds, and the offset from then on; in order.
+    pub changes: Vec<(i64, i32)>,
+}
+
+impl Zone {
+    pub fn offset_at(&self, instant: i64) -> i32 {
+        self.changes.iter().rev().find(|change| change.0 <= instant).map_or(self.first, |change| change.1)
+    }
+}
+
+/// The last form that was sent, and how it went.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub action: String,
+    pub key: String,
+    /// What was typed, without passwords. Empty where the browser still has it.
+    pub fields: Vec<(String, String)>,
+    /// The server function's answer, as JSON.
+    pub result: Result<String>,
+}
+
+impl Outcome {
+    /// What is to happen next, if the function answered with a [`Done`].
+    pub fn done(&self) -> Option<Done> {
+        serde_json::from_str(self.result.as_ref().ok()?).ok()
+    }
+}
+
+/// The answer of a server function that has no data for the page, only what happens next.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Done {
+    pub toast: Option<Text>,
+    pub undo: Option<Undo>,
+    pub go_to: Option<String>,
+}
+
+/// The form behind a toast's Undo button.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Undo {
+    pub action: String,
+    pub fields: Vec<(String, String)>,
+}
+
+impl Done {
+    /// Stays on the page and shows a toast.
+    pub fn saying(toast: Text) -> Self {
+        Self { toast: Some(toast), ..Self::default() }
+    }
+
+    /// Goes to another page. The caller checks an address that came from the request.
+    pub fn go_to(address: impl Into<String>) -> Self {
+        Self::default().then_go_to(address)
+    }
+
+    #[must_use]
+    pub fn then_go_to(self, address: impl Into<String>) -> Self {
+        Self { go_to: Some(address.into()), ..self }
+    }
+
+    /// Gives the toast a button that sends `fields` to the server function at `action`.
+    #[must_use]
+    pub fn with_undo<'a>(self, action: &str, fields: impl IntoIterator<Item = (&'a str, String)>) -> Self {
+        let fields = fields.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
+        Self { undo: Some(Undo { action: action.to_owned(), fields }), ..self }
+    }
+}

@@ -1,0 +1,68 @@
+//! How a link is shown wherever it appears.
+
+use leptos::prelude::*;
+
+use super::{Badge, CopyButton, Glyph, Icon, ShareButton, Tab, TabTitle, Tabs, Tone};
+use crate::model::Text;
+use crate::model::link::{Link, Status};
+use crate::model::text::layout as text;
+use crate::ui::context::{context, t};
+
+/// An address as people say it: without `https://`, and with its escapes read.
+pub fn bare(url: &str) -> String {
+    let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")).unwrap_or(url);
+    let read = percent_encoding::percent_decode_str(rest).decode_utf8().ok();
+    // Invisible characters could make the address read as another.
+    let plain = |text: &str| !text.chars().any(|c| c.is_control() || matches!(c, '\u{2000}'..='\u{200c}' | '\u{200e}'..='\u{206f}'));
+    read.filter(|read| plain(read)).map_or_else(|| rest.to_owned(), Into::into)
+}
+
+pub fn status_name(status: Status) -> Text {
+    match status {
+        Status::Active => text::active(),
+        Status::Scheduled => text::scheduled(),
+        Status::Expired => text::expired(),
+        Status::Disabled => text::disabled(),
+        Status::Blocked => text::blocked(),
+    }
+}
+
+#[component]
+pub fn StatusBadge(status: Status) -> impl IntoView {
+    let tone = match status {
+        Status::Active => Tone::Success,
+        Status::Scheduled | Status::Disabled => Tone::Neutral,
+        Status::Expired => Tone::Warning,
+        Status::Blocked => Tone::Danger,
+    };
+    view! { <Badge label=t(status_name(status)) tone/> }
+}
+
+/// In place of `Page` on a link's own pages: its heading and their tabs. Put both in a `<div class="page">`.
+#[component]
+pub fn LinkHeader(link: Link) -> impl IntoView {
+    let editing = context().path.get_untracked().ends_with("/edit");
+    let (short, destination, href) = (bare(&link.short_url), bare(&link.url), format!("/app/links/{}", link.id));
+    let (to_follow, to_copy, edit_href) = (link.short_url.clone(), link.short_url.clone(), format!("{href}/edit"));
+    view! {
+        <header class="link-header">
+            <TabTitle title=short.clone()/>
+            <a class="back" href="/app/links"><Icon glyph=Glyph::ArrowLeft/>{t(text::links())}</a>
+            <div class="heading">
+                <div>
+                    <div class="row">
+                        <h1><a href=to_follow rel="external">{short}</a></h1>
+                        <StatusBadge status=link.status/>
+                    </div>
+                    {link.title.map(|title| view! { <p class="truncate">{title}</p> })}
+                    <p class="muted truncate"><a href=link.url rel="external noreferrer">{destination}</a></p>
+                </div>
+                <div class="row"><CopyButton text=to_copy/><ShareButton url=link.short_url/></div>
+            </div>
+            <Tabs label=t(text::this_link())>
+                <Tab href label=t(text::statistics()) current=!editing/>
+                <Tab href=edit_href label=t(text::edit()) current=editing/>
+            </Tabs>
+        </header>
+    }
+}

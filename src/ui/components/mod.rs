@@ -1,0 +1,15 @@
+//! The parts that pages are made of.
+
+mod copy;
+mod fields;
+mod icon;
+mod link;
+mod navigation;
+mod surfaces;
+
+pub use copy::*;
+pub use fields::*;
+pub use icon::*;
+pub use link::*;
+pub use navigation::*;
+pub use surfaces::*;

@@ -1,0 +1,108 @@
+//! Filters, ranges and pages live in the URL: reading it, and the controls that change it.
+
+use std::time::Duration;
+
+use leptos::prelude::*;
+use leptos_router::hooks::use_params_map;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlFormElement;
+
+use super::{Field, Glyph, Icon};
+use crate::model::page::encoded;
+use crate::model::text::layout as text;
+use crate::ui::context::{context, t};
+use crate::ui::form::fields_of;
+
+/// A parameter of the page's URL, unless it is missing or empty. Reactive.
+pub fn query(name: &str) -> Option<String> {
+    context().query.with(|query| query.get(name)).filter(|value| !value.is_empty())
+}
+
+/// This page's address with some parameters set, or removed where the value is empty. Reactive.
+pub fn href_with(changes: &[(&str, &str)]) -> String {
+    let context = context();
+    let kept = context.query.get().into_iter().filter(|(name, _)| changes.iter().all(|change| change.0 != name));
+    let pairs = kept
+        .map(|(name, value)| (name.into_owned(), value))
+        .chain(changes.iter().map(|(name, value)| ((*name).to_owned(), (*value).to_owned())));
+    let mut href = context.path.get();
+    for (index, (name, value)) in pairs.filter(|pair| !pair.1.is_empty()).enumerate() {
+        href.push(if index == 0 { '?' } else { '&' });
+        href.push_str(&format!("{}={}", encoded(&name), encoded(&value)));
+    }
+    href
+}
+
+/// The `:id` of the page's path. What is no number reads as 0, which nothing has.
+pub fn path_id() -> Memo<i64> {
+    let params = use_params_map();
+    Memo::new(move |_| params.with(|params| params.get_str("id").and_then(|id| id.parse().ok()).unwrap_or(0)))
+}
+
+/// A form whose fields become the page's query: as they change, or by a button where there is no JavaScript.
+/// Keep it outside `Data::view`, so that the field being typed in stays as it is.
+#[component]
+pub fn Filters(children: Children) -> impl IntoView {
+    let apply = |form: &HtmlFormElement| {
+        let Some(fields) = fields_of(form, None).filter(|_| form.is_connected()) else { return };
+        let fields = String::from(fields.to_string());
+        let filled: Vec<_> = fields.split('&').filter(|field| !field.ends_with('=')).collect();
+        let context = context();
+        let href = format!("{}?{}", context.path.get_untracked(), filled.join("&"));
+        context.navigate.get_value()(href.trim_end_matches('?'), true);
+    };
+    let mut soon = debounce(Duration::from_millis(200), move |form: HtmlFormElement| apply(&form));
+    let form_of = |event: &web_sys::Event| event.current_target().and_then(|form| form.dyn_into::<HtmlFormElement>().ok());
+    view! {
+        <form
+            method="get" class="filters" role="search"
+            on:input=move |event| form_of(&event).into_iter().for_each(&mut soon)
+            on:submit=move |event| {
+                event.prevent_default();
+                apply(&event_target(&event));
+            }
+        >
+            {children()}
+            <button type="submit" class="button without-script">{t(text::apply())}</button>
+        </form>
+    }
+}
+
+/// The search field of `Filters`, named `q`.
+#[component]
+pub fn Search(#[prop(into)] label: String) -> impl IntoView {
+    let value = untrack(|| query("q")).unwrap_or_default();
+    view! {
+        <div class="search">
+            <Icon glyph=Glyph::Search/>
+            <Field name="q" kind="search" label=label.clone() placeholder=label value hide_label=true autocomplete="off"/>
+        </div>
+    }
+}
+
+/// Pages through a list by the `cursor` parameter. `next` is the list's cursor for the page after this one.
+#[component]
+pub fn Pager(next: Option<String>) -> impl IntoView {
+    let first = query("cursor").map(|_| href_with(&[("cursor", "")]));
+    let next = next.map(|next| href_with(&[("cursor", &next)]));
+    (first.is_some() || next.is_some()).then(|| {
+        view! {
+            <nav class="pager" aria-label=t(text::pages())>
+                {first.map(|href| view! { <a class="button" href=href>{t(text::first_page())}</a> })}
+                {next.map(|href| view! { <a class="button" href=href>{t(text::next_page())}<Icon glyph=Glyph::ChevronRight/></a> })}
+            </nav>
+        }
+    })
+}
+
+/// A row of `Tab`s: underlined, or with `segmented` a switch between a few values.
+#[component]
+pub fn Tabs(#[prop(into)] label: String, #[prop(optional)] segmented: bool, children: Children) -> impl IntoView {
+    view! { <nav class=if segmented { "segmented" } else { "tabs" } aria-label=label>{children()}</nav> }
+}
+
+/// To follow the URL, make tabs inside a closure: `{move || view! { <Tab href=href_with(…) current=query(…) == …/> }}`.
+#[component]
+pub fn Tab(#[prop(into)] href: String, #[prop(into)] label: String, current: bool) -> impl IntoView {
+    view! { <a href=href aria-current=current.then_some("page") data-noscroll="">{label}</a> }
+}

@@ -1,0 +1,220 @@
+//! The one way to change something: a form that calls a server function, with or without JavaScript.
+//!
+//! Without it the form posts to its own page, where the server runs the function and renders the page with the
+//! [`Outcome`]. With it the same fields are fetched to the function and the same `Outcome` is set in place.
+//!
+//! The fields' names are the function's arguments. Take text as `String` and parse it in the capability, so that the
+//! error can name its field. A checkbox is `#[server(default)] name: bool`; a list is `#[server(default)] ids: Vec<i64>`
+//! with fields named `ids[]`; `rules[0][url]` fills a list of structs. The pressed button's name and value are sent too.
+//! A function returns [`Done`] for a toast, an undo or a redirect, or any data, which the page reads with [`result`].
+
+use leptos::context::Provider;
+use leptos::ev::SubmitEvent;
+use leptos::prelude::*;
+use leptos::server_fn::ServerFn;
+use leptos::server_fn::client::Client;
+use leptos::server_fn::client::browser::BrowserClient;
+use leptos::server_fn::error::FromServerFnError;
+use leptos::server_fn::request::ClientReq;
+use leptos::server_fn::request::browser::BrowserRequest;
+use leptos::server_fn::response::ClientRes;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::JsCast;
+use web_sys::{FormData, HtmlElement, HtmlFormElement, UrlSearchParams};
+
+use super::context::{context, refresh};
+use super::data::sign_in_again;
+use super::kit::{Notice, Tone, t};
+use crate::model::page::{ACTION_FIELD, Done, KEY_FIELD, Outcome, is_public};
+use crate::model::{Error, Result};
+
+/// What the server function `F` answered, if it was the last one sent and it succeeded. Reactive.
+pub fn result<F: ServerFn<Output: DeserializeOwned>>() -> Option<F::Output> {
+    serde_json::from_str(&last(F::PATH)?.ok()?).ok()
+}
+
+/// Why the server function at `action` failed, if it was the last one sent. Reactive.
+pub fn failure(action: &str) -> Option<Error> {
+    last(action)?.err()
+}
+
+fn last(action: &str) -> Option<Result<String>> {
+    context().outcome.with(|last| last.as_ref().filter(|last| last.action == action).map(|last| last.result.clone()))
+}
+
+/// What a browser without JavaScript just sent to `action` in the field `name`, whether or not that succeeded.
+pub fn submitted(action: &str, name: &str) -> Option<String> {
+    context().outcome.with_untracked(|last| {
+        let fields = &last.as_ref().filter(|last| last.action == action)?.fields;
+        fields.iter().find(|field| field.0 == name).map(|field| field.1.clone())
+    })
+}
+
+/// What a field knows about the form around it.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    /// The action and the key.
+    id: StoredValue<(String, String)>,
+    /// The fields that show their own errors.
+    claimed: StoredValue<Vec<String>>,
+}
+
+impl Scope {
+    fn failed<T>(self, read: impl FnOnce(&Outcome, &Error) -> Option<T>) -> Option<T> {
+        let (action, key) = self.id.try_get_value()?;
+        context().outcome.with(|last| {
+            let last = last.as_ref().filter(|last| last.action == action && last.key == key)?;
+            read(last, last.result.as_ref().err()?)
+        })
+    }
+
+    /// An element id that no other form on the page has.
+    pub fn element_id(self, name: &str) -> String {
+        let (action, key) = self.id.get_value();
+        let action = action.rsplit('/').next().unwrap_or_default();
+        format!("{action}-{}-{name}", crate::model::page::encoded(&key))
+    }
+
+    pub fn claim(self, name: &str) {
+        self.claimed.update_value(|claimed| claimed.push(name.to_owned()));
+    }
+
+    pub fn error_at(self, name: &str) -> Option<String> {
+        self.failed(|_, error| (error.field.as_deref() == Some(name)).then(|| t(*error.detail.clone())))
+    }
+
+    /// What was sent without JavaScript and refused.
+    pub fn refused(self) -> Option<Vec<(String, String)>> {
+        untrack(|| self.failed(|last, _| Some(last.fields.clone()))).filter(|fields| !fields.is_empty())
+    }
+
+    pub fn pending(self) -> bool {
+        context().pending.with(|pending| pending.is_some() && *pending == self.id.try_get_value())
+    }
+
+    pub fn error_is_unclaimed(self) -> bool {
+        untrack(|| self.unclaimed_error()).is_some()
+    }
+
+    fn unclaimed_error(self) -> Option<String> {
+        self.failed(|_, error| {
+            let claimed = error.field.as_ref().is_some_and(|field| self.claimed.with_value(|all| all.contains(field)));
+            (!claimed).then(|| t(*error.detail.clone()))
+        })
+    }
+}
+
+/// After a success the page's data is loaded again. An error shows beside the field it names, or else at the end.
+#[component]
+pub fn Form(
+    /// The server function's `PATH`.
+    #[prop(into)]
+    action: String,
+    /// Tells apart forms with one action, such as one in each row of a table.
+    #[prop(optional, into)]
+    key: String,
+    /// `stack` unless given; `row` lays the fields side by side, `inline` suits a lone button.
+    #[prop(default = "stack")]
+    class: &'static str,
+    /// For fields elsewhere on the page that name this form in their `form` attribute.
+    #[prop(optional)]
+    id: Option<&'static str>,
+    /// Empties the fields after a success.
+    #[prop(optional)]
+    reset: bool,
+    /// Runs in the browser after a success.
+    #[prop(optional, into)]
+    on_done: Option<Callback<()>>,
+    children: Children,
+) -> impl IntoView {
+    let scope = Scope { id: StoredValue::new((action.clone(), key.clone())), claimed: StoredValue::new(Vec::new()) };
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        let form: HtmlFormElement = event_target(&event);
+        let Some(fields) = fields_of(&form, event.submitter()).filter(|_| !untrack(|| scope.pending())) else { return };
+        if let Some(question) = find(&form, "[popover]:popover-open") {
+            question.hide_popover().ok();
+        }
+        let (action, key) = scope.id.get_value();
+        context().pending.set(Some((action.clone(), key.clone())));
+        leptos::task::spawn_local(async move {
+            let result = post(&action, fields.to_string().into()).await.inspect_err(sign_in_again);
+            let succeeded = result.is_ok();
+            if succeeded && reset {
+                form.reset();
+            }
+            settle(Outcome { action, key, fields: Vec::new(), result });
+            if !succeeded {
+                request_animation_frame(move || focus_error(&form));
+            } else if let Some(on_done) = on_done {
+                on_done.try_run(());
+            }
+        });
+    };
+    let error = move || scope.unclaimed_error().map(|error| view! { <Notice tone=Tone::Danger>{error}</Notice> });
+    view! {
+        <form method="post" id=id class=class on:submit=submit>
+            <input type="hidden" name=ACTION_FIELD value=action/>
+            <input type="hidden" name=KEY_FIELD value=key/>
+            <Provider value=scope>{children()}</Provider>
+            {error}
+        </form>
+    }
+}
+
+/// The fields as the browser would send them had `button` been pressed.
+pub(super) fn fields_of(form: &HtmlFormElement, button: Option<HtmlElement>) -> Option<UrlSearchParams> {
+    let data = FormData::new_with_form(form).ok()?;
+    let fields = UrlSearchParams::new_with_str_sequence_sequence(&data).ok()?;
+    if let Some(button) = button
+        && let Some(name) = button.get_attribute("name")
+    {
+        fields.append(&name, &button.get_attribute("value").unwrap_or_default());
+    }
+    Some(fields)
+}
+
+async fn post(action: &str, body: String) -> Result<String> {
+    const FORM: &str = "application/x-www-form-urlencoded";
+    let request = <BrowserRequest as ClientReq<Error>>::try_new_post(action, FORM, "application/json", body)?;
+    let response = <BrowserClient as Client<Error>>::send(request).await?;
+    let failed = ClientRes::<Error>::status(&response) >= 400;
+    let json = ClientRes::<Error>::try_into_string(response).await?;
+    if failed { Err(Error::de(json.into())) } else { Ok(json) }
+}
+
+fn settle(outcome: Outcome) {
+    let context = context();
+    let done = outcome.done();
+    let go_to = done.as_ref().and_then(|done| done.go_to.clone());
+    // Signing in or out changes everything on the page, so those load it anew.
+    let inside = |path: &str| path.starts_with("/app/") && !is_public(path.split('?').next().unwrap_or_default());
+    if let Some(to) = &go_to
+        && !(inside(to) && inside(&context.path.get_untracked()))
+    {
+        window().location().assign(to).ok();
+        return;
+    }
+    if outcome.result.is_ok() {
+        context.toast.set(done.filter(|done: &Done| done.toast.is_some()));
+        refresh();
+    }
+    context.pending.set(None);
+    context.outcome.set(Some(outcome));
+    if let Some(to) = go_to {
+        context.navigate.get_value()(&to, false);
+    }
+}
+
+fn find(form: &HtmlFormElement, selector: &str) -> Option<HtmlElement> {
+    form.query_selector(selector).ok()??.dyn_into().ok()
+}
+
+fn focus_error(form: &HtmlFormElement) {
+    while let Some(fold) = find(form, "details:not([open]):has([aria-invalid])") {
+        fold.set_attribute("open", "").ok();
+    }
+    if let Some(field) = find(form, "[aria-invalid]") {
+        field.focus().ok();
+    }
+}

@@ -1,0 +1,44 @@
+//! Dates and times in the reader's language and the account's time zone.
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
+use leptos::prelude::*;
+
+use super::context::{context, lang};
+use crate::model::Lang;
+
+/// What the clock shows at `instant` in the account's zone.
+pub fn local(instant: DateTime<Utc>) -> NaiveDateTime {
+    let offset = context().frame.with_untracked(|frame| frame.zone.offset_at(instant.timestamp()));
+    let utc = instant.naive_utc();
+    utc.checked_add_signed(TimeDelta::seconds(offset.into())).unwrap_or(utc)
+}
+
+pub fn today() -> NaiveDate {
+    local(Utc::now()).date()
+}
+
+/// `5 Mar 2027` or `2027年3月5日`.
+pub fn day(day: NaiveDate) -> String {
+    const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    match lang() {
+        Lang::En => format!("{} {} {}", day.day(), MONTHS[day.month0() as usize], day.year()),
+        Lang::Hans | Lang::Hant => format!("{}年{}月{}日", day.year(), day.month(), day.day()),
+    }
+}
+
+pub fn date(instant: DateTime<Utc>) -> String {
+    day(local(instant).date())
+}
+
+/// `5 Mar 2027, 14:30` or `2027年3月5日 14:30`.
+pub fn date_time(instant: DateTime<Utc>) -> String {
+    let time = local(instant);
+    let comma = if lang() == Lang::En { "," } else { "" };
+    format!("{}{comma} {:02}:{:02}", day(time.date()), time.hour(), time.minute())
+}
+
+/// The value of a `datetime-local` field.
+pub fn input_date_time(instant: DateTime<Utc>) -> String {
+    let time = local(instant);
+    format!("{}T{:02}:{:02}", time.date(), time.hour(), time.minute())
+}

@@ -1,0 +1,205 @@
+//! What surrounds a page: navigation, the admin's warnings, the footer and the toast.
+
+use std::time::Duration;
+
+use super::context::{self, context, here};
+use super::kit::*;
+use crate::model::Lang;
+use crate::model::account::Me;
+use crate::model::page::{Undo, is_admin_page, is_public, language_href, language_name};
+use crate::model::text::layout as text;
+
+#[component]
+pub fn Layout(children: Children) -> impl IntoView {
+    context::provide();
+    let context = context();
+    let me = Memo::new(move |_| {
+        let public = context.path.with(|path| is_public(path));
+        context.frame.with(|frame| frame.me.clone()).filter(|_| !public)
+    });
+    let is_admin = move || me.with(|me| me.as_ref().is_some_and(|me| me.is_admin));
+    view! {
+        <div class=move || if me.with(Option::is_some) { "frame signed-in" } else { "frame plain" }>
+            <header class="masthead">
+                <a class="skip button" href="#content" rel="external">{t(text::skip())}</a>
+                <a class="brand" href="/" rel="external">
+                    <Logo/><span>{move || context.frame.with(|frame| frame.site.name.clone())}</span>
+                </a>
+                {move || me.get().map(|me| view! { <Navigation me/> })}
+            </header>
+            <main id="content">
+                {move || is_admin().then(Warnings)}
+                {move || (is_admin() && context.path.with(|path| is_admin_page(path))).then(AdminTabs)}
+                {children()}
+                <Toast/>
+            </main>
+            <Footer/>
+        </div>
+    }
+}
+
+#[component]
+pub fn NotFound() -> impl IntoView {
+    view! {
+        <div class="page">
+            <TabTitle title=t(text::not_found())/>
+            <h1 class="visually-hidden">{t(text::not_found())}</h1>
+            <Failure error=Error::not_found()/>
+        </div>
+    }
+}
+
+/// The count of open reports, where there are any.
+fn open_reports() -> impl IntoView {
+    let frame = context().frame;
+    move || {
+        let count = frame.with(|frame| frame.open_reports);
+        (count > 0).then(|| view! { <span class="count" title=t(text::open_reports(count))>{grouped(count)}</span> })
+    }
+}
+
+#[component]
+fn Navigation(me: Me) -> impl IntoView {
+    let path = context().path;
+    let item = move |href: &'static str, glyph, label| {
+        let within = move |path: &String| path.starts_with(href) || (href == "/app/links" && path == "/app/tags");
+        view! {
+            <a href=href aria-current=move || path.with(within).then_some("page")>
+                <Icon glyph/>{t(label)}{(href == "/app/admin").then(open_reports)}
+            </a>
+        }
+    };
+    let email = me.email.clone();
+    view! {
+        <nav class="sections" aria-label=t(text::sections())>
+            {item("/app/links", Glyph::Link, text::links())}
+            {item("/app/stats", Glyph::Chart, text::statistics())}
+            {item("/app/top", Glyph::Trend, text::most_visited())}
+            {item("/app/post", Glyph::Post, text::post())}
+            {item("/app/import", Glyph::Upload, text::import())}
+            {item("/app/settings", Glyph::Settings, text::settings())}
+            {me.is_admin.then(|| item("/app/admin", Glyph::Shield, text::admin()))}
+        </nav>
+        <div class="account">
+            <span class="truncate" title=email>{me.email}</span>
+            <Form action=SignOut::PATH class="inline">
+                <button type="submit" class="button quiet icon-only" title=t(text::sign_out())>
+                    <Icon glyph=Glyph::SignOut/><span>{t(text::sign_out())}</span>
+                </button>
+            </Form>
+        </div>
+    }
+}
+
+#[server(prefix = "/app/fn", endpoint = "sign-out")]
+async fn sign_out() -> Result<Done> {
+    let session: tower_sessions::Session = crate::server::http::call::extract().await?;
+    session.flush().await.map_err(|_| Error::unavailable())?;
+    Ok(Done::go_to("/app/login"))
+}
+
+#[component]
+fn AdminTabs() -> impl IntoView {
+    let path = context().path;
+    let tab = move |href: &'static str, label| {
+        view! {
+            <a href=href aria-current=move || path.with(|path| path == href).then_some("page")>
+                {t(label)}{(href == "/app/admin/reports").then(open_reports)}
+            </a>
+        }
+    };
+    view! {
+        <Tabs label=t(text::admin())>
+            {tab("/app/admin", text::overview())}
+            {tab("/app/admin/reports", text::reports())}
+            {tab("/app/admin/links", text::all_links())}
+            {tab("/app/admin/users", text::users())}
+            {tab("/app/admin/blocks", text::blocks())}
+            {tab("/app/admin/domains", text::domains())}
+            {tab("/app/admin/audit", text::audit_log())}
+            {tab("/app/admin/site", text::site())}
+        </Tabs>
+    }
+}
+
+/// Settings that do not fit the way this admin reached the server.
+#[component]
+fn Warnings() -> impl IntoView {
+    let frame = context().frame;
+    let warning = |text: Text, setting: String| {
+        view! { <Notice tone=Tone::Warning>{t(text)}" "<code>{setting}</code></Notice> }
+    };
+    let base_url = move || {
+        let (base_url, seen) = frame.with(|frame| (frame.base_url.clone(), frame.reached_at.clone()));
+        // Only the browser knows its address for sure: a proxy may have rewritten `Host`.
+        let origin = if hydrated() { window().location().origin().ok()? } else { seen? };
+        (origin != base_url).then(|| warning(text::other_base_url(&origin, base_url), format!("DUAN_BASE_URL={origin}")))
+    };
+    let proxy = move || {
+        let proxy = frame.with(|frame| frame.untrusted_proxy.clone())?;
+        Some(warning(text::untrusted_proxy(&proxy), format!("DUAN_TRUSTED_PROXIES={proxy}")))
+    };
+    (base_url, proxy)
+}
+
+#[component]
+fn Footer() -> impl IntoView {
+    let frame = context().frame;
+    let links = move || {
+        let links = frame.with(|frame| frame.site.footer.clone());
+        links.into_iter().map(|link| view! { <a href=link.url rel="external">{link.label}</a> }).collect_view()
+    };
+    let language = |choice: Lang| {
+        let current = (choice == lang()).then_some("true");
+        view! {
+            <a href=move || language_href(choice, &here()) rel="external nofollow" lang=choice.tag() aria-current=current>
+                {language_name(choice)}
+            </a>
+        }
+    };
+    view! {
+        <footer class="footer">
+            <div>{links}<a href="/app/report">{t(text::report_a_link())}</a></div>
+            <nav aria-label=t(text::language())>{Lang::ALL.map(language)}</nav>
+        </footer>
+    }
+}
+
+#[component]
+fn Toast() -> impl IntoView {
+    let toast = context().toast;
+    // A toast with an undo waits to be dismissed, so that nobody has to hurry.
+    Effect::new(move |timer: Option<Option<TimeoutHandle>>| {
+        if let Some(timer) = timer.flatten() {
+            timer.clear();
+        }
+        let fleeting = toast.with(|toast| toast.as_ref().is_some_and(|toast| toast.undo.is_none()));
+        fleeting.then(|| set_timeout_with_handle(move || toast.set(None), Duration::from_secs(6)).ok())?
+    });
+    let undo = |Undo { action, fields }| {
+        view! {
+            <Form action key="undo" class="inline">
+                {fields.into_iter().map(|(name, value)| view! { <Hidden name value/> }).collect_view()}
+                <Submit label=t(text::undo()) class="small"/>
+            </Form>
+        }
+    };
+    let shown = move || {
+        let done = toast.get()?;
+        let message = t(done.toast?);
+        let dismiss = move |event: leptos::ev::MouseEvent| {
+            event.prevent_default();
+            toast.set(None);
+        };
+        Some(view! {
+            <div class="toast">
+                <p>{message}</p>
+                {done.undo.map(undo)}
+                <a class="button quiet small icon-only" href=here on:click=dismiss>
+                    <Icon glyph=Glyph::Close/><span>{t(text::dismiss())}</span>
+                </a>
+            </div>
+        })
+    };
+    view! { <div class="toasts" role="status">{shown}</div> }
+}

@@ -1,0 +1,8 @@
+//! The dashboard.
+
+use crate::ui::kit::*;
+
+#[component]
+pub fn DashboardPage() -> impl IntoView {
+    view! { <Page title="DashboardPage">""</Page> }
+}

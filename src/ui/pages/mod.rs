@@ -1,0 +1,8 @@
+//! The pages, a folder for each area.
+
+pub mod accounts;
+pub mod dashboard;
+pub mod links;
+pub mod moderation;
+pub mod stats;
+pub mod transfer;
