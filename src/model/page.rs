@@ -35,9 +35,9 @@ pub fn sign_in_href(here: &str) -> String {
     format!("/app/login?next={}", encoded(here))
 }
 
-/// The address that switches to `lang` and leads back to `here`.
-pub fn language_href(lang: Lang, here: &str) -> String {
-    format!("/app/language?to={}&next={}", lang.tag(), encoded(here))
+/// The address that switches to `lang` and leads back.
+pub fn language_href(lang: Lang) -> String {
+    format!("/app/language?to={}", lang.tag())
 }
 
 /// A language's name in that language.
@@ -54,7 +54,7 @@ pub struct Frame {
     pub site: Site,
     /// Starts every short URL; no final slash.
     pub base_url: String,
-    /// For admins: the origin that the request named, where it differs from `base_url`.
+    /// For admins: the origin that the request named.
     pub reached_at: Option<String>,
     /// Zero for all but admins.
     pub open_reports: u64,

@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use leptos::prelude::*;
+use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
 use leptos_router::params::ParamsMap;
-use leptos_router::NavigateOptions;
 
 use crate::model::account::Me;
 use crate::model::page::{Done, Frame, Outcome};
@@ -132,5 +132,5 @@ pub fn refresh() {
 #[server(prefix = "/app/fn", endpoint = "frame")]
 async fn current_frame() -> Result<Frame> {
     use crate::server::http::{call, frame};
-    frame::of(&call::app()?, &mut call::parts()?).await
+    frame::of(&call::extract().await?, &call::parts()?).await
 }

@@ -93,8 +93,8 @@ fn Navigation(me: Me) -> impl IntoView {
 
 #[server(prefix = "/app/fn", endpoint = "sign-out")]
 async fn sign_out() -> Result<Done> {
-    let session: tower_sessions::Session = crate::server::http::call::extract().await?;
-    session.flush().await.map_err(|_| Error::unavailable())?;
+    use crate::server::http::{call, session::Browser};
+    call::extract::<Browser>().await?.sign_out().await?;
     Ok(Done::go_to("/app/login"))
 }
 
@@ -133,7 +133,8 @@ fn Warnings() -> impl IntoView {
         let (base_url, seen) = frame.with(|frame| (frame.base_url.clone(), frame.reached_at.clone()));
         // Only the browser knows its address for sure: a proxy may have rewritten `Host`.
         let origin = if hydrated() { window().location().origin().ok()? } else { seen? };
-        (origin != base_url).then(|| warning(text::other_base_url(&origin, base_url), format!("DUAN_BASE_URL={origin}")))
+        (origin != base_url)
+            .then(|| warning(text::other_base_url(&origin, base_url), format!("DUAN_BASE_URL={origin}")))
     };
     let proxy = move || {
         let proxy = frame.with(|frame| frame.untrusted_proxy.clone())?;
@@ -152,7 +153,7 @@ fn Footer() -> impl IntoView {
     let language = |choice: Lang| {
         let current = (choice == lang()).then_some("true");
         view! {
-            <a href=move || language_href(choice, &here()) rel="external nofollow" lang=choice.tag() aria-current=current>
+            <a href=language_href(choice) rel="external nofollow" lang=choice.tag() aria-current=current>
                 {language_name(choice)}
             </a>
         }

@@ -64,7 +64,8 @@ pub mod kit {
     pub use leptos::prelude::*;
     pub use leptos::server_fn::ServerFn;
 
-    pub use super::components::*;
+    // Leptos has an `EmptyPropsBuilder` of its own.
+    pub use super::components::{EmptyPropsBuilder, *};
     pub use super::context::{hydrated, lang, me, refresh, t, toast};
     pub use super::data::{Data, load};
     pub use super::form::{Form, failure, result, submitted};

@@ -2,8 +2,10 @@
 
 pub mod api;
 pub mod assets;
+pub mod call;
 pub mod client;
 mod compat;
+pub mod frame;
 pub mod health;
 pub mod pages;
 pub mod problem;

@@ -1,10 +1,219 @@
-//! Leptos pages and server functions, behind the session and the cross-site guard.
+//! Leptos pages and server functions, behind the session, the outage guard and the cross-site guard.
 
-use axum::Router;
+use std::sync::Arc;
 
-use crate::server::App;
+use axum::body::{Body, Bytes, to_bytes};
+use axum::extract::rejection::BytesRejection;
+use axum::extract::{Request, State};
+use axum::http::header::{ACCEPT, CONTENT_SECURITY_POLICY, REFERER, RETRY_AFTER, SET_COOKIE};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
+use axum::middleware::{Next, from_fn_with_state, map_response};
+use axum::response::{IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use leptos::prelude::{ElementChild, GlobalAttributes, HydrationScripts, IntoView, provide_context, use_context, view};
+use leptos_axum::ResponseOptions;
+use leptos_meta::MetaTags;
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+use tower_http::compression::CompressionLayer;
+use tower_http::csrf::ProtectionError;
 
-/// These routes guard themselves with `app.db.guard`, so that an outage gives a 503 page.
-pub fn routes(_app: &App) -> Router<App> {
-    Router::new()
+use super::session::{self, Browser};
+use super::{assets, client, frame, problem, security, visitor};
+use crate::model::page::{self, ACTION_FIELD, FUNCTIONS, KEY_FIELD, Outcome};
+use crate::model::text::{common, layout};
+use crate::model::{Error, ErrorCode, Lang, Result};
+use crate::server::{App, internal};
+use crate::ui;
+use crate::ui::context::SetStatus;
+
+pub fn routes(app: &App) -> Router<App> {
+    let pages = paths().iter().fold(Router::new(), |router, path| router.route(path, get(open).post(submit)));
+    // Any other route that takes a session's cookie is merged in here, above the layers.
+    pages
+        .route("/", get(home))
+        .route("/app", get(home))
+        .route("/app/", get(home))
+        .route(&format!("{FUNCTIONS}{{name}}"), post(function))
+        .route("/app/{*unknown}", get(async |browser: Browser, request: Parts| render(&browser, request, None).await))
+        .route_layer(from_fn_with_state(app.clone(), session::attach))
+        .route_layer(security::same_site_only(app))
+        .route_layer(from_fn_with_state(app.clone(), guard))
+        .route("/app/language", get(switch_language))
+        .route_layer(map_response(async |response: Response| security::protect(response)))
+        .route_layer(CompressionLayer::new())
+}
+
+/// The path of each page, as axum writes it.
+pub fn paths() -> Vec<String> {
+    leptos_axum::generate_route_list(ui::App).iter().map(|route| route.path().to_owned()).collect()
+}
+
+/// Ends a request when the database goes away, and puts any refusal into the form that its sender can read.
+async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
+    let lang = client::language(request.headers());
+    let is_function = request.uri().path().starts_with(FUNCTIONS);
+    let wants_json = request.headers().get(ACCEPT).is_some_and(|accept| accept.as_bytes().ends_with(b"json"));
+    let answer = app.db.guard(async {
+        let mut response = next.run(request).await;
+        if response.extensions().get::<ProtectionError>().is_some() {
+            return Err(ErrorCode::Forbidden.because(layout::cross_site()));
+        }
+        response.extensions_mut().remove::<Error>().map_or(Ok(response), Err)
+    });
+    match answer.await {
+        Ok(response) => response,
+        Err(error) if is_function => refused(Json(&error).into_response(), &error),
+        Err(error) if wants_json => error.into_response(),
+        Err(error) => visitor::refusal(&app, lang, &error),
+    }
+}
+
+/// Gives `response` the status and `Retry-After` of `error`.
+pub(super) fn refused(mut response: Response, error: &Error) -> Response {
+    *response.status_mut() = problem::status(error);
+    response.headers_mut().extend(error.retry_after.map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));
+    response
+}
+
+async fn home(browser: Browser) -> Redirect {
+    Redirect::to(if browser.actor.is_some() { "/app/links" } else { "/app/login" })
+}
+
+#[derive(serde::Deserialize)]
+struct Switch {
+    to: String,
+}
+
+/// Remembers a language, and leads back to the page that asked for it.
+async fn switch_language(headers: HeaderMap, problem::Query(switch): problem::Query<Switch>) -> Response {
+    let tag = Lang::from_tag(&switch.to).unwrap_or_default().tag();
+    let cookie = format!("{}={tag}; Path=/; Max-Age=31536000; SameSite=Lax; HttpOnly", client::LANGUAGE_COOKIE);
+    let from = headers.get(REFERER).and_then(|from| Uri::try_from(from.as_bytes()).ok());
+    let back = from.as_ref().and_then(Uri::path_and_query).map(|back| back.as_str());
+    let back = back.filter(|back| back.starts_with('/') && !back[1..].starts_with(['/', '\\']));
+    ([(SET_COOKIE, cookie)], see_other(back.unwrap_or("/"))).into_response()
+}
+
+fn see_other(address: &str) -> Response {
+    Redirect::to(&utf8_percent_encode(address, CONTROLS).to_string()).into_response()
+}
+
+/// Where to send a browser that may not see the page it asked for.
+fn turned_away(browser: &Browser, uri: &Uri) -> Option<Response> {
+    match &browser.actor {
+        None if !page::is_public(uri.path()) => {
+            Some(see_other(&page::sign_in_href(uri.path_and_query().map_or("", |here| here.as_str()))))
+        }
+        Some(actor) if page::is_admin_page(uri.path()) && !actor.is_admin => {
+            Some(ErrorCode::Forbidden.because(common::admins_only()).into_response())
+        }
+        _ => None,
+    }
+}
+
+async fn open(browser: Browser, request: Parts) -> Result<Response> {
+    match turned_away(&browser, &request.uri) {
+        Some(elsewhere) => Ok(elsewhere),
+        None => render(&browser, request, None).await,
+    }
+}
+
+type Posted = Result<Bytes, BytesRejection>;
+
+fn read(body: Posted) -> Result<Bytes> {
+    body.map_err(|no| problem::unreadable(no.status(), no.body_text()))
+}
+
+/// A form sent without JavaScript: runs the server function that it names, then answers with its page.
+async fn submit(browser: Browser, request: Parts, body: Posted) -> Result<Response> {
+    if let Some(elsewhere) = turned_away(&browser, &request.uri) {
+        return Ok(elsewhere);
+    }
+    let body = read(body)?;
+    let mut fields: Vec<(String, String)> = url::form_urlencoded::parse(&body).into_owned().collect();
+    let field = |name: &str| fields.iter().find(|field| field.0 == name).map(|field| field.1.clone());
+    let (action, key) = (field(ACTION_FIELD).unwrap_or_default(), field(KEY_FIELD).unwrap_or_default());
+    fields.retain(|field| !field.0.contains("password"));
+    let result = run(&action, request.clone(), body).await;
+    answer(&browser, request, Outcome { action, key, fields, result }).await
+}
+
+/// Follows a form's outcome to another page, or shows it on the page that `request` names.
+pub async fn answer(browser: &Browser, request: Parts, outcome: Outcome) -> Result<Response> {
+    if let Some(address) = outcome.done().and_then(|done| done.go_to) {
+        return Ok(see_other(&address));
+    }
+    let error = outcome.result.clone().err();
+    let response = render(browser, request, Some(outcome)).await?;
+    Ok(match error {
+        Some(error) => refused(response, &error),
+        None => response,
+    })
+}
+
+async fn function(request: Parts, body: Posted) -> Result<Response> {
+    let path = request.uri.path().to_owned();
+    let json = run(&path, request, read(body)?).await?;
+    Ok(([(axum::http::header::CONTENT_TYPE, "application/json")], json).into_response())
+}
+
+/// Runs the server function at `path`, and gives its answer as JSON.
+async fn run(path: &str, mut request: Parts, body: Bytes) -> Result<String> {
+    if !leptos::server_fn::axum::server_fn_paths().any(|(known, _)| known == path) {
+        return Err(Error::not_found());
+    }
+    request.uri = path.parse().map_err(internal)?;
+    // Leptos would answer a browser's form with a redirect of its own.
+    request.headers.remove(ACCEPT);
+    let response = leptos_axum::handle_server_fns(Request::from_parts(request, body.into())).await.into_response();
+    let succeeded = response.status().is_success();
+    let json = to_bytes(response.into_body(), usize::MAX).await.map_err(internal)?;
+    if !succeeded {
+        return Err(serde_json::from_slice(&json).map_err(internal)?);
+    }
+    String::from_utf8(json.into()).map_err(internal)
+}
+
+async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> Result<Response> {
+    let frame = frame::of(browser, &request).await?;
+    let lang = frame.lang;
+    let context = move || {
+        provide_context(frame.clone());
+        outcome.clone().into_iter().for_each(provide_context);
+        let (Some(response), Some(nonce)) = (use_context::<ResponseOptions>(), leptos::nonce::use_nonce()) else {
+            return;
+        };
+        let policy = security::with_scripts(&nonce).try_into().expect("a nonce is base 64");
+        response.insert_header(CONTENT_SECURITY_POLICY, policy);
+        let set_status = move |status| response.set_status(StatusCode::from_u16(status).unwrap_or_default());
+        provide_context(SetStatus(Arc::new(set_status)));
+    };
+    let page = leptos_axum::render_app_async_with_context(context, move || document(lang));
+    // Leptos frees a page's state only at the end of its stream, so it is read to the end even if the browser leaves.
+    let whole = tokio::spawn(async move {
+        let (head, body) = page(Request::from_parts(request, Body::empty())).await.into_parts();
+        Ok(Response::from_parts(head, to_bytes(body, usize::MAX).await.map_err(internal)?.into()))
+    });
+    whole.await.map_err(internal)?
+}
+
+fn document(lang: Lang) -> impl IntoView {
+    view! {
+        <!DOCTYPE html>
+        <html lang=lang.tag()>
+            <head>
+                <meta charset="utf-8"/>
+                <meta name="viewport" content="width=device-width, initial-scale=1"/>
+                <link rel="stylesheet" href=assets::url("duan.css")/>
+                <link rel="icon" href=assets::url("favicon.svg")/>
+                <HydrationScripts options=assets::leptos_options()/>
+                <MetaTags/>
+            </head>
+            <body>
+                <ui::App/>
+            </body>
+        </html>
+    }
 }

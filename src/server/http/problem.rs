@@ -39,7 +39,7 @@ impl IntoResponse for Error {
             status: status.as_u16(),
             code: self.code,
             detail: self.to_string(),
-            field: self.field,
+            field: self.field.clone(),
         };
         let mut response = (status, [(CONTENT_TYPE, MEDIA_TYPE)], axum::Json(problem)).into_response();
         if let Some(seconds) = self.retry_after {
@@ -48,6 +48,8 @@ impl IntoResponse for Error {
         if self.code == ErrorCode::Unauthorized {
             response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
+        // For the pages' layer, which shows a browser the same error as a page.
+        response.extensions_mut().insert(self);
         response
     }
 }

@@ -1,10 +1,19 @@
-//! The pages that visitors of a short link may see in place of a redirect.
+//! The pages that visitors of a short link may see in place of a redirect, and the page for a refused request.
+//! They are plain HTML with no script, put together by hand: a flood of unknown codes renders one for each.
 
-use axum::response::{IntoResponse, Response};
+use std::fmt::{self, Display};
 
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
+
+use super::pages::refused;
+use super::{assets, security};
 use crate::model::link::Status;
-use crate::model::{Error, Lang};
+use crate::model::page::{encoded, language_href, language_name};
+use crate::model::text::{layout, visitor as text};
+use crate::model::{Error, ErrorCode, Lang, Text};
 use crate::server::App;
+use crate::ui::components::{Glyph, LOGO, bare, status_name};
 
 pub enum Page {
     /// 404
@@ -24,13 +33,134 @@ pub enum Page {
 }
 
 /// The whole response: status, headers (`Cache-Control: no-store`, a CSP without `form-action`) and HTML.
-pub fn render(_app: &App, _lang: Lang, page: Page) -> Response {
-    let status = match page {
-        Page::Unknown => 404,
-        Page::Gone => 410,
-        Page::Blocked => 403,
-        Page::Unavailable => 503,
-        _ => 200,
+pub fn render(app: &App, lang: Lang, page: Page) -> Response {
+    let sheet = Sheet { app, lang };
+    let plain = |status, glyph, title, lead| (status, sheet.page(glyph, &title, &lead, "")).into_response();
+    match page {
+        Page::Unknown => plain(StatusCode::NOT_FOUND, Glyph::Search, text::unknown(), text::unknown_lead()),
+        Page::Gone => plain(StatusCode::GONE, Glyph::Clock, text::gone(), text::gone_lead()),
+        Page::Blocked => plain(StatusCode::FORBIDDEN, Glyph::Ban, text::blocked(), text::blocked_lead()),
+        Page::Unavailable => refusal(app, lang, &Error::unavailable()),
+        Page::Password { error: None } => sheet.password(None),
+        Page::Password { error: Some(error) } => refused(sheet.password(Some(&error.detail)), &error),
+        Page::Continue => {
+            let form = format!(r#"<form method="post" class="stack">{}</form>"#, sheet.continue_button());
+            sheet.page(Glyph::Link, &text::limited(), &text::limited_lead(), &form)
+        }
+        Page::Preview { short_url, destination, status, qr_svg } => {
+            sheet.preview(&short_url, destination.as_deref(), status, &qr_svg)
+        }
+    }
+}
+
+/// The page for a request that could not be served at all.
+pub fn refusal(app: &App, lang: Lang, error: &Error) -> Response {
+    let sheet = Sheet { app, lang };
+    let (glyph, title, href, label) = match error.code {
+        ErrorCode::Unavailable => (Glyph::Clock, text::unavailable(), "", layout::try_again()),
+        ErrorCode::NotFound => (Glyph::Search, layout::not_found(), "/", layout::go_home()),
+        ErrorCode::Forbidden | ErrorCode::Unauthorized => (Glyph::Lock, layout::not_allowed(), "/", layout::go_home()),
+        _ => (Glyph::Warning, text::failed(), "/", layout::go_home()),
     };
-    axum::http::StatusCode::from_u16(status).unwrap_or_default().into_response()
+    let button = format!(r#"<a class="button wide" href="{href}">{}</a>"#, sheet.say(&label));
+    refused(sheet.page(glyph, &title, &error.detail, &button), error)
+}
+
+/// Text as it may stand in an element or a quoted attribute.
+struct Escaped<'a>(&'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&quick_xml::escape::escape(self.0))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Sheet<'a> {
+    app: &'a App,
+    lang: Lang,
+}
+
+impl Sheet<'_> {
+    fn say(self, text: &Text) -> Escaped<'_> {
+        Escaped(text.get(self.lang))
+    }
+
+    fn continue_button(self) -> String {
+        format!(r#"<button class="button primary">{}</button>"#, self.say(&text::go_on()))
+    }
+
+    fn password(self, error: Option<&Text>) -> Response {
+        let invalid = if error.is_some() { r#" aria-invalid="true" aria-describedby="error""# } else { "" };
+        let error =
+            error.map(|error| format!(r#"<p class="field-error" id="error" role="alert">{}</p>"#, self.say(error)));
+        let form = format!(
+            r#"<form method="post" class="stack"><div class="field"><label for="password">{}</label>
+<input id="password" name="password" type="password" autocomplete="off" required autofocus{invalid}>{}</div>{}</form>"#,
+            self.say(&text::password()),
+            error.unwrap_or_default(),
+            self.continue_button(),
+        );
+        self.page(Glyph::Lock, &text::protected(), &text::protected_lead(), &form)
+    }
+
+    fn preview(self, short_url: &str, destination: Option<&str>, status: Status, qr_svg: &str) -> Response {
+        let (lead, leads_to) = match (destination, status) {
+            // Shown as stored, so that a look-alike host appears as its punycode.
+            (Some(url), _) => (text::leads_to(bare(short_url)), format!("<pre>{}</pre>", Escaped(url))),
+            (None, Status::Active) => (text::hidden(bare(short_url)), String::new()),
+            (None, _) => (text::not_active(bare(short_url), status_name(status)), String::new()),
+        };
+        let follow = (status == Status::Active).then(|| {
+            format!(r#"<a class="button primary wide" href="{}">{}</a>"#, Escaped(short_url), self.say(&text::go_on()))
+        });
+        let content = format!(
+            r#"<div class="stack">{leads_to}<div class="preview-qr" role="img" aria-label="{}">{qr_svg}</div>{}
+<a class="button quiet wide" href="/app/report?short_url={}">{}</a></div>"#,
+            self.say(&text::qr_code()),
+            follow.unwrap_or_default(),
+            encoded(short_url),
+            self.say(&text::report()),
+        );
+        self.page(Glyph::Link, &text::preview(), &lead, &content)
+    }
+
+    /// `content` is HTML.
+    fn page(self, glyph: Glyph, title: &Text, lead: &Text, content: &str) -> Response {
+        let site = self.app.policy.site();
+        let footer = fmt::from_fn(|f| {
+            site.footer
+                .iter()
+                .try_for_each(|link| write!(f, r#"<a href="{}">{}</a>"#, Escaped(&link.url), Escaped(&link.label)))
+        });
+        let languages = fmt::from_fn(|f| {
+            Lang::ALL.into_iter().try_for_each(|lang| {
+                let current = if lang == self.lang { r#" aria-current="true""# } else { "" };
+                let (href, tag, name) = (language_href(lang), lang.tag(), language_name(lang));
+                write!(f, r#"<a href="{href}" rel="nofollow" lang="{tag}"{current}>{name}</a>"#)
+            })
+        });
+        let html = format!(
+            r#"<!DOCTYPE html><html lang="{lang}"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex">
+<title>{title} · {name}</title><link rel="stylesheet" href="{css}"><link rel="icon" href="{icon}"></head>
+<body><div class="frame plain"><header class="masthead"><a class="brand" href="/">
+<svg class="logo" viewBox="0 0 32 32" aria-hidden="true"><path d="{LOGO}"/></svg><span>{name}</span></a></header>
+<main><div class="page"><div class="empty"><span class="emblem">
+<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{glyph}"/></svg></span>
+<h1>{title}</h1><p class="muted">{lead}</p></div>{content}</div></main>
+<footer class="footer"><div>{footer}<a href="/app/report">{report}</a></div>
+<nav aria-label="{language}">{languages}</nav></footer></div></body></html>"#,
+            lang = self.lang.tag(),
+            title = self.say(title),
+            lead = self.say(lead),
+            name = Escaped(&site.name),
+            css = assets::url("duan.css"),
+            icon = assets::url("favicon.svg"),
+            glyph = glyph.path(),
+            report = self.say(&layout::report_a_link()),
+            language = self.say(&layout::language()),
+        );
+        security::protect(Html(html).into_response())
+    }
 }

@@ -212,13 +212,14 @@ pub fn Confirm(
     #[prop(optional, into)] value: Option<String>,
 ) -> impl IntoView {
     let id = Slot::new(&format!("confirm-{}", value.as_deref().unwrap_or_default())).id("");
+    let (cancel, confirm) = (id.clone(), label.clone());
     view! {
         <button type="button" class=format!("button {class}") popovertarget=id.clone()>{label.clone()}</button>
-        <div class="confirm" id=id.clone() popover="auto" role="alertdialog" aria-label=label.clone()>
+        <div class="confirm" id=id popover="auto" role="alertdialog" aria-label=label>
             <p>{question}</p>
             <div class="row end">
-                <button type="button" class="button" popovertarget=id>{t(text::cancel())}</button>
-                <button type="submit" class="button danger solid" name=name value=value>{label}</button>
+                <button type="button" class="button" popovertarget=cancel>{t(text::cancel())}</button>
+                <button type="submit" class="button danger solid" name=name value=value>{confirm}</button>
             </div>
         </div>
     }

@@ -13,7 +13,9 @@ pub fn bare(url: &str) -> String {
     let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")).unwrap_or(url);
     let read = percent_encoding::percent_decode_str(rest).decode_utf8().ok();
     // Invisible characters could make the address read as another.
-    let plain = |text: &str| !text.chars().any(|c| c.is_control() || matches!(c, '\u{2000}'..='\u{200c}' | '\u{200e}'..='\u{206f}'));
+    let plain = |text: &str| {
+        !text.chars().any(|c| c.is_control() || matches!(c, '\u{2000}'..='\u{200c}' | '\u{200e}'..='\u{206f}'))
+    };
     read.filter(|read| plain(read)).map_or_else(|| rest.to_owned(), Into::into)
 }
 

@@ -52,7 +52,8 @@ pub fn Filters(children: Children) -> impl IntoView {
         context.navigate.get_value()(href.trim_end_matches('?'), true);
     };
     let mut soon = debounce(Duration::from_millis(200), move |form: HtmlFormElement| apply(&form));
-    let form_of = |event: &web_sys::Event| event.current_target().and_then(|form| form.dyn_into::<HtmlFormElement>().ok());
+    let form_of =
+        |event: &web_sys::Event| event.current_target().and_then(|form| form.dyn_into::<HtmlFormElement>().ok());
     view! {
         <form
             method="get" class="filters" role="search"

@@ -6,13 +6,18 @@ use leptos_meta::Title;
 use super::{Glyph, Icon};
 use crate::model::text::layout as text;
 use crate::model::{Error, ErrorCode};
-use crate::ui::context::{context, here, set_status, t};
+use crate::ui::context::{IN_BROWSER, context, here, set_status, t};
 
 /// Names the browser's tab. `Page` does so by itself.
 #[component]
 pub fn TabTitle(#[prop(into)] title: String) -> impl IntoView {
     let frame = context().frame;
-    view! { <Title text=move || frame.with(|frame| format!("{title} · {}", frame.site.name))/> }
+    let text = move || {
+        let text = frame.with(|frame| format!("{title} · {}", frame.site.name));
+        // On the server leptos_meta writes the title into the page as it is.
+        if IN_BROWSER { text } else { text.replace('&', "&amp;").replace('<', "&lt;") }
+    };
+    view! { <Title text/> }
 }
 
 /// A page's heading and its content, in a column. The pages that open without an account are set in a narrow card.
@@ -123,7 +128,9 @@ pub fn Failure(error: Error) -> impl IntoView {
     set_status(error.code.status());
     let (icon, title, href, label) = match error.code {
         ErrorCode::NotFound => (Glyph::Search, text::not_found(), "/".to_owned(), text::go_home()),
-        ErrorCode::Forbidden | ErrorCode::Unauthorized => (Glyph::Lock, text::not_allowed(), "/".to_owned(), text::go_home()),
+        ErrorCode::Forbidden | ErrorCode::Unauthorized => {
+            (Glyph::Lock, text::not_allowed(), "/".to_owned(), text::go_home())
+        }
         ErrorCode::Unavailable | ErrorCode::Internal | ErrorCode::RateLimited => {
             (Glyph::Warning, text::not_loaded(), untrack(here), text::try_again())
         }
