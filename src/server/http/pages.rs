@@ -32,6 +32,7 @@ pub fn routes(app: &App) -> Router<App> {
     let pages = paths().iter().fold(Router::new(), |router, path| router.route(path, get(open).post(submit)));
     // Any other route that takes a session's cookie is merged in here, above the layers.
     pages
+        .merge(super::sso::routes())
         .route("/", get(home))
         .route("/app", get(home))
         .route("/app/", get(home))
@@ -141,12 +142,14 @@ async fn submit(browser: Browser, request: Parts, body: Posted) -> Result<Respon
 }
 
 /// Follows a form's outcome to another page, or shows it on the page that `request` names.
-pub async fn answer(browser: &Browser, request: Parts, outcome: Outcome) -> Result<Response> {
+pub async fn answer(browser: &Browser, mut request: Parts, outcome: Outcome) -> Result<Response> {
     if let Some(address) = outcome.done().and_then(|done| done.go_to) {
         return Ok(see_other(&address));
     }
     let error = outcome.result.clone().err();
-    let response = render(browser, request, Some(outcome)).await?;
+    let browser = browser.afterwards().await?;
+    request.extensions.insert(browser.clone());
+    let response = render(&browser, request, Some(outcome)).await?;
     Ok(match error {
         Some(error) => refused(response, &error),
         None => response,

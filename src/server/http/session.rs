@@ -120,6 +120,11 @@ impl Browser {
         self.actor.as_ref().ok_or_else(|| ErrorCode::Unauthorized.because(text::sign_in_needed()))
     }
 
+    /// This browser as its next request will find it, after a form that may have changed its account.
+    pub async fn afterwards(&self) -> Result<Self> {
+        Ok(Self { actor: actor(&self.app, &self.session).await?, ..self.clone() })
+    }
+
     /// Signs in, or holds the pass until a code comes. Gives the page to go to, on the way to `next`.
     pub async fn enter(&self, entry: Entry, next: &str) -> Result<String> {
         match entry {
