@@ -54,9 +54,8 @@ test)
 bench)
     need_postgres
     need_programs wrk:wrk nginx:nginx haproxy:haproxy curl:curl taskset:util-linux
-    # This builds the release binary too; `build` before it would compile duan twice.
-    need_rust
-    cargo bench --locked --bench duan -- "$@"
+    build
+    cargo bench --locked --package duan-bench -- "$@"
     ;;
 fixtures)
     need_rust

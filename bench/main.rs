@@ -1,0 +1,73 @@
+//! duan's benchmarks, which `./x bench` runs. docs/performance.md has the method and the figures.
+
+mod create;
+mod figures;
+mod links;
+mod lookup;
+mod nginx;
+mod redirects;
+mod rig;
+mod usage;
+mod wrk;
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[derive(Parser)]
+#[command(name = "./x bench", bin_name = "./x bench")]
+pub struct Options {
+    /// What to measure; everything if none is named
+    parts: Vec<Part>,
+    /// Rounds for each server
+    #[arg(long, default_value_t = 5)]
+    rounds: usize,
+    /// The length of a round
+    #[arg(long, default_value_t = 30)]
+    seconds: u64,
+    /// Links in the large installation; the small one has a tenth of them
+    #[arg(long, default_value_t = 1_000_000)]
+    links: u64,
+    /// Also measure the server at this address, which must hold the links of --write-links
+    #[arg(long, value_name = "URL")]
+    peer: Option<String>,
+    /// Write the small installation's links to a CSV file, and stop
+    #[arg(long, value_name = "FILE")]
+    write_links: Option<PathBuf>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Part {
+    /// Finding a code in memory
+    Lookup,
+    /// Making links through the API
+    Create,
+    /// Redirects against nginx, with a small and a large installation
+    Redirects,
+    /// Redirects with 200,000 blocked hosts, and on connections that hyper has taken over
+    Variants,
+}
+
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    let options = Options::parse();
+    if let Some(file) = &options.write_links {
+        return links::write_csv(file, options.links / 10);
+    }
+    let parts = if options.parts.is_empty() { Part::value_variants() } else { &options.parts };
+    for part in parts {
+        match part {
+            Part::Lookup => lookup::run(&options)?,
+            Part::Create => create::run().await?,
+            Part::Redirects => redirects::against_nginx(&options).await?,
+            Part::Variants => redirects::variants(&options).await?,
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! Redirects a second. The servers take turns, because a machine's speed drifts within minutes.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use tokio::time::sleep;
+
+use crate::figures::spread;
+use crate::nginx::Nginx;
+use crate::rig::Rig;
+use crate::wrk::{self, CONNECTIONS, Load};
+use crate::{Options, usage};
+
+enum Server<'a> {
+    Duan(&'a Rig),
+    Nginx(&'a Nginx),
+    Peer(&'a str),
+}
+
+struct Contender<'a> {
+    name: String,
+    server: Server<'a>,
+    links: u64,
+    header: Option<&'static str>,
+}
+
+struct Round {
+    load: Load,
+    /// For each redirect, with all the work that followed the load.
+    cpu_us: Option<f64>,
+    /// From the end of the load until all its clicks were stored.
+    lag_s: Option<f64>,
+}
+
+pub async fn against_nginx(options: &Options) -> Result<()> {
+    let (few, many) = (options.links / 10, options.links);
+    let (small, mut large) = (Rig::with_links(few).await?, Rig::with_links(many).await?);
+    let loaded = large.restart().await?.as_secs_f64();
+    let at_rest = usage::megabytes(large.id(), "VmRSS")?;
+    let nginx = Nginx::with_links(few).await?;
+    let mut contenders = vec![
+        Contender::new(format!("nginx, {few} links"), Server::Nginx(&nginx), few),
+        Contender::new(format!("duan, {few} links"), Server::Duan(&small), few),
+        Contender::new(format!("duan, {many} links"), Server::Duan(&large), many),
+    ];
+    contenders.extend(
+        options.peer.as_deref().map(|url| Contender::new(url.into(), Server::Peer(url.trim_end_matches('/')), few)),
+    );
+    let rounds = compare(&contenders, options).await?;
+    println!("\nLarge against small: {}", spread(ratios(&rounds[2], &rounds[1]), 2));
+    let peak = usage::megabytes(large.id(), "VmHWM")?;
+    println!("With {many} links: ready {loaded:.1} s after the start; {at_rest:.0} MB then, {peak:.0} MB at its peak");
+    Ok(())
+}
+
+pub async fn variants(options: &Options) -> Result<()> {
+    let links = options.links / 10;
+    let (plain, blocking) = (Rig::with_links(links).await?, Rig::with_links(links).await?);
+    let hosts = blocking.folder.path().join("hosts.txt");
+    fs::write(&hosts, (0..200_000).map(|number| format!("bad-{number}.example\n")).collect::<String>())?;
+    blocking.run(&["block", "import", &hosts.to_string_lossy()], "").await?;
+    blocking.tidy().await?;
+    let contenders = [
+        Contender::new("duan".into(), Server::Duan(&plain), links),
+        Contender::new("duan, 200000 blocked hosts".into(), Server::Duan(&blocking), links),
+        Contender {
+            header: Some("Content-Length: 0"),
+            ..Contender::new("duan, through hyper".into(), Server::Duan(&plain), links)
+        },
+    ];
+    compare(&contenders, options).await.map(drop)
+}
+
+/// Prints a table in which each contender is set against the first.
+async fn compare(contenders: &[Contender<'_>], options: &Options) -> Result<Vec<Vec<Round>>> {
+    let mut rounds: Vec<Vec<Round>> = Vec::new();
+    for contender in contenders {
+        wrk::check_links(contender.base(), contender.links).await?;
+        rounds.push(Vec::new());
+    }
+    for number in 1..=options.rounds {
+        for (contender, rounds) in contenders.iter().zip(&mut rounds) {
+            let round = contender.round(options.seconds).await?;
+            let Load { per_second, p99_ms, .. } = round.load;
+            eprintln!("Round {number}, {}: {per_second:.0} a second, p99 {p99_ms:.1} ms", contender.name);
+            rounds.push(round);
+        }
+    }
+    println!(
+        "\n| Server | Redirects a second | Against the first | p99, ms | CPU for each, µs | Clicks stored after, s |"
+    );
+    println!("| --- | --- | --- | --- | --- | --- |");
+    for (contender, own) in contenders.iter().zip(&rounds) {
+        let column = |read: fn(&Round) -> Option<f64>, decimals| {
+            own.iter().map(read).collect::<Option<Vec<_>>>().map(|values| spread(values, decimals)).unwrap_or_default()
+        };
+        let cells = [
+            column(|round| Some(round.load.per_second), 0),
+            spread(ratios(own, &rounds[0]), 2),
+            column(|round| Some(round.load.p99_ms), 1),
+            column(|round| round.cpu_us, 1),
+            column(|round| round.lag_s, 1),
+        ];
+        println!("| {} | {} |", contender.name, cells.join(" | "));
+    }
+    Ok(rounds)
+}
+
+/// Round by round.
+fn ratios(these: &[Round], those: &[Round]) -> Vec<f64> {
+    these.iter().zip(those).map(|(this, that)| this.load.per_second / that.load.per_second).collect()
+}
+
+impl<'a> Contender<'a> {
+    fn new(name: String, server: Server<'a>, links: u64) -> Self {
+        Self { name, server, links, header: None }
+    }
+
+    fn base(&self) -> &str {
+        match self.server {
+            Server::Duan(rig) => &rig.base,
+            Server::Nginx(nginx) => &nginx.base,
+            Server::Peer(url) => url,
+        }
+    }
+
+    fn cpu_seconds(&self) -> Result<Option<f64>> {
+        match self.server {
+            Server::Duan(rig) => usage::cpu_seconds(rig.id()).map(Some),
+            Server::Nginx(nginx) => usage::cpu_seconds(nginx.server.id()).map(Some),
+            Server::Peer(_) => Ok(None),
+        }
+    }
+
+    async fn round(&self, seconds: u64) -> Result<Round> {
+        let duan = if let Server::Duan(rig) = self.server { Some((rig, stored(rig).await?)) } else { None };
+        let cpu_before = self.cpu_seconds()?;
+        let load = wrk::run(self.base(), self.links, seconds, self.header).await?;
+        let lag_s = match duan {
+            Some((rig, before)) => Some(wait_for_clicks(rig, before + load.requests).await?),
+            None => None,
+        };
+        let cpu = self.cpu_seconds()?.zip(cpu_before).map(|(after, before)| after - before);
+        Ok(Round { cpu_us: cpu.map(|cpu| cpu * 1e6 / load.requests as f64), lag_s, load })
+    }
+}
+
+/// Clicks and robots.
+async fn stored(rig: &Rig) -> Result<i64> {
+    Ok(sqlx::query_scalar("SELECT sum(clicks + bots)::bigint FROM link_totals").fetch_one(&rig.pool).await?)
+}
+
+/// Gives the seconds until `seen` clicks were stored. Fails if any is missing, or if more are stored than wrk can have
+/// had in flight when it stopped.
+async fn wait_for_clicks(rig: &Rig, seen: i64) -> Result<f64> {
+    let ended = Instant::now();
+    while stored(rig).await? < seen && ended.elapsed() < Duration::from_secs(120) {
+        sleep(Duration::from_secs(1)).await;
+    }
+    let lag = ended.elapsed().as_secs_f64();
+    rig.settle().await?;
+    let stored = stored(rig).await?;
+    ensure!((seen..=seen + CONNECTIONS).contains(&stored), "wrk saw {seen} redirects, and {stored} are stored");
+    Ok(lag)
+}

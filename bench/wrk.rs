@@ -1,0 +1,48 @@
+//! One round of load.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::links;
+use crate::rig::{CLIENT_CORE, client, pinned};
+
+pub const CONNECTIONS: i64 = 64;
+
+pub struct Load {
+    pub requests: i64,
+    pub per_second: f64,
+    pub p99_ms: f64,
+}
+
+/// Fails on any error status or socket error.
+pub async fn run(base: &str, links: u64, seconds: u64, header: Option<&str>) -> Result<Load> {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/visitors.lua");
+    let mut wrk = pinned(CLIENT_CORE, "wrk");
+    wrk.args([
+        "-t1",
+        &format!("-c{CONNECTIONS}"),
+        &format!("-d{seconds}s"),
+        "-s",
+        script,
+        base,
+        "--",
+        &links.to_string(),
+    ]);
+    let printed = String::from_utf8(wrk.args(header).output().await?.stdout)?;
+    let numbers = printed.lines().last().context("wrk printed nothing")?.split(' ').map(str::parse);
+    let Ok(&[requests, microseconds, p99, failed]) = numbers.collect::<Result<Vec<f64>, _>>().as_deref() else {
+        bail!("wrk failed:\n{printed}");
+    };
+    ensure!(failed == 0.0, "{failed} requests to {base} failed:\n{printed}");
+    Ok(Load { requests: requests as i64, per_second: requests / microseconds * 1e6, p99_ms: p99 / 1e3 })
+}
+
+/// wrk takes any 2xx or 3xx for a success, so this makes sure that a sample of the links leads where it should.
+pub async fn check_links(base: &str, links: u64) -> Result<()> {
+    let client = client()?;
+    for code in (1..=links).rev().step_by(links.div_ceil(200) as usize).map(links::code) {
+        let answer = client.head(format!("{base}/{code}")).send().await?;
+        let leads_there = answer.headers().get("location").is_some_and(|url| *url == links::url(&code));
+        ensure!(answer.status().is_redirection() && leads_there, "{base}/{code} answers {answer:?}");
+    }
+    Ok(())
+}
