@@ -3,7 +3,7 @@
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
-use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
 /// How a request for a code ended.
@@ -38,7 +38,7 @@ impl Default for Metrics {
     fn default() -> Self {
         Self {
             outcomes: Default::default(),
-            latency: Histogram::new(exponential_buckets(1e-6, 10.0, 7)),
+            latency: Histogram::new([1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0]),
             memory_hits: Counter::default(),
             memory_misses: Counter::default(),
             clicks_dropped: Counter::default(),

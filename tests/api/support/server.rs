@@ -20,7 +20,7 @@ use super::{BROWSER, Client, PASSWORD, Reply, eventually};
 pub struct Database {
     pub url: String,
     pub pool: PgPool,
-    _cleanup: Arc<Cleanup>,
+    _cleanup: Option<Arc<Cleanup>>,
 }
 
 struct Cleanup(String);
@@ -31,8 +31,12 @@ impl Database {
         administer(format!("CREATE DATABASE {name}")).await;
         let mut url = postgres();
         url.set_path(&name);
-        let pool = PgPoolOptions::new().max_connections(3).connect_lazy(url.as_str()).unwrap();
-        Self { url: url.into(), pool, _cleanup: Arc::new(Cleanup(name)) }
+        Self { _cleanup: Some(Arc::new(Cleanup(name))), ..Self::at(url.into()) }
+    }
+
+    /// A database that the test made itself.
+    pub fn at(url: String) -> Self {
+        Self { pool: PgPoolOptions::new().max_connections(3).connect_lazy(&url).unwrap(), url, _cleanup: None }
     }
 
     /// The one `bigint` that a query gives.
@@ -73,6 +77,8 @@ pub struct Server {
     pub printed: String,
     /// The environment of the next start or command.
     pub settings: Vec<(String, String)>,
+    /// A command that is to start `duan`, and become it.
+    pub launcher: Vec<String>,
     folder: TempDir,
 }
 
@@ -102,6 +108,7 @@ impl Server {
             base: String::new(),
             printed: String::new(),
             settings,
+            launcher: Vec::new(),
             folder: TempDir::new().unwrap(),
         }
     }
@@ -117,8 +124,9 @@ impl Server {
 
     /// `duan` with this server's settings.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_duan"));
-        command.args(args).env_clear().envs(std::env::vars().filter(|(name, _)| name == "PATH"));
+        let mut words = self.launcher.iter().map(String::as_str).chain([env!("CARGO_BIN_EXE_duan")]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words).args(args).env_clear().envs(std::env::vars().filter(|(name, _)| name == "PATH"));
         command.env("DUAN_DATA_DIR", self.data_dir()).envs(self.settings.iter().cloned()).kill_on_drop(true);
         command
     }
@@ -150,9 +158,12 @@ impl Server {
         eventually(200, async || self.visitor().get("/readyz").await.status).await;
     }
 
+    pub fn id(&self) -> u32 {
+        self.process.as_ref().and_then(Child::id).expect("the server is running")
+    }
+
     pub fn signal(&self, signal: Signal) {
-        let id = self.process.as_ref().and_then(Child::id).expect("the server is running");
-        kill_process(Pid::from_raw(id as i32).unwrap(), signal).unwrap();
+        kill_process(Pid::from_raw(self.id() as i32).unwrap(), signal).unwrap();
     }
 
     /// Sends a signal and waits for the server to exit.
