@@ -19,14 +19,19 @@ pub async fn extract<T: FromRequestParts<()>>() -> Result<T> {
     T::from_request_parts(&mut parts()?, &()).await.map_err(|_| internal(std::any::type_name::<T>()))
 }
 
+/// For a function that signs someone in or out, or limits them by address.
+pub async fn browser() -> Result<Browser> {
+    extract().await
+}
+
 /// For a function that anyone may call.
 pub async fn app() -> Result<App> {
-    Ok(extract::<Browser>().await?.app)
+    Ok(browser().await?.app)
 }
 
 /// For a function that needs an account. The capability that it calls decides what that account may do.
 pub async fn signed_in() -> Result<(App, Actor)> {
-    let browser: Browser = extract().await?;
+    let browser = browser().await?;
     let actor = browser.signed_in()?.clone();
     Ok((browser.app, actor))
 }

@@ -161,7 +161,9 @@ impl Browser {
     async fn replace_session(&self, key: &str, pass: Pass) -> Result<()> {
         self.session.cycle_id().await?;
         self.session.clear().await;
-        Ok(self.session.insert(key, Stamped::now(pass)).await?)
+        self.session.insert(key, Stamped::now(pass)).await?;
+        // Saved here, so that the page rendered next has the new id, and a failure is an error that can be shown.
+        Ok(self.session.save().await?)
     }
 
     /// A secret that only this session's pages can know, for a link that another site must not follow for them.

@@ -1,0 +1,70 @@
+//! The pages for a forgotten password: asking for a link, and using one.
+
+use super::{EmailField, NewPasswordField, back_to_sign_in, param, unless_refused};
+use crate::model::account::Doors;
+use crate::model::text::accounts::{entry as text, no_mail};
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "forgot-password")]
+async fn forgot_password(email: String) -> Result<Done> {
+    let browser = crate::server::http::call::browser().await?;
+    crate::server::accounts::forgot_password(&browser.app, &browser.caller, &email).map(|()| Done::default())
+}
+
+/// The inner result is the page's to show: whose link this is, or why it no longer works.
+#[server(prefix = "/app/fn", endpoint = "check-reset")]
+async fn check_reset(#[server(default)] token: String) -> Result<Result<String>> {
+    Ok(crate::server::accounts::reset_link_email(&crate::server::http::call::app().await?, &token).await)
+}
+
+#[server(prefix = "/app/fn", endpoint = "reset-password")]
+async fn reset_password(#[server(default)] token: String, password: String) -> Result<Done> {
+    let browser = crate::server::http::call::browser().await?;
+    let entry = crate::server::accounts::reset_password(&browser.app, &token, &password).await?;
+    browser.enter(entry, "").await.map(Done::go_to)
+}
+
+#[component]
+pub fn ForgotPage() -> impl IntoView {
+    let doors = load(super::sign_in::ways_in);
+    let sent =
+        || result::<ForgotPassword>().map(|_| view! { <Notice tone=Tone::Success>{t(text::link_sent())}</Notice> });
+    let content = move |doors: Doors| {
+        if !doors.forgot {
+            return view! { <Notice>{t(no_mail())}</Notice> }.into_any();
+        }
+        view! {
+            <Form action=ForgotPassword::PATH>
+                <p class="muted">{t(text::forgot_lead())}</p>
+                <EmailField autofocus=true/>
+                <Submit label=t(text::send_link()) class="primary wide"/>
+                {sent}
+            </Form>
+        }
+        .into_any()
+    };
+    view! { <Page title=t(text::forgot_title())>{doors.view(content)} {back_to_sign_in()}</Page> }
+}
+
+#[component]
+pub fn ResetPage() -> impl IntoView {
+    let holder = load(|| check_reset(param("token")));
+    let form = |email: String| {
+        view! {
+            <Form action=ResetPassword::PATH>
+                <Hidden name="token" value=param("token")/>
+                // Shown, so that people and password managers know whose password this is.
+                <div class="field">
+                    <label for="reset-email">{t(text::email())}</label>
+                    <input id="reset-email" type="text" value=email autocomplete="username" readonly/>
+                </div>
+                <NewPasswordField label=text::new_password() autofocus=true/>
+                <Submit label=t(text::set_password()) class="primary wide"/>
+            </Form>
+        }
+        .into_any()
+    };
+    view! {
+        <Page title=t(text::reset_title())>{holder.view(move |holder| unless_refused(holder, form))} {back_to_sign_in()}</Page>
+    }
+}

@@ -1,0 +1,71 @@
+//! The account tab: time zone, email, and taking one's data away.
+
+use super::super::browser_zone;
+use super::current_password;
+use crate::model::account::Me;
+use crate::model::text::accounts::{entry, settings as text};
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "set-time-zone")]
+async fn set_time_zone(time_zone: String) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::accounts::set_time_zone(&app, &actor, &time_zone).await?;
+    Ok(Done::saying(text::time_zone_saved()))
+}
+
+#[server(prefix = "/app/fn", endpoint = "change-email")]
+async fn change_email(email: String, #[server(default)] current_password: String) -> Result<Done> {
+    let browser = crate::server::http::call::browser().await?;
+    let (actor, lang) = (browser.signed_in()?, browser.caller.lang);
+    crate::server::accounts::change_email(&browser.app, actor, &current_password, &email, lang).await?;
+    Ok(Done::saying(text::email_changed()))
+}
+
+#[server(prefix = "/app/fn", endpoint = "delete-account")]
+async fn delete_account(email: String, #[server(default)] current_password: String) -> Result<Done> {
+    let browser = crate::server::http::call::browser().await?;
+    crate::server::accounts::delete_account(&browser.app, browser.signed_in()?, &current_password, &email).await?;
+    browser.sign_out().await.map(|()| Done::go_to("/app/login?deleted=1"))
+}
+
+pub(super) fn cards(me: Me, has_password: bool, zones: Vec<String>) -> AnyView {
+    let options = zones.into_iter().map(|zone| (zone.clone(), zone.replace('_', " "))).collect();
+    let (chosen, email) = (me.time_zone.clone(), me.email.clone());
+    let suggestion = move || {
+        let zone = browser_zone().filter(|zone| *zone != chosen)?;
+        let label = t(text::use_browser_zone(zone.replace('_', " ")));
+        Some(view! {
+            <Form action=SetTimeZone::PATH key="browser" class="inline">
+                <Hidden name="time_zone" value=zone/>
+                <Submit label class="quiet small"/>
+            </Form>
+        })
+    };
+    view! {
+        <Card title=t(text::time_zone()) lead=t(text::time_zone_lead())>
+            <Form action=SetTimeZone::PATH>
+                <Select name="time_zone" label=t(text::time_zone()) hide_label=true options value=me.time_zone/>
+                <Submit label=t(text::save_time_zone()) class=""/>
+            </Form>
+            {suggestion}
+        </Card>
+        <Card title=t(entry::email()) lead=t(text::email_lead(&me.email))>
+            <Form action=ChangeEmail::PATH reset=true>
+                <Field name="email" label=t(text::new_email()) inputmode="email" autocomplete="email" required=true/>
+                {current_password(has_password)}
+                <Submit label=t(text::change_email()) class=""/>
+            </Form>
+        </Card>
+        <Card title=t(text::your_data()) lead=t(text::your_data_lead())>
+            <a class="button" href="/app/settings/data" rel="external">{t(text::download_data())}</a>
+        </Card>
+        <Card title=t(text::delete_account()) lead=t(text::delete_lead()) class="danger">
+            <Form action=DeleteAccount::PATH>
+                <Field name="email" label=t(text::type_email(email)) inputmode="email" autocomplete="off" required=true/>
+                {current_password(has_password)}
+                <Submit label=t(text::delete_my_account()) class="danger"/>
+            </Form>
+        </Card>
+    }
+    .into_any()
+}

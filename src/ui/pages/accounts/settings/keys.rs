@@ -1,0 +1,63 @@
+//! The API tab: making and revoking keys, and what to paste into other tools.
+
+use crate::model::account::KeyInfo;
+use crate::model::text::accounts::settings as text;
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "create-key")]
+async fn create_key(name: String, #[server(default)] read_only: bool) -> Result<String> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::accounts::create_key(&app, &actor, &name, read_only).await
+}
+
+#[server(prefix = "/app/fn", endpoint = "revoke-key")]
+async fn revoke_key(id: i64) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::accounts::revoke_key(&app, &actor, id).await?;
+    Ok(Done::saying(text::key_revoked()))
+}
+
+pub(super) fn cards(keys: Vec<KeyInfo>) -> AnyView {
+    let fresh = || {
+        let key = result::<CreateKey>()?;
+        Some(view! { <Notice tone=Tone::Success><p>{t(text::copy_key_now())}</p><CopyField text=key/></Notice> })
+    };
+    view! {
+        <Card title=t(text::new_key()) lead=t(text::new_key_lead())>
+            <Form action=CreateKey::PATH reset=true>
+                <Field name="name" label=t(text::key_name()) placeholder=t(text::key_name_example()) autocomplete="off" required=true/>
+                <Checkbox name="read_only" label=t(text::read_only()) hint=t(text::read_only_hint())/>
+                <div class="row">
+                    <Submit label=t(text::create_key())/>
+                    <a class="button quiet" href="/api/docs/" rel="external">{t(text::api_reference())}</a>
+                </div>
+            </Form>
+            {fresh}
+        </Card>
+        <Card title=t(text::your_keys())>{list(keys)}</Card>
+    }
+    .into_any()
+}
+
+fn list(keys: Vec<KeyInfo>) -> AnyView {
+    if keys.is_empty() {
+        return view! { <p class="muted">{t(text::no_keys())}</p> }.into_any();
+    }
+    let row = |KeyInfo { id, name, read_only, created_at, last_used_at }| {
+        let used = last_used_at.map_or_else(text::never_used, |at| text::last_used(date_time(at)));
+        let question = t(text::revoke_question(&name));
+        view! {
+            <li>
+                <div>
+                    <p class="row"><strong>{name}</strong>{read_only.then(|| view! { <Badge label=t(text::read_only())/> })}</p>
+                    <p class="hint">{format!("{} · {}", t(text::made_on(date(created_at))), t(used))}</p>
+                </div>
+                <Form action=RevokeKey::PATH key=id.to_string() class="inline">
+                    <Hidden name="id" value=id/>
+                    <Confirm label=t(text::revoke()) question class="small"/>
+                </Form>
+            </li>
+        }
+    };
+    view! { <ul class="keys">{keys.into_iter().map(row).collect_view()}</ul> }.into_any()
+}

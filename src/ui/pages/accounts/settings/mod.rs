@@ -1,0 +1,72 @@
+//! The settings page: the account, how it signs in, and its API keys.
+
+mod account;
+mod keys;
+mod security;
+mod two_step;
+
+use serde::{Deserialize, Serialize};
+
+use super::param;
+use crate::model::account::{Enrolment, KeyInfo, Me, Security};
+use crate::model::text::accounts::settings as text;
+use crate::ui::kit::*;
+
+/// What one tab shows.
+#[derive(Clone, Serialize, Deserialize)]
+enum Shown {
+    Account { me: Me, has_password: bool, zones: Vec<String> },
+    Security { security: Security, enrolment: Option<Enrolment>, proof: Option<String> },
+    Keys(Vec<KeyInfo>),
+}
+
+#[server(prefix = "/app/fn", endpoint = "settings")]
+async fn read_settings(#[server(default)] tab: String, #[server(default)] enrol: bool) -> Result<Shown> {
+    use crate::model::account::TwoStep;
+    use crate::server::accounts;
+    use crate::server::http::call;
+    let (app, actor) = call::signed_in().await?;
+    if tab == "api" {
+        return accounts::keys(&app, &actor).await.map(Shown::Keys);
+    }
+    let security = accounts::security(&app, &actor).await?;
+    if tab != "security" {
+        let zones = accounts::time_zones(&actor);
+        return Ok(Shown::Account { me: actor.me(), has_password: security.has_password, zones });
+    }
+    let enrolment = match security.two_step {
+        TwoStep::Off if enrol => Some(accounts::two_step::enrolment(&app, &actor).await?),
+        _ => None,
+    };
+    Ok(Shown::Security { security, enrolment, proof: call::browser().await?.proof() })
+}
+
+#[component]
+pub fn SettingsPage() -> impl IntoView {
+    let shown = load(|| read_settings(param("tab"), query("enrol").is_some()));
+    let tabs = || {
+        let tab = query("tab").filter(|tab| tab == "security" || tab == "api").unwrap_or_default();
+        view! {
+            <Tab href="/app/settings" label=t(text::account()) current=tab.is_empty()/>
+            <Tab href="/app/settings?tab=security" label=t(text::security()) current=tab == "security"/>
+            <Tab href="/app/settings?tab=api" label=t(text::api_keys()) current=tab == "api"/>
+        }
+    };
+    let content = |shown| {
+        let cards = match shown {
+            Shown::Account { me, has_password, zones } => account::cards(me, has_password, zones),
+            Shown::Security { security, enrolment, proof } => security::cards(security, enrolment, proof),
+            Shown::Keys(keys) => keys::cards(keys),
+        };
+        view! { <div class="settings">{cards}</div> }
+    };
+    view! { <Page title=t(text::settings())><Tabs label=t(text::settings())>{tabs}</Tabs> {shown.view(content)}</Page> }
+}
+
+/// Asks for the password again, of an account that has one.
+fn current_password(has_password: bool) -> Option<AnyView> {
+    let label = t(text::current_password());
+    has_password.then(|| {
+        view! { <Field name="current_password" kind="password" label autocomplete="current-password" required=true/> }.into_any()
+    })
+}
