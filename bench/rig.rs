@@ -161,10 +161,13 @@ impl Rig {
 
     /// Waits until duan and PostgreSQL have finished what they do in the background.
     pub async fn settle(&self) -> Result<()> {
+        // Detail that a fold under load has put off is settled only after a lull.
+        let put_off = "SELECT EXISTS (SELECT FROM click_batches WHERE bulk)";
         loop {
             let before = usage::cpu_seconds(self.id())?;
             sleep(Duration::from_secs(2)).await;
-            if usage::cpu_seconds(self.id())? - before < 0.08 {
+            let idle = usage::cpu_seconds(self.id())? - before < 0.08;
+            if idle && !sqlx::query_scalar::<_, bool>(put_off).fetch_one(&self.pool).await? {
                 return Ok(());
             }
         }

@@ -17,7 +17,8 @@ use crate::model::{Error, Result};
 use crate::server::{App, internal};
 
 /// After a long outage the backlog is folded a part at a time, to bound memory and the transaction.
-const MOST_SEGMENTS: usize = 16;
+const MOST_SEGMENTS: usize = 8;
+const SHORTEST_RECORD_BYTES: usize = 23;
 
 /// How far one file's position moves.
 struct Step {
@@ -71,10 +72,12 @@ async fn fold_part(app: &App, journal: &Arc<Journal>, segments: Vec<Segment>) ->
 }
 
 fn read(app: &App, journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>) -> (Tally, Vec<Step>) {
-    let (mut tally, mut steps) = (Tally::default(), Vec::new());
+    let position = |segment: &Segment| positions.get(&segment.id).copied().unwrap_or(HEADER_BYTES as i64);
+    let bytes: u64 = segments.iter().map(|segment| segment.end.saturating_sub(position(segment) as u64)).sum();
+    let (mut tally, mut steps) = (Tally::with_capacity(bytes as usize / SHORTEST_RECORD_BYTES), Vec::new());
     for segment in segments {
         let file = segment.path.display();
-        let from = positions.get(&segment.id).copied().unwrap_or(HEADER_BYTES as i64);
+        let from = position(segment);
         if from as u64 > segment.end {
             tracing::warn!(%file, "a journal file is shorter than what has been counted of it; nothing in it is new");
         }

@@ -18,6 +18,8 @@ use crate::server::stats::storage::{self, Batches, Counts, Dimension, RANK_SLACK
 
 /// A fold of more links than this puts off keeping their ranks exact.
 const BULK: usize = 1000;
+/// Bounds the copies that a statement makes of its arguments and its answer.
+const LINKS_AT_ONCE: usize = 20_000;
 
 #[derive(Default)]
 pub struct Tally {
@@ -44,6 +46,10 @@ struct Totals {
 }
 
 impl Tally {
+    pub fn with_capacity(clicks: usize) -> Self {
+        Self { visits: Vec::with_capacity(clicks), ..Self::default() }
+    }
+
     pub fn add(&mut self, click: &Click) {
         let (visitor, next) = (&click.visitor, self.referrers.len() as u32);
         self.visits.push(Visit {
@@ -85,8 +91,8 @@ impl Tally {
     }
 
     /// The entries of each link, and their sums for each owner and for the site.
-    fn detail(self, (links, owners): (Vec<i64>, Vec<Option<i64>>)) -> Batches {
-        let owners: HashMap<_, _, RandomState> = links.into_iter().zip(owners).collect();
+    fn detail(self, mut owners: Vec<(i64, Option<i64>)>) -> Batches {
+        owners.sort_unstable();
         let mut names = vec![""; self.referrers.len()];
         for (name, &number) in &self.referrers {
             names[number as usize] = str::from_utf8(name).unwrap_or_default();
@@ -95,14 +101,14 @@ impl Tally {
         let mut by_owner: HashMap<_, Counts, RandomState> = HashMap::default();
         for visits in self.visits.chunk_by(|a, b| (a.link, a.quarter) == (b.link, b.quarter)) {
             let (link, quarter) = (visits[0].link, visits[0].quarter);
-            let Some(owner) = owners.get(&link) else { continue };
+            let Ok(known) = owners.binary_search_by_key(&link, |owned| owned.0) else { continue };
             let mut counts = Counts::default();
             for visit in visits {
                 visit.count_in(&mut counts, names[visit.referrer as usize]);
             }
             counts.limit_referrers(storage::REFERRERS);
             batches.push(Subject::link(link), quarter, &counts);
-            if let Some(owner) = *owner {
+            if let Some(owner) = owners[known].1 {
                 by_owner.entry((owner, quarter)).or_default().add(&counts, 1);
             }
         }
@@ -138,9 +144,8 @@ impl Visit {
 
 impl Totals {
     /// Gives the links that have totals, and the user for whom each is counted.
-    async fn store(self, txn: &mut PgConnection, bulk: bool) -> Result<(Vec<i64>, Vec<Option<i64>>)> {
-        let query = sqlx::query_as(
-            "WITH updated AS (
+    async fn store(self, txn: &mut PgConnection, bulk: bool) -> Result<Vec<(i64, Option<i64>)>> {
+        const UPDATE: &str = "WITH updated AS (
                  UPDATE link_totals t SET
                      clicks = t.clicks + a.clicks, ranked_clicks = rank_for(ranked_clicks, t.clicks + a.clicks, $1),
                      day = t.day + a.day, ranked_day = rank_for(ranked_day, t.day + a.day, $1),
@@ -151,9 +156,15 @@ impl Totals {
                               unnest($6::bigint[]), unnest($7::bigint[])) AS a (link_id, clicks, bots, day, week, month)
                  WHERE t.link_id = a.link_id
                  RETURNING t.link_id, t.counted_for)
-             SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated",
-        );
-        let query = query.bind(bulk.then_some(RANK_SLACK)).bind(self.links);
-        Ok(self.sums.into_iter().fold(query, |query, column| query.bind(column)).fetch_one(txn).await?)
+             SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated";
+        let mut owners = Vec::with_capacity(self.links.len());
+        for (part, links) in self.links.chunks(LINKS_AT_ONCE).enumerate() {
+            let query = sqlx::query_as(UPDATE).bind(bulk.then_some(RANK_SLACK)).bind(links);
+            let query =
+                self.sums.iter().fold(query, |query, sums| query.bind(&sums[part * LINKS_AT_ONCE..][..links.len()]));
+            let (links, users): (Vec<i64>, Vec<Option<i64>>) = query.fetch_one(&mut *txn).await?;
+            owners.extend(links.into_iter().zip(users));
+        }
+        Ok(owners)
     }
 }

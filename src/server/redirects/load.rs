@@ -91,6 +91,8 @@ pub async fn load_all(app: &App) -> Result<()> {
     let mut connection = app.db.pool().acquire().await?.detach();
     // Walking two indexes side by side gives the first row at once and needs no memory; a sort or a hash does neither.
     connection.execute("SET enable_sort = off; SET enable_hashjoin = off; SET enable_hashagg = off").await?;
+    let codes: i64 = sqlx::query_scalar("SELECT count(*) FROM codes").fetch_one(&mut connection).await?;
+    app.memory.expect(codes as usize);
     let shared: Vec<CodeKey> =
         sqlx::query_as("SELECT domain_id, folded FROM codes GROUP BY domain_id, folded HAVING count(*) > 1")
             .fetch_all(&mut connection)
@@ -105,7 +107,7 @@ pub async fn load_all(app: &App) -> Result<()> {
         let mut rows = sqlx::query(query).fetch(&mut connection);
         while let Some(row) = rows.try_next().await? {
             let entry = entry(&row)?;
-            if shared.contains(&(entry.domain_id, fold(entry.code()).into())) {
+            if !shared.is_empty() && shared.contains(&(entry.domain_id, fold(entry.code()).into())) {
                 continue;
             }
             let group = Group::One(entry);

@@ -85,6 +85,15 @@ impl Memory {
         shard.read().place(hash, domain_id, code).is_some()
     }
 
+    /// Makes room for this many codes in one step. Growing by stages would leave holes that the process keeps.
+    pub fn expect(&self, codes: usize) {
+        let each = codes.min(self.budget / SLOT_BYTES / 2) / SHARDS;
+        for shard in &self.shards {
+            let slots = &mut shard.write().slots;
+            slots.reserve_exact((each + 3 * each.isqrt()).saturating_sub(slots.len()));
+        }
+    }
+
     /// To be taken before reading the database.
     pub fn stamp(&self) -> u64 {
         self.stamps.fetch_add(1, Relaxed)
