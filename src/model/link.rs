@@ -105,7 +105,8 @@ pub struct SplitTarget {
 /// A field of a request: left out, `null`, or a value.
 pub type Patch<T> = Option<Option<T>>;
 
-pub(super) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Patch<T>, D::Error> {
+/// Reads a `Patch`, which also needs `#[serde(default)]`.
+pub fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Patch<T>, D::Error> {
     Option::deserialize(deserializer).map(Some)
 }
 
@@ -186,4 +187,101 @@ pub struct LinkPage {
     pub items: Vec<Link>,
     /// The `cursor` of the next page; null at the end.
     pub next: Option<String>,
+}
+
+/// A link in an admin's search of the whole site.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnedLink {
+    pub link: Link,
+    pub owner_id: i64,
+    pub owner: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OwnedLinkPage {
+    pub items: Vec<OwnedLink>,
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Tag {
+    pub name: String,
+    /// How many links have it.
+    pub links: i64,
+}
+
+/// What can be done to many links at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BulkAction {
+    Tag,
+    Untag,
+    Disable,
+    Enable,
+    Delete,
+    Restore,
+}
+
+impl BulkAction {
+    /// What undoes it, when done to the links that it changed.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        match self {
+            Self::Tag => Self::Untag,
+            Self::Untag => Self::Tag,
+            Self::Disable => Self::Enable,
+            Self::Enable => Self::Disable,
+            Self::Delete => Self::Restore,
+            Self::Restore => Self::Delete,
+        }
+    }
+}
+
+/// A change to one field of a link.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Revision {
+    pub id: i64,
+    pub at: DateTime<Utc>,
+    /// An email; null once that account is deleted.
+    pub by: Option<String>,
+    /// A field of a link, or `owner`. For `password` the values say only whether there was one.
+    pub field: String,
+    #[schema(value_type = Value)]
+    pub old: serde_json::Value,
+    #[schema(value_type = Value)]
+    pub new: serde_json::Value,
+}
+
+/// A host that an admin added for short links.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Domain {
+    /// 0 for the default domain.
+    pub id: i32,
+    pub host: String,
+    /// Where its `/` leads.
+    pub root_url: Option<String>,
+    /// Where its unknown codes lead.
+    pub not_found_url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum QrFormat {
+    #[default]
+    Svg,
+    Png,
+}
+
+/// The most that a link may hold.
+pub mod limits {
+    pub const URL_BYTES: usize = 32_768;
+    pub const ALIAS_CHARS: usize = 64;
+    pub const TITLE_CHARS: usize = 500;
+    pub const TAGS: usize = 20;
+    pub const TAG_CHARS: usize = 50;
+    pub const PASSWORD_CHARS: usize = 256;
+    /// Of rules, and of split targets.
+    pub const ROUTES: usize = 20;
+    pub const WEIGHT: u32 = 1_000_000;
+    pub const MAX_CLICKS: i64 = 1_000_000_000_000;
 }

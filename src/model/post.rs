@@ -10,6 +10,8 @@ use super::link::Link;
 
 /// The length that a post is measured against. A longer one is still shortened.
 pub const TARGET_LENGTH: usize = 140;
+/// The longest text that is taken.
+pub const MOST_CHARS: usize = 20_000;
 
 /// A text with short links in place of its URLs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -157,7 +159,10 @@ mod tests {
     fn shared_text_gives_a_url_and_a_title() {
         let split = |url: &str, title: &str| Some((url.to_owned(), title.to_owned()));
         assert_eq!(split_shared("Big news - https://example.com/a"), split("https://example.com/a", "Big news"));
-        assert_eq!(split_shared("【新品】https://example.com/a，快来看"), split("https://example.com/a", "【新品】 快来看"));
+        assert_eq!(
+            split_shared("【新品】https://example.com/a，快来看"),
+            split("https://example.com/a", "【新品】 快来看")
+        );
         for plain in [" https://example.com/a. ", "example.com/go?to=https://example.org/", "no address"] {
             assert_eq!(split_shared(plain), None, "{plain}");
         }

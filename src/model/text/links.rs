@@ -1,3 +1,76 @@
-//! Messages: links.
+//! Messages: why a link, or a change to one, was refused.
 
-super::messages! {}
+super::messages! {
+    url_missing => "Enter the address that the link should lead to.", "请输入链接要指向的网址。", "請輸入連結要前往的網址。";
+    url_malformed => "That is not a web address. Write one such as https://example.com/page.",
+        "这不是有效的网址，请按 https://example.com/page 的形式填写。", "這不是有效的網址，請依 https://example.com/page 的形式填寫。";
+    url_too_long(bytes) => "The address is longer than the limit of {bytes} bytes.",
+        "网址超过了 {bytes} 字节的上限。", "網址超過了 {bytes} 位元組的上限。";
+    url_line_break => "The address has a line break inside. Enter one address, on one line.",
+        "网址中含有换行，请只填写一个网址。", "網址中含有換行，請只填寫一個網址。";
+    url_scheme(scheme, allowed) => "Links cannot lead to \"{scheme}:\" addresses here. Allowed: {allowed}.",
+        "不支持“{scheme}:”开头的地址，允许的协议：{allowed}。", "不支援「{scheme}:」開頭的位址，允許的協定：{allowed}。";
+    url_credentials => "The address has a user name or password before an @, which can disguise where it leads. Remove that part.",
+        "网址的 @ 之前含有用户名或密码，可能掩盖真实去向，请删除这一部分。", "網址的 @ 之前含有使用者名稱或密碼，可能掩蓋真正的去向，請移除這一部分。";
+    url_own => "That is already a short link of this server. Enter the address that it leads to.",
+        "这已经是本站的短链接，请输入它所指向的网址。", "這已經是本站的短連結，請輸入它所前往的網址。";
+    url_blocked => "An admin has blocked this address, so no link can lead to it.",
+        "管理员已封禁此网址，无法为它创建链接。", "管理員已封鎖此網址，無法為它建立連結。";
+    blocked_link => "An admin has blocked this link, so where it leads cannot be changed.",
+        "管理员已封禁此链接，无法更改其目标网址。", "管理員已封鎖此連結，無法變更其目的網址。";
+
+    alias_length(most) => "An alias has 1 to {most} characters.", "别名须为 1 至 {most} 个字符。", "別名須為 1 至 {most} 個字元。";
+    alias_character(character) => "An alias cannot hold {character}. Use letters, digits, emoji, - and _, and dots inside.",
+        "别名不能包含 {character}。可使用文字、数字、表情符号、- 和 _，中间还可使用句点。",
+        "別名不能包含 {character}。可使用文字、數字、表情符號、- 和 _，中間也可使用句點。";
+    alias_edge(character) => "An alias cannot start or end with {character}.",
+        "别名不能以 {character} 开头或结尾。", "別名不能以 {character} 開頭或結尾。";
+    a_space => "a space", "空格", "空格";
+    quoted(words) => "“{words}”", "“{words}”", "「{words}」";
+    alias_reserved(alias) => "“{alias}” is reserved. Choose another alias.", "“{alias}”是保留字，请换一个别名。", "「{alias}」是保留字，請換一個別名。";
+    alias_taken(alias) => "“{alias}” is taken. Choose another alias.", "“{alias}”已被占用，请换一个别名。", "「{alias}」已被使用，請換一個別名。";
+
+    bad_time => "Write a date such as 2030-12-31, a time such as 2030-12-31 18:00, or an RFC 3339 instant.",
+        "请填写日期（如 2030-12-31）、时间（如 2030-12-31 18:00）或 RFC 3339 时刻。",
+        "請填寫日期（如 2030-12-31）、時間（如 2030-12-31 18:00）或 RFC 3339 時刻。";
+    expiry_past => "That time has passed. Choose an expiry in the future.", "该时间已过，请选择将来的到期时间。", "該時間已過，請選擇未來的到期時間。";
+    expiry_before_start => "The link would expire before it starts. Move one of the two.",
+        "到期时间必须晚于生效时间。", "到期時間必須晚於生效時間。";
+
+    title_too_long(most) => "A title has at most {most} characters.", "标题最多 {most} 个字符。", "標題最多 {most} 個字元。";
+    bad_tag(most) => "A tag has 1 to {most} characters, on one line.", "标签须为 1 至 {most} 个字符，且不能换行。", "標籤須為 1 至 {most} 個字元，且不能換行。";
+    too_many_tags(most) => "A link has at most {most} tags.", "每个链接最多 {most} 个标签。", "每個連結最多 {most} 個標籤。";
+    bad_password(most) => "A link's password has 1 to {most} characters.", "链接密码须为 1 至 {most} 个字符。", "連結密碼須為 1 至 {most} 個字元。";
+    bad_max_clicks(most) => "A click limit is a whole number from 1 to {most}.", "点击上限须为 1 至 {most} 的整数。", "點擊上限須為 1 至 {most} 的整數。";
+    too_many_rules(most) => "A link has at most {most} rules.", "每个链接最多 {most} 条规则。", "每個連結最多 {most} 條規則。";
+    too_many_targets(most) => "A split has at most {most} targets.", "分流最多 {most} 个目标。", "分流最多 {most} 個目標。";
+    in_rule(number, problem) => "Rule {number}: {problem}", "规则 {number}：{problem}", "規則 {number}：{problem}";
+    in_target(number, problem) => "Target {number}: {problem}", "目标 {number}：{problem}", "目標 {number}：{problem}";
+    no_condition => "Choose a device, a country or a language.", "请至少指定设备、国家或语言中的一项。", "請至少指定裝置、國家或語言其中一項。";
+    bad_country => "Write the country as two letters, such as GB.", "国家或地区请用两个字母表示，如 CN。", "國家或地區請用兩個字母表示，如 TW。";
+    bad_language => "Write the language as a tag, such as zh or pt-BR.", "语言请用语言代码表示，如 zh 或 pt-BR。", "語言請用語言代碼表示，如 zh 或 pt-BR。";
+    bad_weight(most) => "A weight is a whole number from 1 to {most}.", "权重须为 1 至 {most} 的整数。", "權重須為 1 至 {most} 的整數。";
+
+    too_fast(wait) => "You are making links too quickly. Try again in {wait}.", "创建链接过于频繁，请在 {wait}后再试。", "建立連結過於頻繁，請在 {wait}後再試。";
+    quota(most) => "Your account may hold {most} {most|link|links}. Delete some, or ask an admin for more.",
+        "你的账号最多可有 {most} 个链接。请删除一些，或请管理员提高配额。", "你的帳號最多可有 {most} 個連結。請刪除一些，或請管理員提高配額。";
+    too_many_at_once(most) => "At most {most} new {most|link|links} can be made at once. Shorten the text in parts.",
+        "一次最多创建 {most} 个新链接，请分段处理。", "一次最多建立 {most} 個新連結，請分段處理。";
+    post_too_long(most) => "A post has at most {most} characters.", "帖子最多 {most} 个字符。", "貼文最多 {most} 個字元。";
+    post_refused(url) => "Nothing was shortened: an admin has blocked {url}", "未缩短任何网址：管理员已封禁 {url}", "未縮短任何網址：管理員已封鎖 {url}";
+
+    bad_limit(most) => "The limit is a number from 1 to {most}.", "limit 须为 1 至 {most} 的整数。", "limit 須為 1 至 {most} 的整數。";
+    bad_cursor => "That is no cursor of this list. Start again from its first page.", "分页位置无效，请从第一页重新开始。", "分頁位置無效，請從第一頁重新開始。";
+    bad_selection(most) => "Select 1 to {most} links.", "请选择 1 至 {most} 个链接。", "請選取 1 至 {most} 個連結。";
+    cannot_restore => "This can no longer be undone: too much time has passed, or the code is in use again.",
+        "已无法撤销：时间已过，或短码已被重新使用。", "已無法復原：時間已過，或短碼已被重新使用。";
+
+    unknown_domain(host) => "{host} is not a domain of this server. An admin can add it.",
+        "{host} 不是本站的域名，可请管理员添加。", "{host} 不是本站的網域，可請管理員新增。";
+    bad_host => "Write a host name alone, such as go.example.com.", "请只填写主机名，如 go.example.com。", "請只填寫主機名稱，如 go.example.com。";
+    domain_exists(host) => "{host} is a domain of this server already.", "{host} 已经是本站的域名。", "{host} 已經是本站的網域。";
+    domain_in_use(count) => "{count} {count|link answers|links answer} on this domain. Delete {count|it|them} first.",
+        "此域名下仍有 {count} 个链接，请先删除。", "此網域下仍有 {count} 個連結，請先刪除。";
+    root_loop => "That would send visitors round in a circle. Enter another address.",
+        "这会造成循环跳转，请换一个网址。", "這會造成循環轉址，請換一個網址。";
+}

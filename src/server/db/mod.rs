@@ -22,6 +22,7 @@ pub enum Lock {
     Migrations = 0x6475_0001,
     Codes,
     Quota,
+    Reuse,
     Purge,
     Admins,
     Stats,

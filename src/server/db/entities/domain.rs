@@ -10,6 +10,7 @@ pub struct Model {
     pub host: String,
     pub root_url: Option<String>,
     pub not_found_url: Option<String>,
+    pub removed: bool,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

@@ -1,0 +1,79 @@
+//! Giving codes to links. The rule for what is taken, and its locks, are `claim_code` in the schema: one round trip.
+
+use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect};
+
+use super::{Alias, fold, generate, row};
+use crate::model::text::links as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::App;
+use crate::server::accounts::Actor;
+use crate::server::db::entities::{code, link};
+use crate::server::db::{Lock, sql};
+use crate::server::feed::{Change, CodeKey};
+
+/// Makes `code` the link's own in its domain, or says that it is taken. A link whose id is 0 gets an id too.
+pub(super) async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+    let values = [
+        link.domain_id.into(),
+        fold(code).into_owned().into(),
+        code.into(),
+        alias.into(),
+        link.user_id.into(),
+        link.id.into(),
+        (Lock::Codes as i32).into(),
+    ];
+    let claimed = txn.query_one_raw(sql("SELECT claim_code($1, $2, $3, $4, $5, nullif($6, 0), $7)", values)).await?;
+    let Some(id) = claimed.map(|row| row.try_get_by_index::<Option<i64>>(0)).transpose()?.flatten() else {
+        return Ok(false);
+    };
+    (link.id, link.code) = (id, code.to_owned());
+    Ok(true)
+}
+
+pub(super) async fn claim_alias(txn: &DatabaseTransaction, link: &mut link::Model, alias: &str) -> Result<()> {
+    if claim(txn, link, alias, true).await? { Ok(()) } else { Err(taken(alias)) }
+}
+
+/// Gives the link the first generated code that is free.
+pub(super) async fn claim_any(app: &App, txn: &DatabaseTransaction, link: &mut link::Model, typed: &str) -> Result<()> {
+    let mut failures = 0;
+    while !claim(txn, link, &generate(app, txn, typed, failures).await?, false).await? {
+        failures += 1;
+    }
+    Ok(())
+}
+
+pub(super) fn taken(alias: &str) -> Error {
+    ErrorCode::AliasTaken.because(text::alias_taken(alias)).at("alias")
+}
+
+/// Keeps every other claim out until `txn` ends, so that it may write `codes` in bulk. Call it after `room`.
+pub async fn lock_codes(txn: &impl ConnectionTrait) -> Result<()> {
+    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, 0)", [(Lock::Codes as i32).into()])).await?;
+    Ok(())
+}
+
+/// The error that asking for this alias would give just now, for a new link or for the link `link_id`.
+pub async fn check_alias(app: &App, actor: &Actor, typed: &str, domain: &str, link_id: Option<i64>) -> Result<()> {
+    let alias = Alias::parse(typed)?;
+    let owner = match link_id {
+        Some(id) => row::find(app, actor, id).await?.link.user_id,
+        None => actor.id,
+    };
+    let query = sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, $5)").bind(app.domains.named(domain)?);
+    let query = query.bind(fold(alias.as_str())).bind(alias.as_str()).bind(owner).bind(link_id);
+    if query.fetch_one(&app.db.pool()).await? { Err(taken(alias.as_str())) } else { Ok(()) }
+}
+
+/// Whether the code that a link shows answers in any letter case.
+pub(super) async fn has_alias(txn: &DatabaseTransaction, link: &link::Model) -> Result<bool> {
+    let key = (link.domain_id, fold(&link.code).into_owned(), link.code.clone());
+    Ok(code::Entity::find_by_id(key).one(txn).await?.is_some_and(|code| code.any_case))
+}
+
+/// What nodes must read again after a change to these links: all their codes, old ones too.
+pub(super) async fn changed(txn: &DatabaseTransaction, ids: &[i64]) -> Result<Change> {
+    let codes = code::Entity::find().select_only().columns([code::Column::DomainId, code::Column::Folded]);
+    let codes = codes.filter(code::Column::LinkId.is_in(ids.iter().copied()));
+    Ok(Change::Links(codes.into_tuple::<CodeKey>().all(txn).await?))
+}

@@ -1,0 +1,129 @@
+//! New links. Every door comes through `save`, which holds the quota, the rate limit and reuse.
+
+use chrono::{SubsecRound, Utc};
+use sea_orm::{ConnectionTrait, DatabaseTransaction, EntityTrait, FromQueryResult, IntoActiveModel, TransactionTrait};
+
+use super::claim::{claim_alias, claim_any};
+use super::{Alias, derive_columns, fields, fold, limits, row, strategy, view};
+use crate::model::Result;
+use crate::model::link::{Link, LinkInput, Shortened};
+use crate::server::App;
+use crate::server::accounts::Actor;
+use crate::server::db::entities::link;
+use crate::server::db::{Lock, sql};
+use crate::server::feed::{self, Change};
+
+/// A link that has passed its checks and has no code yet.
+pub(super) struct Draft {
+    pub link: link::Model,
+    typed_url: String,
+    alias: Option<Alias>,
+    reuse: Option<Reuse>,
+}
+
+/// Which of the user's active links without options will do in place of a new one.
+#[derive(Clone, Copy)]
+struct Reuse {
+    with_alias: bool,
+    /// When every link gets an expiry by default, having one does not set a link apart.
+    with_expiry: bool,
+}
+
+pub async fn create(app: &App, actor: &Actor, input: LinkInput) -> Result<Shortened> {
+    actor.must_write()?;
+    let draft = Draft::new(app, actor, input).await?;
+    Ok(save(app, actor, vec![draft]).await?.remove(0))
+}
+
+impl Draft {
+    pub async fn new(app: &App, actor: &Actor, input: LinkInput) -> Result<Self> {
+        let blank = link::Model { user_id: actor.id, created_at: Utc::now().trunc_subsecs(6), ..Default::default() };
+        let mut link = blank.clone();
+        fields::apply(app, actor, &mut link, &input)?;
+        let alias = input.alias.flatten().as_deref().map(Alias::parse).transpose()?;
+        link.password_hash = fields::password_hash(&input.password).await?.flatten();
+
+        let is_plain = link == link::Model { url: link.url.clone(), ..blank };
+        let lifetime = app.config.default_expiry.filter(|_| input.expires_at.is_none());
+        if let Some(lifetime) = lifetime {
+            let start = link.starts_at.unwrap_or_default().max(link.created_at);
+            link.expires_at = Some((start + lifetime).trunc_subsecs(0));
+        }
+        let asked = input.reuse == Some(true);
+        let implied = alias.is_none() && strategy::is_derived(app.config.code_strategy);
+        let reuse = Reuse { with_alias: asked, with_expiry: lifetime.is_some() };
+        let reuse = (is_plain && (asked || implied)).then_some(reuse);
+        Ok(Self { link, typed_url: input.url.flatten().unwrap_or_default(), alias, reuse })
+    }
+}
+
+/// Makes all of these links or none, and gives them in order. A refusal or a reused link costs no allowance.
+pub(super) async fn save(app: &App, actor: &Actor, mut drafts: Vec<Draft>) -> Result<Vec<Shortened>> {
+    let txn = app.db.orm().begin().await?;
+    let room = limits::room(&txn, actor).await?;
+    let existing = reusable(app, &txn, actor, &drafts).await?;
+    let mut new: Vec<_> = drafts.iter_mut().zip(&existing).filter(|pair| pair.1.is_none()).map(|pair| pair.0).collect();
+    limits::must_fit(actor, room, new.len())?;
+    for Draft { link, alias, .. } in &mut new {
+        if let Some(alias) = alias {
+            claim_alias(&txn, link, alias.as_str()).await?;
+        }
+    }
+    app.link_limits.spend(actor, new.len())?;
+    for Draft { link, alias, typed_url, .. } in &mut new {
+        if alias.is_none() {
+            claim_any(app, &txn, link, typed_url).await?;
+        }
+        derive_columns(link);
+        link::Entity::insert(link.clone().into_active_model()).exec_without_returning(&txn).await?;
+    }
+    let keys: Vec<_> = new.iter().map(|draft| (draft.link.domain_id, fold(&draft.link.code).into_owned())).collect();
+    if keys.is_empty() {
+        txn.commit().await?;
+    } else {
+        feed::commit(app, txn, &[Change::Links(keys)]).await?;
+    }
+    let outcome = |(draft, existing): (Draft, Option<Link>)| Shortened {
+        created: existing.is_none(),
+        link: existing.unwrap_or_else(|| view(app, draft.link, 0)),
+    };
+    Ok(drafts.into_iter().zip(existing).map(outcome).collect())
+}
+
+/// For each draft, the link that serves in its place. Until `txn` ends, others who look for these URLs wait.
+async fn reusable(app: &App, txn: &DatabaseTransaction, actor: &Actor, drafts: &[Draft]) -> Result<Vec<Option<Link>>> {
+    let urls: Vec<_> =
+        drafts.iter().filter(|draft| draft.reuse.is_some()).map(|draft| draft.link.url.clone()).collect();
+    if urls.is_empty() {
+        return Ok(vec![None; drafts.len()]);
+    }
+    // At most 32 locks for each user, taken in order: a long post neither deadlocks nor fills the lock table.
+    let lock = "SELECT pg_advisory_xact_lock($1, key) FROM (
+        SELECT DISTINCT ($2::bigint % 50000000 * 32 + (hashtext(url) & 31))::integer AS key FROM unnest($3::text[]) url
+        ORDER BY key) keys";
+    txn.execute_raw(sql(lock, [(Lock::Reuse as i32).into(), actor.id.into(), urls.clone().into()])).await?;
+    let plain = "SELECT l.*, (SELECT clicks FROM link_totals WHERE link_id = l.id),
+            (SELECT bool_or(any_case) FROM codes WHERE link_id = l.id) AS aliased
+        FROM unnest($2::text[]) AS wanted (url), LATERAL (SELECT * FROM links WHERE url = wanted.url OFFSET 0) l
+        WHERE user_id = $1 AND domain_id = 0 AND tags = '{}' AND NOT disabled AND NOT forward_query
+          AND num_nonnulls(title, starts_at, max_clicks, password_hash, fallback_url, rules, split) = 0
+          AND (expires_at IS NULL OR expires_at > now())
+        ORDER BY aliased, created_at";
+    let mut found = Vec::new();
+    for row in txn.query_all_raw(sql(plain, [actor.id.into(), urls.into()])).await? {
+        let link = link::Model::from_query_result(&row, "")?;
+        found.push((link, row.try_get::<i64>("", "clicks")?, row.try_get::<bool>("", "aliased")?));
+    }
+    let serving = |draft: &Draft| {
+        let reuse = draft.reuse?;
+        let (link, clicks, _) = found.iter().find(|(link, _, aliased)| {
+            link.url == draft.link.url
+                && draft.alias.as_ref().is_none_or(|alias| alias.as_str() == link.code)
+                && (reuse.with_alias || !aliased)
+                && (reuse.with_expiry || link.expires_at.is_none())
+                && !row::is_blocked(app, link)
+        })?;
+        Some(view(app, link.clone(), *clicks))
+    };
+    Ok(drafts.iter().map(serving).collect())
+}

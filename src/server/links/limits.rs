@@ -1,0 +1,59 @@
+//! How fast a user may make links, and how many they may hold.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use foldhash::HashMap;
+use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
+use parking_lot::Mutex;
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, PaginatorTrait, QueryFilter};
+
+use crate::model::text::links as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::accounts::Actor;
+use crate::server::config::RateLimit;
+use crate::server::db::entities::link;
+use crate::server::db::{Lock, sql};
+
+const MOST_AT_ONCE: u32 = 100;
+
+/// Each user's allowance of new links, on this node. A limiter of their own, since an admin can give each another rate.
+#[derive(Default)]
+pub struct Limits(Mutex<HashMap<(i64, RateLimit), DefaultDirectRateLimiter>>);
+
+impl Limits {
+    /// Takes `count` links from the allowance, all or none.
+    pub(super) fn spend(&self, actor: &Actor, count: usize) -> Result<()> {
+        let too_many = |most| ErrorCode::InvalidRequest.because(text::too_many_at_once(most));
+        let count = u32::try_from(count).ok().filter(|count| *count <= MOST_AT_ONCE);
+        let count = NonZeroU32::new(count.ok_or_else(|| too_many(MOST_AT_ONCE))?);
+        let (RateLimit::Limited { burst, per }, Some(count)) = (actor.rate_limit, count) else {
+            return Ok(());
+        };
+        let mut limiters = self.0.lock();
+        let limiter = limiters.entry((actor.id, actor.rate_limit)).or_insert_with(|| {
+            let period = (per / burst.get()).max(Duration::from_nanos(1));
+            RateLimiter::direct(Quota::with_period(period).expect("the period is not zero").allow_burst(burst))
+        });
+        let verdict = limiter.check_n(count).map_err(|_| too_many(burst.get()))?;
+        verdict.map_err(|refusal| Error::rate_limited(refusal.wait_time_from(limiter.clock().now()), text::too_fast))
+    }
+}
+
+/// How many more links the account may hold, if it has a quota. That stays true until `txn` ends.
+pub async fn room(txn: &impl ConnectionTrait, actor: &Actor) -> Result<Option<i64>> {
+    let Some(quota) = actor.link_quota else { return Ok(None) };
+    let lock = [(Lock::Quota as i32).into(), (actor.id as i32).into()];
+    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, $2)", lock)).await?;
+    let held = link::Entity::find().filter(link::Column::UserId.eq(actor.id)).count(txn).await?;
+    Ok(Some((quota - held as i64).max(0)))
+}
+
+pub fn quota_exceeded(actor: &Actor) -> Error {
+    ErrorCode::QuotaExceeded.because(text::quota(actor.link_quota.unwrap_or_default()))
+}
+
+pub(super) fn must_fit(actor: &Actor, room: Option<i64>, count: usize) -> Result<()> {
+    if room.is_some_and(|room| room < count as i64) { Err(quota_exceeded(actor)) } else { Ok(()) }
+}

@@ -1,0 +1,134 @@
+//! QR codes of short URLs: as SVG, as PNG for print, and many in a ZIP file.
+
+use std::collections::HashSet;
+use std::fmt::Write as _;
+use std::io::{Cursor, Write as _};
+
+use percent_encoding::{CONTROLS, utf8_percent_encode};
+use qrcode::{Color, EcLevel, QrCode};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{fold, list, row, view};
+use crate::model::link::{Link, LinkQuery, QrFormat};
+use crate::model::text::links as text;
+use crate::model::{Error, Result};
+use crate::server::accounts::Actor;
+use crate::server::{App, internal};
+
+/// The blank modules on each side that scanners need.
+const MARGIN: usize = 4;
+/// 17 cm at 300 dots an inch.
+const PRINT_PIXELS: usize = 2048;
+const DOTS_PER_METRE: u32 = 11_811;
+const MOST_IN_ARCHIVE: usize = 500;
+
+pub struct QrFile {
+    pub name: String,
+    pub media_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+/// The QR code of a short URL (with `?qr` added), as an `<svg>` element.
+pub fn qr_svg(short_url: &str) -> Result<String> {
+    let rows = modules(short_url)?;
+    let mut path = String::new();
+    for (y, row) in rows.iter().enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(bool::eq) {
+            if run[0] {
+                write!(path, "M{x} {y}h{0}v1h-{0}z", run.len()).map_err(internal)?;
+            }
+            x += run.len();
+        }
+    }
+    let side = rows.len();
+    Ok(format!(
+        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {side} {side}\" shape-rendering=\"crispEdges\">\
+         <rect width=\"{side}\" height=\"{side}\" fill=\"#fff\"/><path fill=\"#000\" d=\"{path}\"/></svg>"
+    ))
+}
+
+pub async fn qr_file(app: &App, actor: &Actor, id: i64, format: QrFormat) -> Result<QrFile> {
+    let link = row::get(app, actor, id).await?;
+    tokio::task::spawn_blocking(move || draw(&link, format)).await.map_err(internal)?
+}
+
+/// The codes of the actor's links with `tag`, or else of the links `ids`.
+pub async fn qr_archive(
+    app: &App,
+    actor: &Actor,
+    tag: Option<String>,
+    ids: &[i64],
+    format: QrFormat,
+) -> Result<QrFile> {
+    let bad_selection = || Error::invalid("ids", text::bad_selection(MOST_IN_ARCHIVE));
+    let links: Vec<Link> = if tag.is_some() {
+        let page =
+            list(app, actor, LinkQuery { tag, limit: Some(MOST_IN_ARCHIVE as u32), ..Default::default() }).await?;
+        page.next.is_none().then_some(page.items).ok_or_else(bad_selection)?
+    } else if (1..=MOST_IN_ARCHIVE).contains(&ids.len()) {
+        let found = row::fetch(app, ids).await?.into_iter().filter(|found| row::may_see(actor, &found.link));
+        found.map(|found| view(app, found.link, found.clicks)).collect()
+    } else {
+        return Err(bad_selection());
+    };
+    if links.is_empty() {
+        return Err(Error::not_found());
+    }
+    let bytes = tokio::task::spawn_blocking(move || archive(&links, format)).await.map_err(internal)??;
+    Ok(QrFile { name: "qr-codes.zip".to_owned(), media_type: "application/zip", bytes })
+}
+
+fn archive(links: &[Link], format: QrFormat) -> Result<Vec<u8>> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let mut names = HashSet::new();
+    for (place, link) in links.iter().enumerate() {
+        let QrFile { name, bytes, .. } = draw(link, format)?;
+        // Codes can repeat across domains, and differ only in case, which many file systems ignore.
+        let name = if names.insert(fold(&name).into_owned()) { name } else { format!("({place}) {name}") };
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+        zip.start_file(name, options).map_err(internal)?;
+        zip.write_all(&bytes).map_err(internal)?;
+    }
+    Ok(zip.finish().map_err(internal)?.into_inner())
+}
+
+fn draw(link: &Link, format: QrFormat) -> Result<QrFile> {
+    let (extension, media_type, bytes) = match format {
+        QrFormat::Svg => ("svg", "image/svg+xml", qr_svg(&link.short_url)?.into_bytes()),
+        QrFormat::Png => ("png", "image/png", png(&modules(&link.short_url)?).map_err(internal)?),
+    };
+    let stem = link.code.replace(|c: char| c.is_ascii_punctuation() && !"-_.".contains(c), "_");
+    Ok(QrFile { name: format!("{stem}.{extension}"), media_type, bytes })
+}
+
+/// Rows of modules, margin included; true is dark.
+fn modules(short_url: &str) -> Result<Vec<Vec<bool>>> {
+    // Scanners disagree on the encoding of anything but ASCII.
+    let content = format!("{}?qr", utf8_percent_encode(short_url, CONTROLS));
+    let code = QrCode::with_error_correction_level(content, EcLevel::M).map_err(internal)?;
+    let (inner, side) = (MARGIN..MARGIN + code.width(), code.width() + 2 * MARGIN);
+    let is_dark = |x, y| inner.contains(&x) && inner.contains(&y) && code[(x - MARGIN, y - MARGIN)] == Color::Dark;
+    Ok((0..side).map(|y| (0..side).map(|x| is_dark(x, y)).collect()).collect())
+}
+
+fn png(rows: &[Vec<bool>]) -> Result<Vec<u8>, png::EncodingError> {
+    // At one bit a pixel, a module is a whole number of bytes wide.
+    let bytes_per_module = PRINT_PIXELS.div_ceil(8 * rows.len());
+    let side = (8 * bytes_per_module * rows.len()) as u32;
+    let mut pixels = Vec::new();
+    for row in rows {
+        let line = row.iter().flat_map(|&dark| std::iter::repeat_n(if dark { 0 } else { 0xFF_u8 }, bytes_per_module));
+        pixels.extend(line.collect::<Vec<_>>().repeat(8 * bytes_per_module));
+    }
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, side, side);
+    encoder.set_depth(png::BitDepth::One);
+    let (xppu, yppu) = (DOTS_PER_METRE, DOTS_PER_METRE);
+    encoder.set_pixel_dims(Some(png::PixelDimensions { xppu, yppu, unit: png::Unit::Meter }));
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&pixels)?;
+    writer.finish()?;
+    Ok(file)
+}

@@ -1,0 +1,132 @@
+//! A link's row: reading it, its derived columns, and how it looks to its owner.
+
+use chrono::Utc;
+use percent_encoding::percent_decode_str;
+use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use url::Url;
+
+use super::{fold, short_url};
+use crate::model::link::{Link, Standing};
+use crate::model::{Error, Result};
+use crate::server::App;
+use crate::server::accounts::Actor;
+use crate::server::db::entities::link;
+
+#[derive(sqlx::FromRow)]
+pub(super) struct Counted {
+    #[sqlx(flatten)]
+    pub link: link::Model,
+    pub clicks: i64,
+}
+
+/// Another user's link is not found, except by an admin.
+pub async fn get(app: &App, actor: &Actor, id: i64) -> Result<Link> {
+    find(app, actor, id).await.map(|found| view(app, found.link, found.clicks))
+}
+
+/// The links that still exist among `ids`, in that order, whoever owns them.
+pub async fn by_ids(app: &App, ids: &[i64]) -> Result<Vec<Link>> {
+    Ok(fetch(app, ids).await?.into_iter().map(|found| view(app, found.link, found.clicks)).collect())
+}
+
+pub(super) async fn fetch(app: &App, ids: &[i64]) -> Result<Vec<Counted>> {
+    // OFFSET 0 keeps each id an index probe, even in a plan that was cached while the table was small.
+    let query = sqlx::query_as(
+        "SELECT l.*, (SELECT clicks FROM link_totals WHERE link_id = l.id)
+         FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, place),
+              LATERAL (SELECT * FROM links WHERE id = wanted.id OFFSET 0) l
+         ORDER BY place",
+    );
+    Ok(query.bind(ids).fetch_all(&app.db.pool()).await?)
+}
+
+pub(super) async fn find(app: &App, actor: &Actor, id: i64) -> Result<Counted> {
+    fetch(app, &[id]).await?.pop().filter(|found| may_see(actor, &found.link)).ok_or_else(Error::not_found)
+}
+
+/// Reads the links that `txn` is about to change: those of `ids` that the actor may see, of which there must be one.
+pub(super) async fn lock_many(txn: &DatabaseTransaction, actor: &Actor, ids: &[i64]) -> Result<Vec<link::Model>> {
+    let mut query = link::Entity::find().filter(link::Column::Id.is_in(ids.iter().copied()));
+    if !actor.is_admin {
+        query = query.filter(link::Column::UserId.eq(actor.id));
+    }
+    let links = query.order_by_asc(link::Column::Id).lock_exclusive().all(txn).await?;
+    if links.is_empty() { Err(Error::not_found()) } else { Ok(links) }
+}
+
+pub(super) fn may_see(actor: &Actor, link: &link::Model) -> bool {
+    actor.is_admin || actor.id == link.user_id
+}
+
+/// Every address that the link can lead to.
+pub(super) fn urls(link: &link::Model) -> Vec<&str> {
+    let routes = [&link.rules, &link.split].into_iter().flatten().filter_map(Value::as_array).flatten();
+    let own = [Some(link.url.as_str()), link.fallback_url.as_deref()].into_iter().flatten();
+    own.chain(routes.filter_map(|route| route["url"].as_str())).filter(|url| !url.is_empty()).collect()
+}
+
+pub(super) fn is_blocked(app: &App, link: &link::Model) -> bool {
+    app.policy.stops(link.id, link.user_id, urls(link))
+}
+
+pub fn view(app: &App, link: link::Model, clicks: i64) -> Link {
+    let standing = Standing {
+        blocked: is_blocked(app, &link),
+        disabled: link.disabled,
+        used_up: link.max_clicks.is_some_and(|most| link.clicks_used >= most),
+        starts_at: link.starts_at.map(|start| start.timestamp()),
+        expires_at: link.expires_at.map(|end| end.timestamp()),
+    };
+    Link {
+        id: link.id,
+        short_url: short_url(app, link.domain_id, &link.code),
+        code: link.code,
+        url: link.url,
+        status: standing.status(Utc::now().timestamp()),
+        clicks,
+        expires_at: link.expires_at,
+        created_at: link.created_at,
+        has_password: link.password_hash.is_some(),
+        title: link.title,
+        tags: link.tags,
+        disabled: link.disabled,
+        starts_at: link.starts_at,
+        max_clicks: link.max_clicks,
+        forward_query: link.forward_query,
+        fallback_url: link.fallback_url,
+        domain: app.domains.added_host(link.domain_id),
+        rules: routes(link.rules),
+        split: routes(link.split),
+    }
+}
+
+fn routes<T: DeserializeOwned>(column: Option<Value>) -> Vec<T> {
+    column.and_then(|list| serde_json::from_value(list).ok()).unwrap_or_default()
+}
+
+/// Fills in `host` and `search` from the code, the URL and the title.
+pub fn derive_columns(link: &mut link::Model) {
+    let url = Url::parse(&link.url);
+    link.host = url.as_ref().ok().and_then(Url::host_str).unwrap_or_default().trim_end_matches('.').to_owned();
+    let readable_host = link.host.contains("xn--").then(|| url::quirks::domain_to_unicode(&link.host));
+    let parts = [Some(&link.code), Some(&link.url), link.title.as_ref(), readable_host.as_ref()];
+    link.search = parts.into_iter().flatten().map(|part| search_form(part)).collect::<Vec<_>>().join("\n");
+}
+
+/// Text as search compares it: unescaped, case-folded, and with each character beyond printable ASCII spelt as five
+/// capitals. The trigram index then serves a single Chinese character too, whatever the database's locale. Folded text
+/// has no capitals of its own and only the first of the five is a `Z`, so a match never starts inside a character.
+pub(super) fn search_form(text: &str) -> String {
+    let mut form = String::with_capacity(text.len());
+    for c in fold(&percent_decode_str(text).decode_utf8_lossy()).chars() {
+        if matches!(c, ' '..='~') {
+            form.push(c);
+        } else {
+            form.push('Z');
+            form.extend([1, 25, 625, 15_625].map(|unit| char::from(b'A' + (u32::from(c) / unit % 25) as u8)));
+        }
+    }
+    form
+}

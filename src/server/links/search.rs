@@ -1,0 +1,170 @@
+//! Lists of links: search, filters, order and pages. A page starts from a key, so a deep one costs what the first does.
+
+use chrono::DateTime;
+use sqlx::{Postgres, QueryBuilder};
+
+use super::row::{self, Counted, search_form};
+use super::{destination, fields, fold, view};
+use crate::model::link::{Link, LinkPage, LinkQuery, OwnedLink, OwnedLinkPage, Sort, Status};
+use crate::model::text::links as text;
+use crate::model::{Error, Result};
+use crate::server::App;
+use crate::server::accounts::Actor;
+
+const DEFAULT_LIMIT: u32 = 50;
+const MOST: u32 = 500;
+/// Rows read at a time once a status filter has turned some down.
+const LONG_STEP: usize = 2000;
+
+const ENDED: &str = "(expires_at <= now() OR clicks_used >= max_clicks)";
+
+/// The actor's own links.
+pub async fn list(app: &App, actor: &Actor, query: LinkQuery) -> Result<LinkPage> {
+    let page = page(app, Some(actor.id), query).await?;
+    Ok(LinkPage { items: page.items.into_iter().map(|item| item.link).collect(), next: page.next })
+}
+
+/// Everyone's links, or one user's, for an admin.
+pub async fn list_all(app: &App, admin: &Actor, owner: Option<i64>, query: LinkQuery) -> Result<OwnedLinkPage> {
+    admin.must_be_admin()?;
+    page(app, owner, query).await
+}
+
+/// The actor's newest link to this URL, however it is typed.
+pub async fn already_shortened(app: &App, actor: &Actor, typed: &str) -> Result<Option<Link>> {
+    let Ok(url) = destination::read(typed, &app.config.schemes) else { return Ok(None) };
+    let newest = sqlx::query_scalar(
+        "SELECT id FROM (SELECT id, user_id FROM links WHERE url = $1 OFFSET 0) l
+         WHERE user_id = $2 ORDER BY id DESC LIMIT 1",
+    );
+    let ids: Vec<i64> = newest.bind(url.as_str()).bind(actor.id).fetch_all(&app.db.pool()).await?;
+    Ok(row::by_ids(app, &ids).await?.pop())
+}
+
+#[derive(sqlx::FromRow)]
+struct Found {
+    #[sqlx(flatten)]
+    counted: Counted,
+    email: String,
+    rank: i64,
+}
+
+/// A place in a list: the sort key and the id of the link before it.
+#[derive(Clone, Copy)]
+struct Cursor(i64, i64);
+
+impl Cursor {
+    fn parse(text: &str) -> Result<Self> {
+        let numbers = text.split_once('_').and_then(|(key, id)| Some(Self(key.parse().ok()?, id.parse().ok()?)));
+        numbers.ok_or_else(bad_cursor)
+    }
+}
+
+fn bad_cursor() -> Error {
+    Error::invalid("cursor", text::bad_cursor())
+}
+
+async fn page(app: &App, owner: Option<i64>, query: LinkQuery) -> Result<OwnedLinkPage> {
+    let limit = Some(query.limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MOST).contains(limit));
+    let limit = limit.ok_or_else(|| Error::invalid("limit", text::bad_limit(MOST)))? as usize;
+    let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
+    let mut page = OwnedLinkPage::default();
+    let (mut step, mut last_kept) = (limit + 1, None);
+    // Only memory knows which links are blocked, so the status is judged here and a page may take several reads.
+    loop {
+        let mut select = select(app, owner, &query, after, step)?;
+        // Planned each time: whether to walk the list in order or to ask the trigram index depends on the words.
+        let rows: Vec<Found> = select.build_query_as().persistent(false).fetch_all(&app.db.pool()).await?;
+        let is_last = rows.len() < step;
+        for Found { counted: Counted { link, clicks }, email, rank } in rows {
+            let key = if query.sort == Some(Sort::Clicks) { rank } else { link.created_at.timestamp_micros() };
+            after = Some(Cursor(key, link.id));
+            if query.status.is_some_and(|status| (status == Status::Blocked) != row::is_blocked(app, &link)) {
+                continue;
+            }
+            if page.items.len() == limit {
+                page.next = last_kept.map(|Cursor(key, id)| format!("{key}_{id}"));
+                return Ok(page);
+            }
+            last_kept = after;
+            page.items.push(OwnedLink { owner_id: link.user_id, owner: email, link: view(app, link, clicks) });
+        }
+        if is_last {
+            return Ok(page);
+        }
+        step = LONG_STEP;
+    }
+}
+
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+fn select(
+    app: &App,
+    owner: Option<i64>,
+    query: &LinkQuery,
+    after: Option<Cursor>,
+    limit: usize,
+) -> Result<QueryBuilder<Postgres>> {
+    let sort = query.sort.unwrap_or_default();
+    let mut sql = QueryBuilder::new(
+        "SELECT l.*, t.clicks, t.ranked_clicks AS rank, (SELECT email FROM users WHERE id = l.user_id)
+         FROM links l JOIN link_totals t ON t.link_id = l.id WHERE true",
+    );
+    if let Some(owner) = owner {
+        sql.push(if sort == Sort::Clicks { " AND t.user_id = " } else { " AND l.user_id = " }).push_bind(owner);
+    }
+    if let Some(words) = given(&query.q) {
+        push_search(app, &mut sql, words);
+    }
+    if let Some(tag) = given(&query.tag) {
+        let tag = fields::tag(tag).map_err(|error| error.at("tag"))?;
+        sql.push(" AND tags <> '{}' AND tags @> ").push_bind(vec![tag]);
+    }
+    if let Some(status) = query.status {
+        sql.push(" AND ").push(unless_blocked(status));
+    }
+    let (beyond, direction) = if sort == Sort::Oldest { (">", "ASC") } else { ("<", "DESC") };
+    let (key, id) = if sort == Sort::Clicks { ("t.ranked_clicks", "t.link_id") } else { ("l.created_at", "l.id") };
+    if let Some(Cursor(last_key, last_id)) = after {
+        sql.push(format_args!(" AND ({key}, {id}) {beyond} ("));
+        match sort {
+            Sort::Clicks => sql.push_bind(last_key),
+            _ => sql.push_bind(DateTime::from_timestamp_micros(last_key).ok_or_else(bad_cursor)?),
+        };
+        sql.push(", ").push_bind(last_id).push(")");
+    }
+    sql.push(format_args!(" ORDER BY {key} {direction}, {id} {direction} LIMIT {limit}"));
+    Ok(sql)
+}
+
+/// A short URL finds its link, by an old code too. Otherwise each word must be part of the code, URL or title.
+fn push_search(app: &App, sql: &mut QueryBuilder<Postgres>, words: &str) {
+    let url = destination::read(words, &["http".to_owned(), "https".to_owned()]);
+    if let Some((domain, code)) = url.ok().and_then(|url| app.domains.code_in(&url)) {
+        sql.push(" AND l.id IN (SELECT link_id FROM codes WHERE domain_id = ").push_bind(domain);
+        sql.push(" AND folded = ").push_bind(fold(&code).into_owned());
+        sql.push(" AND (any_case OR code = ").push_bind(code).push("))");
+        return;
+    }
+    // The index's work grows with the length of the search, and the start of a long URL is as good as all of it.
+    for word in words.split_whitespace().take(10) {
+        let word: String = search_form(word).chars().take(300).collect();
+        let literal = word.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+        sql.push(" AND search LIKE ").push_bind(format!("%{literal}%"));
+    }
+}
+
+/// The links that have this status if they are not blocked; for `Blocked`, those that might be.
+fn unless_blocked(status: Status) -> String {
+    match status {
+        Status::Active => format!("NOT disabled AND {ENDED} IS NOT TRUE AND (starts_at > now()) IS NOT TRUE"),
+        Status::Scheduled => format!("NOT disabled AND {ENDED} IS NOT TRUE AND starts_at > now()"),
+        Status::Expired => format!("NOT disabled AND {ENDED}"),
+        Status::Disabled => "disabled".to_owned(),
+        Status::Blocked => {
+            "(EXISTS (SELECT FROM blocks) OR l.user_id IN (SELECT id FROM users WHERE state = 'banned'))".to_owned()
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Deleting links, bringing them back, and the sweep that erases them for good.
+
+use std::time::{Duration, Instant};
+
+use chrono::{TimeDelta, Utc};
+use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect};
+use sea_orm::{TransactionTrait, sea_query::SimpleExpr};
+
+use super::history::BATCH;
+use super::{claim, limits, lock_codes, row};
+use crate::model::text::links as text;
+use crate::model::{ErrorCode, Result};
+use crate::server::accounts::Actor;
+use crate::server::db::entities::link;
+use crate::server::db::{Lock, sql};
+use crate::server::{App, feed, stats};
+
+const UNDO_TIME: TimeDelta = TimeDelta::hours(1);
+/// A sweep holds its lock in an idle transaction, which the database would end after a while.
+const SWEEP_TIME: Duration = Duration::from_secs(30);
+
+/// The link's codes stay retired.
+pub async fn delete(app: &App, actor: &Actor, id: i64) -> Result<()> {
+    actor.must_write()?;
+    discard(app, actor, &[id]).await.map(drop)
+}
+
+pub(super) async fn discard(app: &App, actor: &Actor, ids: &[i64]) -> Result<Vec<i64>> {
+    let txn = app.db.orm().begin().await?;
+    let links = row::lock_many(&txn, actor, ids).await?;
+    remove(app, txn, &links, Some(actor)).await
+}
+
+/// Deletes a batch of the links that `condition` picks, with no undo. Says whether there were any.
+pub(super) async fn erase_some(app: &App, condition: SimpleExpr) -> Result<bool> {
+    let txn = app.db.orm().begin().await?;
+    let links = link::Entity::find().filter(condition).limit(BATCH as u64).lock_exclusive().all(&txn).await?;
+    Ok(!links.is_empty() && !remove(app, txn, &links, None).await?.is_empty())
+}
+
+/// Moves locked links to the trash, from where the one who deleted them can take them back.
+async fn remove(app: &App, txn: DatabaseTransaction, links: &[link::Model], by: Option<&Actor>) -> Result<Vec<i64>> {
+    let ids: Vec<_> = links.iter().map(|link| link.id).collect();
+    // If its owner could claim a blocked link's alias again, deleting the link would lift the block.
+    let blocked: Vec<_> = links.iter().filter(|link| row::is_blocked(app, link)).map(|link| link.id).collect();
+    let keep_until = Utc::now() + by.map_or(TimeDelta::zero(), |_| UNDO_TIME);
+    let change = claim::changed(&txn, &ids).await?;
+    let statement = "WITH gone AS (DELETE FROM links WHERE id = ANY ($1) RETURNING *), retired AS (
+            UPDATE codes SET link_id = NULL, user_id = CASE WHEN link_id <> ALL ($2) THEN user_id END
+            WHERE link_id = ANY ($1)
+        )
+        INSERT INTO link_trash (link_id, deleted_by, keep_until, link, codes)
+        SELECT id, $3, $4, to_jsonb(gone), (SELECT coalesce(jsonb_agg(c), '[]') FROM codes c WHERE link_id = gone.id)
+        FROM gone";
+    let values = [ids.clone().into(), blocked.into(), by.map(|actor| actor.id).into(), keep_until.into()];
+    txn.execute_raw(sql(statement, values)).await?;
+    feed::commit(app, txn, &[change]).await?;
+    Ok(ids)
+}
+
+/// Brings back those of `ids` that the actor deleted, with their statistics, unless their code has a new link by now.
+pub(super) async fn restore(app: &App, actor: &Actor, ids: &[i64]) -> Result<Vec<i64>> {
+    let txn = app.db.orm().begin().await?;
+    let room = limits::room(&txn, actor).await?;
+    lock_codes(&txn).await?;
+    let statement = "WITH back AS (
+            DELETE FROM link_trash t WHERE link_id = ANY ($1) AND deleted_by = $2 AND keep_until > now()
+              AND EXISTS (SELECT FROM users WHERE id = (t.link ->> 'user_id')::bigint)
+              AND NOT EXISTS (
+                SELECT FROM jsonb_populate_recordset(NULL::codes, t.codes) was
+                JOIN codes c USING (domain_id, folded, code) JOIN domains d ON d.id = was.domain_id
+                WHERE c.link_id IS NOT NULL OR d.removed)
+            RETURNING link, codes
+        ), claimed AS (
+            UPDATE codes c SET link_id = was.link_id, user_id = was.user_id
+            FROM back, jsonb_populate_recordset(NULL::codes, back.codes) was
+            WHERE (c.domain_id, c.folded, c.code) = (was.domain_id, was.folded, was.code)
+        )
+        INSERT INTO links SELECT l.* FROM back, jsonb_populate_record(NULL::links, back.link) l RETURNING id, user_id";
+    let rows = txn.query_all_raw(sql(statement, [ids.to_vec().into(), actor.id.into()])).await?;
+    let back = rows.iter().map(|row| row.try_get_many_by_index()).collect::<Result<Vec<(i64, i64)>, _>>()?;
+    if back.is_empty() {
+        return Err(ErrorCode::NotFound.because(text::cannot_restore()));
+    }
+    limits::must_fit(actor, room, back.iter().filter(|(_, owner)| *owner == actor.id).count())?;
+    let ids: Vec<_> = back.into_iter().map(|(id, _)| id).collect();
+    let change = claim::changed(&txn, &ids).await?;
+    feed::commit(app, txn, &[change]).await?;
+    Ok(ids)
+}
+
+/// Deletes links that expired long ago, and empties the trash. One node sweeps at a time.
+pub(super) async fn sweep(app: App) -> Result<()> {
+    let mut turn = app.db.pool().begin().await?;
+    let lock = sqlx::query_scalar::<_, bool>("SELECT pg_try_advisory_xact_lock($1, 0)").bind(Lock::Purge as i32);
+    let mut more = lock.fetch_one(&mut *turn).await?;
+    let began = Instant::now();
+    while more && began.elapsed() < SWEEP_TIME {
+        more = match app.config.purge_expired_after {
+            Some(age) => erase_some(&app, link::Column::ExpiresAt.lt(Utc::now() - age)).await?,
+            None => false,
+        };
+        more |= forget_some(&app).await?;
+    }
+    Ok(turn.commit().await?)
+}
+
+async fn forget_some(app: &App) -> Result<bool> {
+    let due = sqlx::query_scalar("SELECT link_id FROM link_trash WHERE keep_until <= now() LIMIT $1");
+    let ids: Vec<i64> = due.bind(BATCH as i64).fetch_all(&app.db.pool()).await?;
+    // In this order, so that a crash between the two leaves work to repeat and never figures that nobody owns.
+    stats::forget(app, &ids).await?;
+    let erase = "WITH erased AS (DELETE FROM link_trash WHERE link_id = ANY ($1) RETURNING link_id)
+        DELETE FROM link_history WHERE link_id = ANY (ARRAY(SELECT link_id FROM erased))";
+    sqlx::query(erase).bind(&ids).execute(&app.db.pool()).await?;
+    Ok(!ids.is_empty())
+}
