@@ -5,6 +5,7 @@ mod figures;
 mod links;
 mod lookup;
 mod nginx;
+mod reactions;
 mod redirects;
 mod rig;
 mod usage;
@@ -52,6 +53,8 @@ enum Part {
     Redirects,
     /// Redirects with 200,000 blocked hosts, and on connections that hyper has taken over
     Variants,
+    /// How soon changes spread and outages are answered, and service under floods
+    Reactions,
 }
 
 #[tokio::main]
@@ -66,6 +69,7 @@ async fn main() -> anyhow::Result<()> {
             Part::Lookup => lookup::run(&options)?,
             Part::Create => create::run().await?,
             Part::Redirects => redirects::against_nginx(&options).await?,
+            Part::Reactions => reactions::run().await?,
             Part::Variants => redirects::variants(&options).await?,
         }
     }

@@ -1,6 +1,5 @@
 //! Redirects a second. The servers take turns, because a machine's speed drifts within minutes.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
@@ -57,10 +56,7 @@ pub async fn against_nginx(options: &Options) -> Result<()> {
 pub async fn variants(options: &Options) -> Result<()> {
     let links = options.links / 10;
     let (plain, blocking) = (Rig::with_links(links).await?, Rig::with_links(links).await?);
-    let hosts = blocking.folder.path().join("hosts.txt");
-    fs::write(&hosts, (0..200_000).map(|number| format!("bad-{number}.example\n")).collect::<String>())?;
-    blocking.run(&["block", "import", &hosts.to_string_lossy()], "").await?;
-    blocking.tidy().await?;
+    blocking.block_hosts().await?;
     let contenders = [
         Contender::new("duan".into(), Server::Duan(&plain), links),
         Contender::new("duan, 200000 blocked hosts".into(), Server::Duan(&blocking), links),

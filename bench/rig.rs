@@ -44,7 +44,7 @@ pub fn open_folder() -> Result<TempDir> {
     Ok(tempfile::Builder::new().prefix("duan-bench").permissions(Permissions::from_mode(0o755)).tempdir()?)
 }
 
-/// A server, which gets SIGTERM and is waited for when this is dropped.
+/// A server, which is stopped when this is dropped.
 pub struct Running(std::process::Child);
 
 impl Running {
@@ -54,6 +54,14 @@ impl Running {
 
     pub fn id(&self) -> u32 {
         self.0.id()
+    }
+
+    /// Sends SIGTERM and waits for the exit.
+    pub fn stop(&mut self) {
+        if matches!(self.0.try_wait(), Ok(None)) {
+            kill_process(Pid::from_child(&self.0), Signal::TERM).ok();
+            self.0.wait().ok();
+        }
     }
 
     /// Waits until `url` answers with no error.
@@ -69,10 +77,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        if matches!(self.0.try_wait(), Ok(None)) {
-            kill_process(Pid::from_child(&self.0), Signal::TERM).ok();
-            self.0.wait().ok();
-        }
+        self.stop();
     }
 }
 
@@ -110,6 +115,14 @@ impl Rig {
         rig.run(&["import", &file.to_string_lossy(), "--user", ADMIN], "").await?;
         rig.tidy().await?;
         Ok(rig)
+    }
+
+    /// Blocks 200,000 hosts that no link leads to.
+    pub async fn block_hosts(&self) -> Result<()> {
+        let file = self.folder.path().join("hosts.txt");
+        fs::write(&file, (0..200_000).map(|number| format!("bad-{number}.example\n")).collect::<String>())?;
+        self.run(&["block", "import", &file.to_string_lossy()], "").await?;
+        self.tidy().await
     }
 
     /// Does now the vacuum and the checkpoint that PostgreSQL would otherwise do in the middle of a measurement.

@@ -7,32 +7,35 @@ use anyhow::{Context, Result};
 /// /proc counts in hundredths of a second on every Linux.
 const TICKS_A_SECOND: f64 = 100.0;
 
+pub struct Process {
+    pub id: u32,
+    parent: u32,
+    /// Its own, and those of its children that have ended.
+    ticks: u64,
+}
+
+fn process(id: u32) -> Option<Process> {
+    let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
+    let fields: Vec<u64> = stat.rsplit_once(") ")?.1.split(' ').map(|field| field.parse().unwrap_or(0)).collect();
+    Some(Process { id, parent: fields[1] as u32, ticks: fields[11..15].iter().sum() })
+}
+
+/// A process and all below it.
+pub fn family(root: u32) -> Result<Vec<Process>> {
+    let ids = fs::read_dir("/proc")?.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok());
+    let mut others: Vec<Process> = ids.filter_map(process).collect();
+    let mut family: Vec<Process> = others.extract_if(.., |process| process.id == root).collect();
+    let mut next = 0;
+    while let Some(parent) = family.get(next).map(|process| process.id) {
+        family.extend(others.extract_if(.., |process| process.parent == parent));
+        next += 1;
+    }
+    Ok(family)
+}
+
 /// The CPU time of a process and all below it, those that have ended too.
 pub fn cpu_seconds(root: u32) -> Result<f64> {
-    // Process id, parent, ticks.
-    let mut all: Vec<(u32, u32, f64)> = Vec::new();
-    for entry in fs::read_dir("/proc")? {
-        let stat = fs::read_to_string(entry?.path().join("stat")).unwrap_or_default();
-        if let Some((id, rest)) =
-            stat.split_once(' ').and_then(|(id, rest)| Some((id.parse().ok()?, rest.rsplit_once(") ")?.1)))
-        {
-            let fields: Vec<&str> = rest.split(' ').collect();
-            all.push((
-                id,
-                fields[1].parse()?,
-                fields[11..15].iter().map(|ticks| ticks.parse::<f64>()).sum::<Result<f64, _>>()?,
-            ));
-        }
-    }
-    // /proc/self and /proc/thread-self are this process again.
-    all.sort_by_key(|process| process.0);
-    all.dedup_by_key(|process| process.0);
-    let (mut waiting, mut ticks) = (vec![root], 0.0);
-    while let Some(id) = waiting.pop() {
-        ticks += all.iter().find(|process| process.0 == id).map_or(0.0, |process| process.2);
-        waiting.extend(all.iter().filter(|process| process.1 == id).map(|process| process.0));
-    }
-    Ok(ticks / TICKS_A_SECOND)
+    Ok(family(root)?.iter().map(|process| process.ticks).sum::<u64>() as f64 / TICKS_A_SECOND)
 }
 
 /// A process's resident memory in MB (millions of bytes): `VmRSS` for now, `VmHWM` for its peak.

@@ -1,5 +1,7 @@
 //! The server is killed or stopped while it counts.
 
+use std::process::Stdio;
+
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use rustix::process::Signal;
@@ -41,7 +43,7 @@ async fn kill_9_between_the_commit_and_the_clean_up_doubles_nothing() {
 
     proxy.mend();
     proxy.cut_at_next_fold(Commit::Lands);
-    let mut second_run = server.command(&["serve"]).spawn().unwrap();
+    let mut second_run = server.command(&["serve"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually(40, async || stored(&server.db).await).await;
     second_run.kill().await.unwrap();
     assert_eq!(journal_files(&server).len(), 1);

@@ -2,10 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use memmap2::MmapMut;
 use rustix::fs::{FallocateFlags, fallocate, statvfs};
+use rustix::io::Errno;
 use uuid::Uuid;
 
 use super::format::{HEADER_BYTES, Header};
@@ -89,7 +91,11 @@ impl Folder {
         let id = Uuid::new_v4();
         let mut file = tempfile::Builder::new().suffix(&format!(".{UNFINISHED}")).tempfile_in(&self.path)?;
         // The space is claimed now, because a write to a mapping that finds the disk full kills the process.
-        fallocate(&file, FallocateFlags::empty(), 0, size)?;
+        match fallocate(&file, FallocateFlags::empty(), 0, size) {
+            // Network file systems, and some that containers see.
+            Err(Errno::OPNOTSUPP) => file.as_file().write_all_at(&vec![0; size as usize], 0)?,
+            claimed => claimed?,
+        }
         file.write_all(&Header { installation: self.installation, file: id, size }.encode())?;
         let path = self.path.join(format!("{id}.{WHOLE}"));
         let file = file.persist(&path)?;
