@@ -10,6 +10,9 @@ use super::text::moderation as text;
 
 pub const MAX_NOTE_CHARS: usize = 1000;
 pub const MAX_FOOTER_LINKS: usize = 6;
+/// Where the page sends a host list, and how large that may be.
+pub const LIST_UPLOAD: &str = "/app/admin/blocks/import";
+pub const LIST_UPLOAD_MIB: usize = 100;
 
 /// The name and footer that every page carries, visitors' pages too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,7 +27,7 @@ impl Default for Site {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FooterLink {
     pub label: String,
     pub url: String,
@@ -177,7 +180,7 @@ pub struct Impact {
 }
 
 /// What loading a host list did.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug)]
 pub struct Loaded {
     pub added: u64,
     /// Hosts that a list of this name held already.
@@ -185,7 +188,28 @@ pub struct Loaded {
     /// Lines that name no host.
     pub skipped: u64,
     /// The numbers of the first few.
-    pub skipped_lines: Vec<usize>,
+    pub skipped_lines: Vec<u64>,
+}
+
+impl Loaded {
+    /// Its numbers in a row, for the address of the page that shows them.
+    pub fn to_query(&self) -> String {
+        let counts = [self.added, self.known, self.skipped];
+        counts.iter().chain(&self.skipped_lines).map(u64::to_string).collect::<Vec<_>>().join("-")
+    }
+
+    pub fn from_query(query: &str) -> Option<Self> {
+        let mut numbers = query.split('-').map_while(|number| number.parse().ok());
+        let (added, known, skipped) = (numbers.next()?, numbers.next()?, numbers.next()?);
+        Some(Self { added, known, skipped, skipped_lines: numbers.collect() })
+    }
+
+    pub fn summary(&self) -> Text {
+        let loaded = text::list_loaded(self.added, self.known);
+        let mut lines: Vec<String> = self.skipped_lines.iter().map(u64::to_string).collect();
+        lines.extend((self.skipped > lines.len() as u64).then(|| "…".to_owned()));
+        if lines.is_empty() { loaded } else { text::list_skipped(loaded, self.skipped, lines.join(", ")) }
+    }
 }
 
 /// A host list that was loaded.
@@ -251,4 +275,30 @@ pub struct AuditEntry {
     pub action: Text,
     pub subject: String,
     pub detail: String,
+}
+
+/// A way to stop a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Measure {
+    Link,
+    Url,
+    Host,
+    Ban,
+}
+
+impl Measure {
+    pub fn name(self) -> &'static str {
+        ["link", "url", "host", "ban"][self as usize]
+    }
+}
+
+/// What a measure would do, for an admin to confirm.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Forecast {
+    pub measure: Measure,
+    /// What it is aimed at, as it was given.
+    pub value: String,
+    pub sentence: Text,
+    pub examples: Vec<String>,
 }

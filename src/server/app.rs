@@ -25,6 +25,7 @@ pub struct State {
     pub link_limits: links::Limits,
     pub accounts: accounts::State,
     pub policy: moderation::Policy,
+    pub report_limits: moderation::reports::Limits,
     /// Cancelled once the server has answered its last request.
     pub stopped: CancellationToken,
 }
@@ -47,6 +48,7 @@ impl App {
             link_limits: links::Limits::default(),
             accounts: accounts::State::default(),
             policy: moderation::Policy::default(),
+            report_limits: moderation::reports::Limits::default(),
             stopped: CancellationToken::new(),
             config,
             db,

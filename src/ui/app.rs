@@ -35,6 +35,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/admin/reports") view=moderation::ReportsPage/>
                     <Route path=path!("/app/admin/links") view=moderation::AllLinksPage/>
                     <Route path=path!("/app/admin/users") view=moderation::UsersPage/>
+                    <Route path=path!("/app/admin/users/:id") view=moderation::UserPage/>
                     <Route path=path!("/app/admin/blocks") view=moderation::BlocksPage/>
                     <Route path=path!("/app/admin/domains") view=links::DomainsPage/>
                     <Route path=path!("/app/admin/audit") view=moderation::AuditPage/>

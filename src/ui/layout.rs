@@ -101,9 +101,10 @@ async fn sign_out() -> Result<Done> {
 #[component]
 fn AdminTabs() -> impl IntoView {
     let path = context().path;
+    let within = |path: &str, href: &str| path == href || (href != "/app/admin" && path.starts_with(href));
     let tab = move |href: &'static str, label| {
         view! {
-            <a href=href aria-current=move || path.with(|path| path == href).then_some("page")>
+            <a href=href aria-current=move || path.with(|path| within(path, href)).then_some("page")>
                 {t(label)}{(href == "/app/admin/reports").then(open_reports)}
             </a>
         }

@@ -17,7 +17,6 @@ CREATE FUNCTION link_urls(link links) RETURNS text[] LANGUAGE sql IMMUTABLE STRI
         FROM jsonb_array_elements(coalesce(link.rules, '[]') || coalesce(link.split, '[]')) AS target
     )
 $$;
-CREATE INDEX links_with_more_urls ON links (id) WHERE fallback_url IS NOT NULL OR rules IS NOT NULL OR split IS NOT NULL;
 
 -- All open reports of one link are one row. It keeps what was reported, since the owner can edit or delete the link.
 CREATE TABLE reports (

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod backup;
+mod blocks;
 mod database;
 mod health;
 mod output;
@@ -60,6 +61,9 @@ enum Task {
     /// Make API keys
     #[command(subcommand)]
     Key(accounts::KeyCommand),
+    /// Block the hosts in a list
+    #[command(subcommand)]
+    Block(blocks::BlockCommand),
 }
 
 impl Task {
@@ -70,6 +74,7 @@ impl Task {
             Self::Migrate => drop(app),
             Self::User(command) => accounts::user(&app, command).await?,
             Self::Key(command) => accounts::key(&app, command).await?,
+            Self::Block(command) => blocks::block(&app, command).await?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -10,6 +10,7 @@ use super::session::Browser;
 use crate::model::Result;
 use crate::model::account::Me;
 use crate::model::page::{Frame, Zone};
+use crate::server::moderation::reports;
 
 pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
     let (app, actor) = (&browser.app, browser.actor.as_ref());
@@ -28,7 +29,7 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         ..Frame::default()
     };
     if actor.is_some_and(|actor| actor.is_admin) {
-        // OPEN_REPORTS
+        frame.open_reports = reports::count_open(app).await?.unsigned_abs();
         let host = request.headers.get(HOST).and_then(|host| host.to_str().ok());
         frame.reached_at = host.map(|host| format!("{}://{host}", base_url.scheme()));
         frame.untrusted_proxy = request.extensions.get().map(|UntrustedProxy(address)| address.to_string());

@@ -7,6 +7,7 @@ pub mod client;
 mod compat;
 pub mod frame;
 pub mod health;
+mod host_lists;
 pub mod pages;
 pub mod problem;
 pub mod redirect;

@@ -32,6 +32,7 @@ pub fn routes(app: &App) -> Router<App> {
     let pages = paths().iter().fold(Router::new(), |router, path| router.route(path, get(open).post(submit)));
     // Any other route that takes a session's cookie is merged in here, above the layers.
     pages
+        .merge(super::host_lists::routes())
         .merge(super::sso::routes())
         .route("/", get(home))
         .route("/app", get(home))

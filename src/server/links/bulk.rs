@@ -8,6 +8,7 @@ use crate::model::link::{BulkAction, limits};
 use crate::model::text::links as text;
 use crate::model::{Error, Result};
 use crate::server::accounts::Actor;
+use crate::server::moderation::audit::{self, Action};
 use crate::server::{App, feed};
 
 /// Gives the ids of the links that changed: the action's inverse on those undoes it. Only tagging reads `tag`.
@@ -33,6 +34,8 @@ pub async fn bulk(app: &App, actor: &Actor, action: BulkAction, ids: &[i64], tag
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
     let argument = tag.map_or((action == BulkAction::Disable).into(), Into::into);
     let changed = Edit { column, value, condition }.run(&txn, actor, &[ids.into(), argument]).await?;
+    let edited: Vec<_> = links.into_iter().filter(|link| changed.contains(&link.id)).collect();
+    audit::record_on_links(app, &txn, actor, Action::EditLink, &edited).await?;
     let change = claim::changed(&txn, &changed).await?;
     feed::commit(app, txn, &[change]).await?;
     Ok(changed)

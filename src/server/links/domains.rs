@@ -17,6 +17,7 @@ use crate::server::App;
 use crate::server::accounts::Actor;
 use crate::server::db::entities::{code, domain};
 use crate::server::feed::{self, Change};
+use crate::server::moderation::audit::{self, Action};
 
 /// The id of the domain of `DUAN_BASE_URL`.
 const DEFAULT: i32 = 0;
@@ -157,17 +158,17 @@ pub async fn add_domain(app: &App, admin: &Actor, host: &str, root_url: &str, no
     if app.domains.named(host).is_ok() {
         return Err(Error::invalid("host", text::domain_exists(host)));
     }
-    save(app, host, host, root_url, not_found_url).await
+    save(app, admin, host, host, root_url, not_found_url).await
 }
 
 pub async fn update_domain(app: &App, admin: &Actor, id: i32, root_url: &str, not_found_url: &str) -> Result<()> {
     admin.must_write()?;
     let domain = domains(app, admin)?.into_iter().find(|domain| domain.id == id).ok_or_else(Error::not_found)?;
-    save(app, if id == DEFAULT { "" } else { &domain.host }, &domain.host, root_url, not_found_url).await
+    save(app, admin, if id == DEFAULT { "" } else { &domain.host }, &domain.host, root_url, not_found_url).await
 }
 
 /// Writes the row whose `host` column is `key`. A domain that was removed comes back with its retired codes.
-async fn save(app: &App, key: &str, host: &str, root_url: &str, not_found_url: &str) -> Result<()> {
+async fn save(app: &App, admin: &Actor, key: &str, host: &str, root_url: &str, not_found_url: &str) -> Result<()> {
     let address = |typed: &str, field: &str| {
         if typed.trim().is_empty() {
             return Ok(None);
@@ -191,6 +192,7 @@ async fn save(app: &App, key: &str, host: &str, root_url: &str, not_found_url: &
     let or_update = OnConflict::column(domain::Column::Host).update_columns(columns).to_owned();
     let txn = app.db.orm().begin().await?;
     domain::Entity::insert(row).on_conflict(or_update).exec_without_returning(&txn).await?;
+    audit::record(&txn, Some(admin), Action::SaveDomain, host, format!("{root_url} {not_found_url}").trim()).await?;
     feed::commit(app, txn, &[Change::Domains]).await
 }
 
@@ -198,7 +200,7 @@ async fn save(app: &App, key: &str, host: &str, root_url: &str, not_found_url: &
 pub async fn remove_domain(app: &App, admin: &Actor, id: i32) -> Result<()> {
     admin.must_be_admin()?;
     admin.must_write()?;
-    app.domains.added_host(id).ok_or_else(Error::not_found)?;
+    let host = app.domains.added_host(id).ok_or_else(Error::not_found)?;
     let txn = app.db.orm().begin().await?;
     lock_codes(&txn).await?;
     let live = code::Entity::find().filter(code::Column::DomainId.eq(id)).filter(code::Column::LinkId.is_not_null());
@@ -209,5 +211,6 @@ pub async fn remove_domain(app: &App, admin: &Actor, id: i32) -> Result<()> {
     domain::Entity::update(domain::ActiveModel { id: Set(id), removed: Set(true), ..Default::default() })
         .exec(&txn)
         .await?;
+    audit::record(&txn, Some(admin), Action::RemoveDomain, &host, "").await?;
     feed::commit(app, txn, &[Change::Domains]).await
 }

@@ -13,6 +13,7 @@ use crate::model::{ErrorCode, Result};
 use crate::server::accounts::Actor;
 use crate::server::db::entities::link;
 use crate::server::db::{Lock, sql};
+use crate::server::moderation::audit::{self, Action};
 use crate::server::{App, feed, stats};
 
 const UNDO_TIME: TimeDelta = TimeDelta::hours(1);
@@ -28,6 +29,7 @@ pub async fn delete(app: &App, actor: &Actor, id: i64) -> Result<()> {
 pub(super) async fn discard(app: &App, actor: &Actor, ids: &[i64]) -> Result<Vec<i64>> {
     let txn = app.db.orm().begin().await?;
     let links = row::lock_many(&txn, actor, ids).await?;
+    audit::record_on_links(app, &txn, actor, Action::DeleteLink, &links).await?;
     remove(app, txn, &links, Some(actor)).await
 }
 

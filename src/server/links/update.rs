@@ -9,6 +9,7 @@ use crate::model::text::links as text;
 use crate::model::{ErrorCode, Result};
 use crate::server::accounts::Actor;
 use crate::server::db::entities::link;
+use crate::server::moderation::audit::{self, Action};
 use crate::server::{App, feed};
 
 pub async fn update(app: &App, actor: &Actor, id: i64, input: LinkInput) -> Result<Link> {
@@ -29,6 +30,7 @@ pub async fn update(app: &App, actor: &Actor, id: i64, input: LinkInput) -> Resu
     } else {
         derive_columns(&mut link);
         history::record(app, &txn, actor, &before, &link).await?;
+        audit::record_on_links(app, &txn, actor, Action::EditLink, std::slice::from_ref(&link)).await?;
         link.into_active_model().reset_all().update(&txn).await?;
         let change = claim::changed(&txn, &[id]).await?;
         feed::commit(app, txn, &[change]).await?;

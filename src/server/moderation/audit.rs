@@ -12,6 +12,8 @@ use crate::server::App;
 use crate::server::accounts::Actor;
 pub use crate::server::db::entities::audit_entry::Action;
 use crate::server::db::entities::audit_entry::{ActiveModel, Column, Entity};
+use crate::server::db::entities::link;
+use crate::server::links::short_url;
 
 /// Notes that `admin` (the command line for `None`) did `action` to `subject`: an email, a short URL, a host.
 pub async fn record(
@@ -29,6 +31,20 @@ pub async fn record(
         ..Default::default()
     };
     Entity::insert(entry).exec_without_returning(txn).await?;
+    Ok(())
+}
+
+/// Notes `action` on each of these links that is not the actor's own: only an admin gets that far.
+pub async fn record_on_links(
+    app: &App,
+    txn: &impl ConnectionTrait,
+    actor: &Actor,
+    action: Action,
+    links: &[link::Model],
+) -> Result<()> {
+    for link in links.iter().filter(|link| link.user_id != actor.id) {
+        record(txn, Some(actor), action, &short_url(app, link.domain_id, &link.code), &link.url).await?;
+    }
     Ok(())
 }
 

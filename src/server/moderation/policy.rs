@@ -79,11 +79,6 @@ impl Policy {
         self.blocks.read().cover(url)
     }
 
-    /// Whether this very link is blocked, wherever it leads.
-    pub fn blocks_link(&self, link_id: i64) -> bool {
-        self.blocks.read().links.contains_key(&link_id)
-    }
-
     /// Rises after each change to what `stops` answers. Read it before `stops`, to remember the answer under it.
     pub fn generation(&self) -> u32 {
         self.generation.load(Ordering::Acquire)

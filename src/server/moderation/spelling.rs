@@ -35,8 +35,10 @@ impl Address {
     pub fn typed(text: &str) -> Option<Self> {
         let text = text.trim();
         // In `example.com:8080/a` the part before the colon only looks like a scheme.
-        let has_scheme = Url::parse(text)
-            .is_ok_and(|url| url.has_host() || !(url.scheme().contains('.') || starts_with_port(url.path())));
+        let has_scheme = match Url::parse(text) {
+            Ok(url) => url.has_host() || !(url.scheme().contains('.') || starts_with_port(url.path())),
+            Err(cause) => cause != url::ParseError::RelativeUrlWithoutBase,
+        };
         if has_scheme { Self::of(text) } else { Self::of(&format!("https://{text}")) }
     }
 
@@ -120,7 +122,18 @@ mod tests {
 
     #[test]
     fn what_is_no_host_is_refused() {
-        for text in ["", ".", "*", "a b", "a..b", "mailto:a@example.com", "ex*mple.com", &"a.".repeat(200)] {
+        for text in [
+            "",
+            ".",
+            "*",
+            "https://",
+            "http://a b/",
+            "a b",
+            "a..b",
+            "mailto:a@example.com",
+            "ex*mple.com",
+            &"a.".repeat(200),
+        ] {
             assert_eq!(typed_host(text), None, "{text}");
         }
     }

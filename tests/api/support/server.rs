@@ -196,6 +196,13 @@ impl Server {
         Client::new(&self.base, None)
     }
 
+    /// A browser that has signed in to an account that exists.
+    pub async fn signed_in(&self, email: &str) -> Client {
+        let browser = self.visitor();
+        browser.form("/app/fn/sign-in", &[("email", email), ("password", PASSWORD)]).await.expect(200);
+        browser
+    }
+
     /// Asks for `path` as a browser would.
     pub async fn visit(&self, path: &str) -> Reply {
         self.visit_with(path, &[("user-agent", BROWSER)]).await

@@ -6,6 +6,7 @@ pub mod identity;
 pub mod ticket;
 
 pub mod audit_entry;
+pub mod block;
 pub mod code;
 pub mod domain;
 pub mod link;

@@ -1,38 +1,35 @@
 //! Reporting a link, and the admin's pages.
 
+mod all_links;
+mod audit;
+mod blocks;
+mod measures;
+mod queue;
+mod report;
+mod site;
+mod user;
+mod users;
+
+pub use all_links::AllLinksPage;
+pub use audit::AuditPage;
+pub use blocks::BlocksPage;
+pub use queue::ReportsPage;
+pub use report::ReportPage;
+pub use site::SitePage;
+pub use user::UserPage;
+pub use users::UsersPage;
+
+use crate::model::text::moderation as text;
 use crate::ui::kit::*;
 
-#[component]
-pub fn ReportPage() -> impl IntoView {
-    view! { <Page title="ReportPage">""</Page> }
+/// A table's head, with a hidden heading over the buttons where `with_actions` says so.
+fn table_head(headings: Vec<Text>, with_actions: bool) -> AnyView {
+    let cells = headings.into_iter().map(|heading| view! { <th scope="col">{t(heading)}</th> }).collect_view();
+    let actions =
+        with_actions.then(|| view! { <th scope="col"><span class="visually-hidden">{t(text::actions())}</span></th> });
+    view! { <thead><tr>{cells}{actions}</tr></thead> }.into_any()
 }
 
-#[component]
-pub fn ReportsPage() -> impl IntoView {
-    view! { <Page title="ReportsPage">""</Page> }
-}
-
-#[component]
-pub fn AllLinksPage() -> impl IntoView {
-    view! { <Page title="AllLinksPage">""</Page> }
-}
-
-#[component]
-pub fn UsersPage() -> impl IntoView {
-    view! { <Page title="UsersPage">""</Page> }
-}
-
-#[component]
-pub fn BlocksPage() -> impl IntoView {
-    view! { <Page title="BlocksPage">""</Page> }
-}
-
-#[component]
-pub fn AuditPage() -> impl IntoView {
-    view! { <Page title="AuditPage">""</Page> }
-}
-
-#[component]
-pub fn SitePage() -> impl IntoView {
-    view! { <Page title="SitePage">""</Page> }
+fn nothing_found() -> AnyView {
+    view! { <Empty icon=Glyph::Search title=t(text::nothing_found())/> }.into_any()
 }

@@ -1,0 +1,174 @@
+//! Blocking a link, a URL or a host; saying first what that would stop; and lifting it.
+
+use std::collections::HashSet;
+
+use futures::TryStreamExt;
+use sea_orm::{ColumnTrait, Condition, EntityTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait};
+
+use super::audit::{self, Action};
+use super::paging::Window;
+use super::policy::Blocks;
+use super::spelling::{Address, typed_host};
+use super::{must_administer, reports};
+use crate::model::moderation::{Block, BlockInput, BlockKind, Impact, Listing, Search};
+use crate::model::text::moderation as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::accounts::Actor;
+use crate::server::db::entities::block::{Column, Entity, Model};
+use crate::server::db::sql;
+use crate::server::feed::{self, Change};
+use crate::server::{App, links};
+
+const MAX_URL_BYTES: usize = 32_768;
+const EXAMPLES: usize = 5;
+
+/// What a block is aimed at, checked and in its one spelling.
+enum Target {
+    Link { id: i64, short_url: String },
+    Url(Address),
+    Host(String),
+}
+
+impl Target {
+    async fn parse(app: &App, actor: &Actor, input: BlockInput) -> Result<Self> {
+        match (input.link_id, input.url, input.host) {
+            (Some(id), None, None) => Ok(Self::Link { id, short_url: links::get(app, actor, id).await?.short_url }),
+            (None, Some(url), None) if url.len() > MAX_URL_BYTES => {
+                Err(ErrorCode::InvalidUrl.because(text::url_too_long(MAX_URL_BYTES)).at("url"))
+            }
+            (None, Some(url), None) => Address::typed(&url)
+                .map(Self::Url)
+                .ok_or_else(|| ErrorCode::InvalidUrl.because(text::bad_url()).at("url")),
+            (None, None, Some(host)) => {
+                typed_host(&host).map(Self::Host).ok_or_else(|| Error::invalid("host", text::bad_host()))
+            }
+            _ => Err(ErrorCode::InvalidRequest.because(text::one_target())),
+        }
+    }
+
+    /// Its kind, its value in the table, and what people know it as.
+    fn parts(&self) -> (BlockKind, String, &str) {
+        match self {
+            Self::Link { id, short_url } => (BlockKind::Link, id.to_string(), short_url),
+            Self::Url(address) => (BlockKind::Url, address.url.clone(), &address.url),
+            Self::Host(host) => (BlockKind::Host, host.clone(), host),
+        }
+    }
+}
+
+/// Stops every link to the target, now and in future. Blocking it again gives the same block.
+pub async fn add(app: &App, actor: &Actor, input: BlockInput) -> Result<Block> {
+    must_administer(actor)?;
+    let target = Target::parse(app, actor, input).await?;
+    let (kind, value, name) = target.parts();
+    let txn = app.db.orm().begin().await?;
+    let insert = "INSERT INTO blocks (kind, value) VALUES ($1, $2)
+                  ON CONFLICT (md5(value), kind, list) DO UPDATE SET value = blocks.value RETURNING *";
+    let row = Entity::find().from_raw_sql(sql(insert, [kind.name().into(), value.into()])).one(&txn).await?;
+    let row = row.ok_or_else(Error::not_found)?;
+    audit::record(&txn, Some(actor), Action::Block, name, "").await?;
+    feed::commit(app, txn, &[Change::Blocks(Some(vec![row.id]))]).await?;
+    reports::close_stopped(app).await?;
+    Ok(Block { value: name.to_owned(), ..shown(row) })
+}
+
+/// Counts the links that a block would stop, by the rule that redirects will apply.
+pub async fn impact(app: &App, actor: &Actor, input: BlockInput) -> Result<Impact> {
+    actor.must_be_admin()?;
+    let target = Target::parse(app, actor, input).await?;
+    let (kind, value, name) = target.parts();
+    let mut block = Blocks::default();
+    block.add(0, kind.name(), &value)?;
+    let candidates = match &target {
+        Target::Link { id, .. } => {
+            sqlx::query_as("SELECT id, user_id, link_urls(links) FROM links WHERE id = $1").bind(*id)
+        }
+        // An IPv4 address may also be written inside an IPv6 one.
+        Target::Url(Address { host, .. }) | Target::Host(host) => sqlx::query_as(
+            "SELECT id, user_id, CASE WHEN has_more THEN link_urls(links) ELSE ARRAY[url] END
+             FROM links, LATERAL (SELECT fallback_url IS NOT NULL OR rules IS NOT NULL OR split IS NOT NULL) _(has_more)
+             WHERE has_more OR strpos(lower(host COLLATE \"C\"), $1) > 0 OR host LIKE '[::ffff:%'",
+        )
+        .bind(host),
+    };
+
+    let pool = app.db.pool();
+    let mut rows = candidates.fetch(&pool);
+    let (mut links, mut owners, mut examples) = (0, HashSet::new(), Vec::new());
+    while let Some(row) = rows.try_next().await? {
+        let (id, owner, urls): (i64, i64, Vec<String>) = row;
+        if let Some(hit) = urls.iter().find(|url| block.stop(id, [url.as_str()]))
+            && !app.policy.stops(id, owner, urls.iter().map(String::as_str))
+        {
+            links += 1;
+            owners.insert(owner);
+            if examples.len() < EXAMPLES && !examples.contains(hit) {
+                examples.push(hit.clone());
+            }
+        }
+    }
+    Ok(Impact { kind, value: name.to_owned(), links, owners: owners.len() as u64, examples })
+}
+
+/// Unblocks what the block is aimed at, in every host list that names it too.
+pub async fn lift(app: &App, actor: &Actor, id: i64) -> Result<()> {
+    must_administer(actor)?;
+    let txn = app.db.orm().begin().await?;
+    let delete = "DELETE FROM blocks USING blocks AS chosen
+                  WHERE chosen.id = $1 AND md5(blocks.value) = md5(chosen.value) AND blocks.kind = chosen.kind
+                  RETURNING blocks.*";
+    let rows = Entity::find().from_raw_sql(sql(delete, [id.into()])).all(&txn).await?;
+    let lifted = named(app, rows).await?;
+    audit::record(&txn, Some(actor), Action::Lift, &lifted.first().ok_or_else(Error::not_found)?.value, "").await?;
+    feed::commit(app, txn, &[Change::Blocks(Some(lifted.iter().map(|block| block.id).collect()))]).await
+}
+
+/// The blocks made singly. A search looks in the host lists too, and a pasted address finds all that cover it.
+pub async fn list(app: &App, actor: &Actor, search: &Search) -> Result<Listing<Block>> {
+    actor.must_be_admin()?;
+    let window = Window::of(search)?;
+    let wanted = match search.q.as_deref().map(str::trim).unwrap_or_default() {
+        "" => Condition::all().add(Column::List.eq("")),
+        typed => {
+            Condition::any().add(Column::Value.contains(typed)).add(Column::Value.is_in(covering(app, typed).await?))
+        }
+    };
+    let rows = Entity::find().filter(wanted).filter(Column::Id.lt(window.before));
+    let rows = rows.order_by_desc(Column::Id).limit(window.to_fetch()).all(&app.db.orm()).await?;
+    Ok(window.page(named(app, rows).await?, |block| block.id))
+}
+
+/// The values of the blocks that would stop a typed address, or the link that it is the short URL of.
+async fn covering(app: &App, typed: &str) -> Result<Vec<String>> {
+    let (mut values, addresses) = match reports::find_link(app, typed).await? {
+        Some(link) => (vec![link.id.to_string()], link.urls),
+        None => (Vec::new(), vec![typed.to_owned()]),
+    };
+    for address in addresses.iter().filter_map(|address| Address::typed(address)) {
+        values.extend(address.covering_hosts().chain(address.covering_urls()).map(str::to_owned));
+    }
+    Ok(values)
+}
+
+/// Shows each blocked link by its short URL.
+async fn named(app: &App, rows: Vec<Model>) -> Result<Vec<Block>> {
+    let mut blocks: Vec<Block> = rows.into_iter().map(shown).collect();
+    let link_id = |block: &Block| block.value.parse::<i64>().ok().filter(|_| block.kind == BlockKind::Link);
+    let links = links::by_ids(app, &blocks.iter().filter_map(link_id).collect::<Vec<_>>()).await?;
+    for block in &mut blocks {
+        if let Some(link) = links.iter().find(|link| Some(link.id) == link_id(block)) {
+            block.value.clone_from(&link.short_url);
+        }
+    }
+    Ok(blocks)
+}
+
+fn shown(row: Model) -> Block {
+    Block {
+        id: row.id,
+        kind: BlockKind::ALL.into_iter().find(|kind| kind.name() == row.kind).unwrap_or(BlockKind::Host),
+        value: row.value,
+        list: Some(row.list).filter(|list| !list.is_empty()),
+        created_at: row.created_at,
+    }
+}

@@ -1,0 +1,60 @@
+//! The four ways to stop a link, as the admin's pages offer them: first what it would do, then doing it.
+
+use super::{blocks, reports, users};
+use crate::model::moderation::{Block, BlockInput, Forecast, Measure, UserChange, UserState};
+use crate::model::text::moderation as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::App;
+use crate::server::accounts::Actor;
+
+/// `value` is a link's id or short URL, a URL, a host or a user's id, as `measure` says.
+pub async fn forecast(app: &App, actor: &Actor, measure: Measure, value: String) -> Result<Forecast> {
+    actor.must_be_admin()?;
+    let Some(input) = block_input(app, measure, &value).await? else {
+        let user = users::get(app, actor, user_id(&value)?).await?;
+        let sentence = text::ban_would(user.email, user.links);
+        return Ok(Forecast { measure, value, sentence, examples: Vec::new() });
+    };
+    let impact = blocks::impact(app, actor, input).await.map_err(beside_value)?;
+    let name: String = impact.value.chars().take(200).collect();
+    let sentence = match measure {
+        Measure::Url => text::url_block_would(name, impact.links, impact.owners),
+        Measure::Host => text::host_block_would(name, impact.links, impact.owners),
+        _ => text::link_block_would(name, impact.links),
+    };
+    Ok(Forecast { measure, value, sentence, examples: impact.examples })
+}
+
+/// Gives the new block; nothing for a ban.
+pub async fn take(app: &App, actor: &Actor, measure: Measure, value: &str) -> Result<Option<Block>> {
+    actor.must_be_admin()?;
+    if let Some(input) = block_input(app, measure, value).await? {
+        return blocks::add(app, actor, input).await.map(Some);
+    }
+    let ban = UserChange { state: Some(UserState::Banned), ..UserChange::default() };
+    users::change(app, actor, user_id(value)?, ban).await?;
+    Ok(None)
+}
+
+async fn block_input(app: &App, measure: Measure, value: &str) -> Result<Option<BlockInput>> {
+    let mut input = BlockInput::default();
+    match measure {
+        Measure::Ban => return Ok(None),
+        Measure::Url => input.url = Some(value.to_owned()),
+        Measure::Host => input.host = Some(value.to_owned()),
+        Measure::Link if let Ok(id) = value.parse() => input.link_id = Some(id),
+        Measure::Link => {
+            let unknown = || beside_value(ErrorCode::NotFound.because(text::no_such_short_url()));
+            input.link_id = Some(reports::find_link(app, value).await?.ok_or_else(unknown)?.id);
+        }
+    }
+    Ok(Some(input))
+}
+
+fn user_id(value: &str) -> Result<i64> {
+    value.parse().map_err(|_| Error::not_found())
+}
+
+fn beside_value(error: Error) -> Error {
+    error.at("value")
+}

@@ -1,0 +1,236 @@
+//! Taking reports from anyone, and the admin's queue of them.
+
+use std::collections::HashMap;
+use std::net::IpAddr;
+use std::num::NonZeroU32;
+
+use chrono::{DateTime, Utc};
+use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
+use sea_orm::{ConnectionTrait, TransactionTrait};
+use sqlx::types::Json;
+use url::Url;
+
+use super::audit::{self, Action};
+use super::must_administer;
+use super::paging::Window;
+use crate::model::link::Link;
+use crate::model::moderation::{Listing, MAX_NOTE_CHARS, Reason, ReasonCount, Report, ReportInput, Search};
+use crate::model::text::moderation as text;
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::accounts::{self, Actor};
+use crate::server::db::sql;
+use crate::server::{App, links};
+
+const REPORTS_AN_HOUR: NonZeroU32 = NonZeroU32::new(20).unwrap();
+/// A flood of reports from many addresses must not become a flood of mail.
+const MAILS_AN_HOUR: NonZeroU32 = NonZeroU32::new(10).unwrap();
+/// An entry keeps its first notes, so that later ones cannot push the evidence out.
+const NOTES_KEPT: i32 = 20;
+
+pub struct Limits {
+    by_network: DefaultKeyedRateLimiter<IpAddr>,
+    mails: DefaultDirectRateLimiter,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            by_network: RateLimiter::keyed(Quota::per_hour(REPORTS_AN_HOUR)),
+            mails: RateLimiter::direct(Quota::per_hour(MAILS_AN_HOUR)),
+        }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub(super) struct Found {
+    pub id: i64,
+    pub user_id: i64,
+    domain_id: i32,
+    code: String,
+    pub urls: Vec<String>,
+}
+
+/// The link that a pasted short URL answers for.
+pub(super) async fn find_link(app: &App, short_url: &str) -> Result<Option<Found>> {
+    let typed = short_url.trim();
+    let url = if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
+    let Some((domain, code)) = url.ok().and_then(|url| app.domains.code_in(&url)) else { return Ok(None) };
+    let query = sqlx::query_as(
+        "SELECT l.id, l.user_id, l.domain_id, l.code, link_urls(l) AS urls FROM codes c JOIN links l ON l.id = c.link_id
+         WHERE c.domain_id = $1 AND c.folded = $2 AND (c.any_case OR c.code = $3)
+         ORDER BY c.code = $3 DESC, c.claimed_at LIMIT 1",
+    );
+    Ok(query.bind(domain).bind(links::fold(&code)).bind(&code).fetch_optional(&app.db.pool()).await?)
+}
+
+/// Files a report from `network`, which is limited and never stored. A link that is stopped already needs none.
+pub async fn submit(app: &App, network: IpAddr, input: ReportInput) -> Result<()> {
+    let note = input.note.unwrap_or_default().replace("\r\n", "\n");
+    if input.short_url.trim().is_empty() {
+        return Err(Error::invalid("short_url", text::short_url_needed()));
+    }
+    if note.chars().count() > MAX_NOTE_CHARS {
+        return Err(Error::invalid("note", text::note_too_long(MAX_NOTE_CHARS)));
+    }
+    let link = find_link(app, &input.short_url).await?;
+    let link = link.ok_or_else(|| ErrorCode::NotFound.because(text::no_such_short_url()).at("short_url"))?;
+    let limiter = &app.report_limits.by_network;
+    let too_soon = |refusal: governor::NotUntil<_>| refusal.wait_time_from(limiter.clock().now());
+    limiter.check_key(&network).map_err(|no| Error::rate_limited(too_soon(no), text::too_many_reports))?;
+    if app.policy.stops(link.id, link.user_id, link.urls.iter().map(String::as_str)) {
+        return Ok(());
+    }
+
+    let count: i64 = sqlx::query_scalar(
+        "INSERT INTO reports (link_id, owner_id, short_url, urls, reasons, notes)
+         VALUES ($1, $2, $3, $4, jsonb_build_object($5::text, 1), array_remove(ARRAY[$6::text], ''))
+         ON CONFLICT (link_id) WHERE closed_at IS NULL DO UPDATE SET
+             count = reports.count + 1,
+             last_at = now(),
+             reasons = reports.reasons || jsonb_build_object($5, coalesce((reports.reasons ->> $5)::bigint, 0) + 1),
+             notes = CASE WHEN reports.notes @> excluded.notes THEN reports.notes
+                          ELSE (reports.notes || excluded.notes)[:$7] END
+         RETURNING count",
+    )
+    .bind(link.id)
+    .bind(link.user_id)
+    .bind(links::short_url(app, link.domain_id, &link.code))
+    .bind(&link.urls)
+    .bind(input.reason.name())
+    .bind(note.trim())
+    .bind(NOTES_KEPT)
+    .fetch_one(&app.db.pool())
+    .await?;
+    if count == 1 {
+        count_open(app).await?;
+        tell_admins(app, input.reason).await?;
+    }
+    Ok(())
+}
+
+/// The mail names no reported address: a spam filter would drop it, and a mail program would make it a link.
+async fn tell_admins(app: &App, reason: Reason) -> Result<()> {
+    if app.report_limits.mails.check().is_err() {
+        return Ok(());
+    }
+    let queue = format!("{}app/admin/reports", app.config.base_url());
+    accounts::mail_admins(app, text::mail_subject(&app.policy.site().name), text::mail_body(reason.label(), queue))
+        .await
+}
+
+/// How many entries wait for an admin. Keeps the metric current too.
+pub async fn count_open(app: &App) -> Result<i64> {
+    let count = sqlx::query_scalar("SELECT count(*) FROM reports WHERE closed_at IS NULL");
+    let count = count.fetch_one(&app.db.pool()).await?;
+    app.metrics.open_reports.set(count);
+    Ok(count)
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    id: i64,
+    link_id: i64,
+    short_url: String,
+    reported_urls: Vec<String>,
+    urls: Vec<String>,
+    owner_id: Option<i64>,
+    owner: Option<String>,
+    reasons: Json<HashMap<String, i64>>,
+    notes: Vec<String>,
+    count: i64,
+    first_at: DateTime<Utc>,
+    last_at: DateTime<Utc>,
+}
+
+/// The open entries, or those that were dealt with.
+pub async fn list(app: &App, actor: &Actor, closed: bool, search: &Search) -> Result<Listing<Report>> {
+    actor.must_be_admin()?;
+    let window = Window::of(search)?;
+    let rows: Vec<Row> = sqlx::query_as(
+        "SELECT r.id, r.link_id, r.short_url, r.reasons, r.notes, r.count, r.first_at, r.last_at,
+                r.urls AS reported_urls, coalesce(link_urls(l), r.urls) AS urls, u.id AS owner_id, u.email AS owner
+         FROM reports r
+         LEFT JOIN links l ON l.id = r.link_id
+         LEFT JOIN users u ON u.id = coalesce(l.user_id, r.owner_id)
+         WHERE (r.closed_at IS NOT NULL) = $1 AND r.id < $2
+           AND strpos(lower(concat_ws(' ', r.short_url, l.url, r.urls[1], u.email)), $3) > 0
+         ORDER BY r.id DESC LIMIT $4",
+    )
+    .bind(closed)
+    .bind(window.before)
+    .bind(search.words())
+    .bind(window.to_fetch() as i64)
+    .fetch_all(&app.db.pool())
+    .await?;
+    let links = links::by_ids(app, &rows.iter().map(|row| row.link_id).collect::<Vec<_>>()).await?;
+    Ok(window.page(rows, |row| row.id).map(|row| {
+        let link = links.iter().find(|link| link.id == row.link_id);
+        shown(row, link)
+    }))
+}
+
+fn shown(row: Row, link: Option<&Link>) -> Report {
+    let mut urls: Vec<String> = Vec::new();
+    for url in row.urls {
+        if !urls.contains(&url) {
+            urls.push(url);
+        }
+    }
+    let given = |reason: Reason| Some(ReasonCount { reason, count: *row.reasons.get(reason.name())? });
+    Report {
+        id: row.id,
+        link_id: row.link_id,
+        short_url: row.short_url,
+        former_urls: row.reported_urls.into_iter().filter(|url| !urls.contains(url)).collect(),
+        other_urls: urls.split_off(1),
+        url: urls.remove(0),
+        status: link.map(|link| link.status),
+        clicks: link.map_or(0, |link| link.clicks),
+        owner_id: row.owner_id,
+        owner: row.owner,
+        count: row.count,
+        reasons: Reason::ALL.into_iter().filter_map(given).collect(),
+        notes: row.notes,
+        first_at: row.first_at,
+        last_at: row.last_at,
+    }
+}
+
+/// Closes an entry and leaves its link alone. A later report opens a new one.
+pub async fn dismiss(app: &App, actor: &Actor, id: i64) -> Result<()> {
+    must_administer(actor)?;
+    let txn = app.db.orm().begin().await?;
+    let close = "UPDATE reports SET closed_at = now() WHERE id = $1 AND closed_at IS NULL RETURNING short_url";
+    let row = txn.query_one_raw(sql(close, [id.into()])).await?.ok_or_else(Error::not_found)?;
+    audit::record(&txn, Some(actor), Action::Dismiss, &row.try_get_by_index::<String>(0)?, "").await?;
+    txn.commit().await?;
+    count_open(app).await.map(drop)
+}
+
+/// Closes the entries whose links a block or a ban has stopped.
+pub(super) async fn close_stopped(app: &App) -> Result<()> {
+    let open: Vec<(i64, i64, i64, Vec<String>)> = sqlx::query_as(
+        "SELECT r.id, r.link_id, coalesce(l.user_id, r.owner_id, 0), coalesce(link_urls(l), r.urls)
+         FROM reports r LEFT JOIN links l ON l.id = r.link_id WHERE r.closed_at IS NULL",
+    )
+    .fetch_all(&app.db.pool())
+    .await?;
+    let stopped: Vec<i64> = (open.iter())
+        .filter(|(_, link, owner, urls)| app.policy.stops(*link, *owner, urls.iter().map(String::as_str)))
+        .map(|entry| entry.0)
+        .collect();
+    sqlx::query("UPDATE reports SET closed_at = now() WHERE id = ANY($1)")
+        .bind(stopped)
+        .execute(&app.db.pool())
+        .await?;
+    count_open(app).await.map(drop)
+}
+
+/// Forgets addresses whose allowance is whole again, and closed entries once their notes are 90 days old.
+pub(super) async fn sweep(app: App) -> Result<()> {
+    app.report_limits.by_network.retain_recent();
+    app.report_limits.by_network.shrink_to_fit();
+    sqlx::query("DELETE FROM reports WHERE closed_at < now() - interval '90 days'").execute(&app.db.pool()).await?;
+    Ok(())
+}

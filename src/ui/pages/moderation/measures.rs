@@ -1,0 +1,82 @@
+//! The buttons that block a link, a URL or a host, or ban an owner. Each first says what it would stop.
+
+use crate::model::moderation::{Forecast, Measure};
+use crate::model::text::moderation as text;
+use crate::ui::kit::*;
+
+/// `place` comes back with the forecast, so that it is shown beside the button that asked.
+#[server(prefix = "/app/fn", endpoint = "forecast-measure")]
+pub async fn forecast_measure(place: String, measure: Measure, value: String) -> Result<(String, Forecast)> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    Ok((place, crate::server::moderation::measures::forecast(&app, &actor, measure, value).await?))
+}
+
+#[server(prefix = "/app/fn", endpoint = "take-measure")]
+async fn take_measure(measure: Measure, value: String) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    Ok(match crate::server::moderation::measures::take(&app, &actor, measure, &value).await? {
+        Some(block) => {
+            Done::saying(text::blocked()).with_undo(super::blocks::LiftBlock::PATH, [("id", block.id.to_string())])
+        }
+        None => Done::saying(text::banned()),
+    })
+}
+
+/// One button. `place` names the `forecast` that will answer it.
+pub fn offer(place: &str, measure: Measure, value: String) -> AnyView {
+    let label = [text::block_link, text::block_url, text::block_host, text::ban_owner][measure as usize]();
+    let (place, key) = (place.to_owned(), format!("{place}-{}", measure.name()));
+    view! {
+        <Form action=ForecastMeasure::PATH key class="inline">
+            <Hidden name="place" value=place/>
+            <Hidden name="value" value/>
+            <Submit label=t(label) class="small danger" name="measure" value=measure.name()/>
+        </Form>
+    }
+    .into_any()
+}
+
+/// Whether the last forecast was asked for at `place`. Reactive.
+pub fn asked_at(place: &str) -> Option<Forecast> {
+    result::<ForecastMeasure>().filter(|answer| answer.0 == place).map(|answer| answer.1)
+}
+
+/// What the measure asked for at `place` would do, with the button that takes it.
+pub fn forecast(place: String) -> AnyView {
+    let shown = move || {
+        let Forecast { measure, value, sentence, examples } = asked_at(&place)?;
+        let label = t(if measure == Measure::Ban { text::ban_now() } else { text::block_now() });
+        let examples = examples.into_iter().map(|url| view! { <li class="truncate">{url}</li> }).collect_view();
+        let key = place.clone();
+        Some(view! {
+            <Notice tone=Tone::Danger>
+                <p class="anywhere">{t(sentence)}</p>
+                <ul class="examples">{examples}</ul>
+                <Form action=TakeMeasure::PATH key class="row">
+                    <Hidden name="value" value/>
+                    <Submit label class="small danger solid" name="measure" value=measure.name()/>
+                </Form>
+            </Notice>
+        })
+    };
+    shown.into_any()
+}
+
+/// Why the last measure was not taken. Its form is gone by then, so a page shows this once, at its top.
+pub fn refusal() -> AnyView {
+    let shown =
+        || failure(TakeMeasure::PATH).map(|error| view! { <Notice tone=Tone::Danger>{t(*error.detail)}</Notice> });
+    shown.into_any()
+}
+
+/// A destination in full, as text and never as a link, with the buttons that block it.
+pub fn destination(place: String, label: Text, url: String) -> AnyView {
+    view! {
+        <div class="report-target">
+            <div><p class="muted small">{t(label)}</p><code title=url.clone()>{url.clone()}</code></div>
+            <div class="row">{offer(&place, Measure::Url, url.clone())}{offer(&place, Measure::Host, url)}</div>
+        </div>
+        {forecast(place)}
+    }
+    .into_any()
+}

@@ -1,0 +1,108 @@
+//! The admin's queue of reports.
+
+use super::measures::{destination, forecast, offer, refusal};
+use crate::model::link::Status;
+use crate::model::moderation::{Listing, Measure, ReasonCount, Report};
+use crate::model::text::{layout, moderation as text};
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "list-reports")]
+async fn list_reports(#[server(default)] closed: bool, cursor: Option<String>) -> Result<Listing<Report>> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let search = crate::model::moderation::Search { q: None, limit: Some(20), cursor };
+    crate::server::moderation::reports::list(&app, &actor, closed, &search).await
+}
+
+#[server(prefix = "/app/fn", endpoint = "dismiss-report")]
+async fn dismiss_report(id: i64) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::moderation::reports::dismiss(&app, &actor, id).await?;
+    Ok(Done::saying(text::dismissed()))
+}
+
+fn showing_closed() -> bool {
+    query("show").as_deref() == Some("closed")
+}
+
+#[component]
+pub fn ReportsPage() -> impl IntoView {
+    let reports = load(|| list_reports(showing_closed(), query("cursor")));
+    let tabs = || {
+        view! {
+            <Tabs label=t(text::status()) segmented=true>
+                <Tab href="/app/admin/reports" label=t(text::open()) current=!showing_closed()/>
+                <Tab href="/app/admin/reports?show=closed" label=t(text::closed()) current=showing_closed()/>
+            </Tabs>
+        }
+    };
+    let queue = |Listing { items, next }: Listing<Report>| {
+        let empty = items.is_empty().then(|| match showing_closed() {
+            true => view! { <Card><Empty icon=Glyph::Flag title=t(text::no_closed_reports())/></Card> }.into_any(),
+            false => view! {
+                <Card><Empty icon=Glyph::Check title=t(text::no_open_reports()) text=t(text::no_open_reports_text())/></Card>
+            }
+            .into_any(),
+        });
+        view! { {empty} {items.into_iter().map(entry).collect_view()} <Pager next/> }
+    };
+    view! {
+        <Page title=t(layout::reports()) lead=t(text::reports_lead()) actions=tabs.into_any()>
+            {refusal()}
+            {reports.view(queue)}
+        </Page>
+    }
+}
+
+fn entry(report: Report) -> AnyView {
+    let (id, place) = (report.id, report.id.to_string());
+    let urls = std::iter::once((text::leads_to(), report.url))
+        .chain(report.other_urls.into_iter().map(|url| (text::also_leads_to(), url)))
+        .chain(report.former_urls.into_iter().map(|url| (text::led_to(), url)));
+    let destinations = urls.enumerate().map(|(at, (label, url))| destination(format!("{id}-{at}"), label, url));
+    let reason = |ReasonCount { reason, count }| {
+        view! { <Badge label=format!("{} × {}", t(reason.label()), grouped(count)) tone=Tone::Warning/> }
+    };
+    let (name, status) = match report.status {
+        Some(status) => (
+            view! { <a href=format!("/app/links/{}", report.link_id)>{bare(&report.short_url)}</a> }.into_any(),
+            view! { <StatusBadge status/> }.into_any(),
+        ),
+        None => (bare(&report.short_url).into_any(), view! { <Badge label=t(text::deleted())/> }.into_any()),
+    };
+    let owner = report.owner_id.map(|id| view! { <a href=format!("/app/admin/users/{id}")>{report.owner}</a> });
+    let can_block = report.status.is_some_and(|status| status != Status::Blocked);
+    let dismiss = (!showing_closed()).then(|| {
+        view! {
+            <Form action=DismissReport::PATH key=id.to_string() class="inline">
+                <Hidden name="id" value=id/><Submit label=t(text::dismiss()) class="small"/>
+            </Form>
+        }
+    });
+    view! {
+        <article class="card report">
+            <header class="heading">
+                <div>
+                    <div class="row"><h2 class="anywhere">{name}</h2>{status}</div>
+                    <p class="facts">
+                        {owner}
+                        <span>{t(text::click_count(report.clicks))}</span>
+                        <span>{t(text::report_count(report.count))}</span>
+                        <span>{t(text::last_reported(date_time(report.last_at)))}</span>
+                    </p>
+                </div>
+                <div class="row">{report.reasons.into_iter().map(reason).collect_view()}</div>
+            </header>
+            {destinations.collect_view()}
+            {report.notes.into_iter().map(|note| view! { <blockquote>{note}</blockquote> }).collect_view()}
+            <div class="row between">
+                <div class="row">
+                    {can_block.then(|| offer(&place, Measure::Link, report.link_id.to_string()))}
+                    {report.owner_id.map(|owner| offer(&place, Measure::Ban, owner.to_string()))}
+                </div>
+                {dismiss}
+            </div>
+            {forecast(place)}
+        </article>
+    }
+    .into_any()
+}

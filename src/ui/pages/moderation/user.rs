@@ -1,0 +1,126 @@
+//! One account as an admin sees it: its limits, its access, and passing its links on.
+
+use super::users::{badges, one_time_link};
+use crate::model::account::OneTimeLink;
+use crate::model::moderation::{User, UserState};
+use crate::model::page::encoded;
+use crate::model::text::moderation as text;
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "get-user")]
+async fn get_user(id: i64) -> Result<User> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::moderation::users::get(&app, &actor, id).await
+}
+
+#[server(prefix = "/app/fn", endpoint = "set-user-access")]
+async fn set_user_access(id: i64, state: Option<UserState>, is_admin: Option<bool>) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let change = crate::model::moderation::UserChange { state, is_admin, ..Default::default() };
+    let user = crate::server::moderation::users::change(&app, &actor, id, change).await?;
+    // An admin who steps down can no longer see this page.
+    Ok(if id == actor.id && !user.is_admin { Done::go_to("/app/links") } else { Done::saying(text::saved()) })
+}
+
+#[server(prefix = "/app/fn", endpoint = "set-user-limits")]
+async fn set_user_limits(id: i64, rate_limit: String, link_quota: String) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let quota = Some(link_quota.trim().replace(',', "")).filter(|quota| !quota.is_empty());
+    let quota =
+        quota.map(|quota| quota.parse()).transpose().map_err(|_| Error::invalid("link_quota", text::bad_quota()))?;
+    let change = crate::model::moderation::UserChange {
+        rate_limit: Some(Some(rate_limit)),
+        link_quota: Some(quota),
+        ..Default::default()
+    };
+    crate::server::moderation::users::change(&app, &actor, id, change).await?;
+    Ok(Done::saying(text::saved()))
+}
+
+#[server(prefix = "/app/fn", endpoint = "make-reset-link")]
+async fn make_reset_link(id: i64) -> Result<OneTimeLink> {
+    use crate::server::http::{call, client};
+    let (app, actor) = call::signed_in().await?;
+    crate::server::moderation::users::reset_link(&app, &actor, id, client::language(&call::parts()?.headers)).await
+}
+
+#[server(prefix = "/app/fn", endpoint = "transfer-links")]
+pub async fn transfer_links(id: i64, link_id: Option<i64>, to: String) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let moved = crate::server::moderation::ownership::transfer(&app, &actor, id, link_id, &to).await?;
+    Ok(Done::saying(text::transferred(moved, to.trim())))
+}
+
+#[component]
+pub fn UserPage() -> impl IntoView {
+    let id = path_id();
+    load(move || get_user(id.get())).view(page)
+}
+
+fn page(user: User) -> AnyView {
+    let lead = format!("{} · {}", t(text::link_count(user.links)), t(text::joined_on(date(user.created_at))));
+    let links = format!("/app/admin/links?owner={}", encoded(&user.email));
+    let actions = view! { {badges(&user)} <a class="button" href=links>{t(text::see_links())}</a> }.into_any();
+    let (id, question) = (user.id, t(text::transfer_question(user.links)));
+    let (rate, quota) = (user.rate_limit.clone().unwrap_or_default(), user.link_quota.map(|most| most.to_string()));
+    view! {
+        <Page title=user.email.clone() lead actions>
+            <div class="columns wide">
+                <Card title=t(text::limits_title()) lead=t(text::limits_lead())>
+                    <Form action=SetUserLimits::PATH>
+                        <Hidden name="id" value=id/>
+                        <Field name="rate_limit" label=t(text::rate_limit()) value=rate hint=t(text::rate_limit_hint())/>
+                        <Field name="link_quota" label=t(text::link_quota()) value=quota.unwrap_or_default() inputmode="numeric"/>
+                        <Submit label=t(text::save())/>
+                    </Form>
+                </Card>
+                <Card title=t(text::transfer_title()) lead=t(text::transfer_lead())>
+                    <Form action=TransferLinks::PATH>
+                        <Hidden name="id" value=id/>
+                        <Field name="to" label=t(text::new_owner()) inputmode="email" required=true/>
+                        <Confirm label=t(text::transfer()) question class=""/>
+                    </Form>
+                </Card>
+            </div>
+            <Card title=t(text::access_title())>{access(&user)}</Card>
+        </Page>
+    }
+    .into_any()
+}
+
+fn access(user: &User) -> AnyView {
+    let id = user.id;
+    // Each row says what its button does, and the button asks once more.
+    let row = |sentence: Text, label: Text, class: &'static str, name: &'static str, value: &'static str| {
+        let (sentence, question) = (t(sentence.clone()), t(sentence));
+        view! {
+            <Form action=SetUserAccess::PATH key=value class="admin-row">
+                <p>{sentence}</p>
+                <Hidden name="id" value=id/>
+                <Confirm label=t(label) question class name value/>
+            </Form>
+        }
+    };
+    let admin = match user.is_admin {
+        true => row(text::admin_text(), text::revoke_admin(), "", "is_admin", "false"),
+        false => row(text::admin_text(), text::grant_admin(), "", "is_admin", "true"),
+    };
+    let pause = match user.state {
+        UserState::Active => row(text::deactivate_text(), text::deactivate(), "danger", "state", "deactivated"),
+        UserState::Deactivated => row(text::reactivate_text(), text::reactivate(), "", "state", "active"),
+        UserState::Banned => row(text::unban_text(), text::unban(), "", "state", "active"),
+    };
+    let ban = (user.state != UserState::Banned)
+        .then(|| row(text::ban_would(&user.email, user.links), text::ban(), "danger", "state", "banned"));
+    let reset = (user.state == UserState::Active).then(|| {
+        view! {
+            <Form action=MakeResetLink::PATH class="admin-row">
+                <p>{t(text::reset_text())}</p>
+                <Hidden name="id" value=id/>
+                <Submit label=t(text::reset()) class=""/>
+            </Form>
+            {|| result::<MakeResetLink>().map(one_time_link)}
+        }
+    });
+    (reset, admin, pause, ban).into_any()
+}
