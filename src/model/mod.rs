@@ -3,6 +3,7 @@
 pub mod account;
 mod error;
 pub mod link;
+pub mod link_form;
 pub mod moderation;
 pub mod page;
 pub mod post;

@@ -54,6 +54,8 @@ pub struct Frame {
     pub site: Site,
     /// Starts every short URL; no final slash.
     pub base_url: String,
+    /// The hosts that a link can be made on, the default one first. Empty until someone signs in.
+    pub domains: Vec<String>,
     /// For admins: the origin that the request named.
     pub reached_at: Option<String>,
     /// Zero for all but admins.

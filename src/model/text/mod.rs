@@ -8,6 +8,7 @@ pub mod common;
 pub mod dashboard;
 pub mod guesses;
 pub mod layout;
+pub mod link_pages;
 pub mod links;
 pub mod moderation;
 pub mod stats;

@@ -26,6 +26,7 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         zone: actor.map(|actor| zone(actor.time_zone, Utc::now().timestamp())).unwrap_or_default(),
         site: (*app.policy.site()).clone(),
         base_url: base_url.origin().ascii_serialization(),
+        domains: actor.map(|_| app.domains.hosts()).unwrap_or_default(),
         ..Frame::default()
     };
     if actor.is_some_and(|actor| actor.is_admin) {

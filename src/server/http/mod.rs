@@ -10,6 +10,7 @@ pub mod health;
 mod host_lists;
 pub mod pages;
 pub mod problem;
+mod qr;
 pub mod redirect;
 pub mod security;
 pub mod serve;

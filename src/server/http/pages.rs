@@ -33,6 +33,7 @@ pub fn routes(app: &App) -> Router<App> {
     // Any other route that takes a session's cookie is merged in here, above the layers.
     pages
         .merge(super::host_lists::routes())
+        .merge(super::qr::routes())
         .merge(super::sso::routes())
         .route("/", get(home))
         .route("/app", get(home))

@@ -54,14 +54,8 @@ pub async fn qr_file(app: &App, actor: &Actor, id: i64, format: QrFormat) -> Res
     tokio::task::spawn_blocking(move || draw(&link, format)).await.map_err(internal)?
 }
 
-/// The codes of the actor's links with `tag`, or else of the links `ids`.
-pub async fn qr_archive(
-    app: &App,
-    actor: &Actor,
-    tag: Option<String>,
-    ids: &[i64],
-    format: QrFormat,
-) -> Result<QrFile> {
+/// The codes of the actor's links with `tag`, or else of the links `ids`, each in both formats.
+pub async fn qr_archive(app: &App, actor: &Actor, tag: Option<String>, ids: &[i64]) -> Result<QrFile> {
     let bad_selection = || Error::invalid("ids", text::bad_selection(MOST_IN_ARCHIVE));
     let links: Vec<Link> = if tag.is_some() {
         let page =
@@ -76,17 +70,17 @@ pub async fn qr_archive(
     if links.is_empty() {
         return Err(Error::not_found());
     }
-    let bytes = tokio::task::spawn_blocking(move || archive(&links, format)).await.map_err(internal)??;
+    let bytes = tokio::task::spawn_blocking(move || archive(&links)).await.map_err(internal)??;
     Ok(QrFile { name: "qr-codes.zip".to_owned(), media_type: "application/zip", bytes })
 }
 
-fn archive(links: &[Link], format: QrFormat) -> Result<Vec<u8>> {
+fn archive(links: &[Link]) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     let mut names = HashSet::new();
-    for (place, link) in links.iter().enumerate() {
+    for (link, format) in links.iter().flat_map(|link| [(link, QrFormat::Png), (link, QrFormat::Svg)]) {
         let QrFile { name, bytes, .. } = draw(link, format)?;
         // Codes can repeat across domains, and differ only in case, which many file systems ignore.
-        let name = if names.insert(fold(&name).into_owned()) { name } else { format!("({place}) {name}") };
+        let name = if names.insert(fold(&name).into_owned()) { name } else { format!("({}) {name}", link.id) };
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
         zip.start_file(name, options).map_err(internal)?;
         zip.write_all(&bytes).map_err(internal)?;

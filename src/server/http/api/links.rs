@@ -2,20 +2,19 @@
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Keyed;
 use crate::model::Result;
-use crate::model::link::{Link, LinkInput, LinkPage, LinkQuery, QrFormat, Revision};
+use crate::model::link::{Link, LinkInput, LinkPage, LinkQuery, Revision};
 use crate::model::post::Post;
 use crate::server::App;
 use crate::server::http::problem::{Json, Path, Query};
+use crate::server::http::qr::QrQuery;
 use crate::server::links::{self, QrFile};
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -90,13 +89,6 @@ async fn link_history(State(app): State<App>, Keyed(actor): Keyed, Path(id): Pat
     Ok(Json(History { items: links::history(&app, &actor, id).await? }))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct QrQuery {
-    #[param(inline)]
-    format: Option<QrFormat>,
-}
-
 /// Get a link's QR code
 #[utoipa::path(get, path = "/api/v1/links/{id}/qr", tag = "links", params(("id" = i64, Path), QrQuery),
     responses((status = 200, description = "The image", content(("image/svg+xml"), ("image/png")))))]
@@ -107,13 +99,6 @@ async fn link_qr(
     Query(query): Query<QrQuery>,
 ) -> Result<QrFile> {
     links::qr_file(&app, &actor, id, query.format.unwrap_or_default()).await
-}
-
-impl IntoResponse for QrFile {
-    fn into_response(self) -> Response {
-        let disposition = format!("inline; filename*=UTF-8''{}", utf8_percent_encode(&self.name, NON_ALPHANUMERIC));
-        ([(CONTENT_TYPE, self.media_type)], [(CONTENT_DISPOSITION, disposition)], self.bytes).into_response()
-    }
 }
 
 #[derive(Deserialize, ToSchema)]

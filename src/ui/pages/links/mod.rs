@@ -1,23 +1,15 @@
 //! Editing a link, tags, posts and domains.
 
-use crate::ui::kit::*;
+mod domains;
+mod edit;
+mod history;
+mod options;
+mod post;
+mod routing;
+mod tags;
 
-#[component]
-pub fn EditPage() -> impl IntoView {
-    view! { <Page title="EditPage">""</Page> }
-}
-
-#[component]
-pub fn TagsPage() -> impl IntoView {
-    view! { <Page title="TagsPage">""</Page> }
-}
-
-#[component]
-pub fn PostPage() -> impl IntoView {
-    view! { <Page title="PostPage">""</Page> }
-}
-
-#[component]
-pub fn DomainsPage() -> impl IntoView {
-    view! { <Page title="DomainsPage">""</Page> }
-}
+pub use domains::DomainsPage;
+pub use edit::EditPage;
+pub use options::LinkOptions;
+pub use post::PostPage;
+pub use tags::{TagsPage, list_tags};

@@ -1,0 +1,132 @@
+//! The form that makes or edits a link, and how its text becomes a `LinkInput`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::link::{Condition, LinkInput, Patch, Rule, RuleDevice, SplitTarget, limits};
+use super::page::encoded;
+use super::text::links as text;
+use super::{Error, Result};
+
+pub const UTM_FIELDS: [&str; 5] = ["utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"];
+pub const DEVICES: [(&str, RuleDevice); 4] = [
+    ("ios", RuleDevice::Ios),
+    ("android", RuleDevice::Android),
+    ("mobile", RuleDevice::Mobile),
+    ("desktop", RuleDevice::Desktop),
+];
+
+/// All of the form's fields by name. A server function takes it as `#[server(flatten)] form: LinkForm`.
+///
+/// A field that still holds what its hidden twin `was_NAME` does is left out of the input. So saving keeps what the form
+/// cannot show, such as the seconds of an expiry, and a blank field of a new link gets its default.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LinkForm(BTreeMap<String, String>);
+
+impl LinkForm {
+    /// Trimmed; empty if it was not sent.
+    pub fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", |value| value.trim())
+    }
+
+    pub fn input(&self) -> Result<LinkInput> {
+        let bad_limit = |_| Error::invalid("max_clicks", text::bad_max_clicks(limits::MAX_CLICKS));
+        let max_clicks =
+            self.changed("max_clicks").map(|typed| typed.map(|most| most.replace(',', "").parse()).transpose());
+        let password = self.0.get("password").filter(|password| !password.is_empty()).cloned();
+        let utm = UTM_FIELDS.map(|name| (name, self.get(name)));
+        Ok(LinkInput {
+            url: Some(Some(with_parameters(self.get("url"), &utm))),
+            alias: self.changed("alias"),
+            expires_at: self.changed("expires_at"),
+            title: self.changed("title"),
+            tags: self.changed("tags").map(|typed| Some(typed?.split([',', '，', '、']).map(str::to_owned).collect())),
+            disabled: self.changed("disabled").map(|on| Some(on.is_some())),
+            starts_at: self.changed("starts_at"),
+            max_clicks: max_clicks.transpose().map_err(bad_limit)?,
+            password: (password.is_some() || !self.get("unlock").is_empty()).then_some(password),
+            forward_query: self.changed("forward_query").map(|on| Some(on.is_some())),
+            fallback_url: self.changed("fallback_url"),
+            domain: self.changed("domain"),
+            rules: Some(Some(self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect())),
+            split: Some(Some(self.rows("split").into_iter().filter_map(|row| self.target(row)).collect())),
+            reuse: None,
+        })
+    }
+
+    fn given(&self, name: &str) -> Option<String> {
+        Some(self.get(name).to_owned()).filter(|value| !value.is_empty())
+    }
+
+    fn changed(&self, name: &str) -> Patch<String> {
+        (self.get(name) != self.get(&format!("was_{name}"))).then(|| self.given(name))
+    }
+
+    /// The numbers in the names `KIND_N_url`, in order.
+    fn rows(&self, kind: &str) -> Vec<u32> {
+        let number = |name: &String| name.strip_prefix(kind)?.strip_prefix('_')?.strip_suffix("_url")?.parse().ok();
+        let mut rows: Vec<u32> = self.0.keys().filter_map(number).collect();
+        rows.sort_unstable();
+        rows
+    }
+
+    fn rule(&self, row: u32) -> Option<Rule> {
+        let [device, country, language, url] =
+            ["device", "country", "language", "url"].map(|part| self.given(&format!("rule_{row}_{part}")));
+        let device = DEVICES.iter().find(|choice| Some(choice.0) == device.as_deref()).map(|choice| choice.1);
+        let when = Condition { device, country, language };
+        (url.is_some() || when != Condition::default()).then(|| Rule { when, url: url.unwrap_or_default() })
+    }
+
+    fn target(&self, row: u32) -> Option<SplitTarget> {
+        // What is no number becomes 0, which is refused with the target's number.
+        let weight = self.given(&format!("split_{row}_weight")).map_or(1, |typed| typed.parse().unwrap_or(0));
+        Some(SplitTarget { url: self.given(&format!("split_{row}_url"))?, weight })
+    }
+}
+
+/// Sets those of `parameters` that have a value. The rest of the query, and the fragment, stay byte for byte.
+fn with_parameters(url: &str, parameters: &[(&str, &str)]) -> String {
+    let wanted: Vec<_> = parameters.iter().filter(|(_, value)| !value.is_empty()).collect();
+    if wanted.is_empty() || url.is_empty() {
+        return url.to_owned();
+    }
+    let (rest, fragment) = url.split_at(url.find('#').unwrap_or(url.len()));
+    let (address, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let is_kept = |pair: &&str| !pair.is_empty() && wanted.iter().all(|(name, _)| pair.split('=').next() != Some(name));
+    let added = wanted.iter().map(|(name, value)| format!("{name}={}", encoded(value)));
+    let pairs: Vec<_> = query.split('&').filter(is_kept).map(str::to_owned).chain(added).collect();
+    format!("{address}?{}{fragment}", pairs.join("&"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn input(fields: &[(&str, &str)]) -> LinkInput {
+        LinkForm(fields.iter().map(|&(name, value)| (name.into(), value.into())).collect()).input().unwrap()
+    }
+
+    #[test]
+    fn campaign_parameters_join_the_query_and_replace_only_their_own() {
+        let url = "https://example.com/p?flag&a=%2F+&utm_source=old&utm_medium=kept#/route?x";
+        let made = input(&[("url", url), ("utm_source", "a&b 短"), ("utm_medium", " ")]).url.flatten().unwrap();
+        assert_eq!(made, "https://example.com/p?flag&a=%2F+&utm_medium=kept&utm_source=a%26b%20%E7%9F%AD#/route?x");
+    }
+
+    #[test]
+    fn an_untouched_field_is_left_out_and_an_emptied_one_is_cleared() {
+        let time = "2031-05-01T23:59";
+        let made = input(&[("expires_at", time), ("was_expires_at", time), ("alias", ""), ("was_title", "Old")]);
+        assert_eq!((made.expires_at, made.alias, made.title), (None, None, Some(None)));
+    }
+
+    #[test]
+    fn rows_keep_their_order_and_blank_ones_are_dropped() {
+        let made = input(&[("split_10_url", "b"), ("split_2_url", "a"), ("split_3_url", ""), ("rule_0_url", "")]);
+        let urls: Vec<_> = made.split.flatten().unwrap().into_iter().map(|target| target.url).collect();
+        assert_eq!((urls, made.rules), (vec!["a".to_owned(), "b".to_owned()], Some(Some(Vec::new()))));
+    }
+}

@@ -1,0 +1,131 @@
+//! Messages of a link's options and of the pages for editing, tags, posts and domains.
+
+super::messages! {
+    destination => "Destination", "目标网址", "目的網址";
+    alias => "Alias", "自定义短码", "自訂短碼";
+    alias_hint => "After a change, the old short URL keeps working.", "修改后，原来的短链接仍然有效。", "變更後，原本的短連結仍然有效。";
+    expires => "Expires", "到期时间", "到期時間";
+    in_zone(zone) => "In your time zone, {zone}.", "按你的时区（{zone}）计。", "依你的時區（{zone}）計算。";
+    disabled => "Disabled", "停用", "停用";
+    disabled_hint => "Visitors are told that the link is gone.", "访客会看到链接已失效。", "訪客會看到連結已失效。";
+    title => "Title", "标题", "標題";
+    tags => "Tags", "标签", "標籤";
+    tags_hint => "Separate them with commas.", "用逗号分隔。", "以逗號分隔。";
+    domain => "Domain", "域名", "網域";
+    owner => "Owner", "所有者", "擁有者";
+    saved => "Saved.", "已保存。", "已儲存。";
+    link_deleted => "The link is deleted.", "链接已删除。", "連結已刪除。";
+    link_restored => "The link is back.", "链接已恢复。", "連結已復原。";
+    delete_link => "Delete link", "删除链接", "刪除連結";
+    delete_lead => "Its short URL stops working, and never goes to anyone else.",
+        "短链接将失效，且不会再分配给其他人。", "短連結將失效，且不會再分配給其他人。";
+
+    access => "Access", "访问控制", "存取控制";
+    starts => "Starts", "生效时间", "生效時間";
+    password => "Password", "密码", "密碼";
+    password_hint => "Visitors must enter it to go on.", "访客需输入密码才能继续。", "訪客需輸入密碼才能繼續。";
+    password_kept => "Leave it empty to keep the current one.", "留空则保留当前密码。", "留空則保留目前的密碼。";
+    remove_password => "Remove the password", "移除密码", "移除密碼";
+    click_limit => "Click limit", "点击上限", "點擊上限";
+    click_limit_hint => "Chat previews and robots use none up.", "聊天预览和机器人不会消耗次数。", "聊天預覽和機器人不會消耗次數。";
+    fallback => "Fallback URL", "备用网址", "備用網址";
+    fallback_hint => "Where visitors go once the link has expired or is used up.",
+        "链接到期或次数用完后，访客将前往此网址。", "連結到期或次數用完後，訪客將前往此網址。";
+
+    routing => "Routing", "跳转规则", "轉址規則";
+    forward_query => "Forward the query", "转发查询参数", "轉送查詢參數";
+    forward_query_hint => "What follows ? in the short URL is added to the destination.",
+        "短链接中 ? 之后的内容会附加到目标网址。", "短連結中 ? 之後的內容會附加到目的網址。";
+    rules => "Rules", "规则", "規則";
+    rules_hint => "The first rule whose conditions all hold decides where a visitor goes.",
+        "访客将按第一条所有条件都满足的规则跳转。", "訪客會依第一條所有條件都符合的規則轉址。";
+    rule(number) => "Rule {number}", "规则 {number}", "規則 {number}";
+    add_rule => "Add a rule", "添加规则", "新增規則";
+    device => "Device", "设备", "裝置";
+    any => "Any", "不限", "不限";
+    ios => "iOS", "iOS", "iOS";
+    android => "Android", "Android", "Android";
+    mobile => "Mobile", "移动设备", "行動裝置";
+    desktop => "Desktop", "电脑", "電腦";
+    country => "Country", "国家或地区", "國家或地區";
+    country_example => "e.g. GB", "如 CN", "如 TW";
+    language => "Language", "语言", "語言";
+    language_example => "e.g. zh", "如 zh", "如 zh";
+    goes_to => "Goes to", "前往", "前往";
+    split => "Split", "分流", "分流";
+    split_hint => "Visitors who match no rule are shared among these by weight, in place of the destination.",
+        "未匹配任何规则的访客将按权重分配到以下网址，而不再前往目标网址。", "不符合任何規則的訪客會依權重分配到以下網址，而不再前往目的網址。";
+    target(number) => "Target {number}", "目标 {number}", "目標 {number}";
+    add_target => "Add a target", "添加目标", "新增目標";
+    weight => "Weight", "权重", "權重";
+    remove => "Remove", "移除", "移除";
+    rows_without_script => "Save to get another row. Empty a row to remove it.",
+        "保存后会出现新的一行；清空一行即可将其移除。", "儲存後會出現新的一列；清空一列即可將其移除。";
+
+    campaign => "Campaign (UTM)", "推广参数（UTM）", "行銷活動參數（UTM）";
+    campaign_hint => "These are added to the destination. The rest of its query stays.",
+        "这些参数会加到目标网址中，原有的其他参数保持不变。", "這些參數會加到目的網址中，原有的其他參數維持不變。";
+    utm_source => "Source", "来源", "來源";
+    utm_medium => "Medium", "媒介", "媒介";
+    utm_campaign => "Campaign", "活动名称", "活動名稱";
+    utm_term => "Term", "关键词", "關鍵字";
+    utm_content => "Content", "内容", "內容";
+
+    qr_code => "QR code", "二维码", "QR 碼";
+    qr_codes => "QR codes", "二维码", "QR 碼";
+    qr_lead => "Scans are counted as “qr”. It stays valid whatever you change.",
+        "扫码访问计入“qr”来源。修改链接后二维码依然有效。", "掃描次數會計入「qr」來源。修改連結後 QR 碼仍然有效。";
+    qr_of(link) => "QR code of {link}", "{link} 的二维码", "{link} 的 QR 碼";
+
+    history => "History", "修改记录", "修改紀錄";
+    made_on(time) => "Made {time}.", "创建于 {time}。", "建立於 {time}。";
+    unchanged => "Nothing has been changed since.", "此后未作修改。", "之後未曾修改。";
+    deleted_account => "a deleted account", "已注销的账号", "已刪除的帳號";
+    none => "none", "无", "無";
+    on => "on", "开启", "開啟";
+    off => "off", "关闭", "關閉";
+    became => "became", "改为", "改為";
+    password_changed => "Changed", "已更换", "已更換";
+    restore => "Restore", "恢复", "還原";
+    destination_restored => "The earlier destination is back.", "已恢复之前的目标网址。", "已還原先前的目的網址。";
+
+    tags_lead => "Renaming a tag to one that exists merges the two.", "重命名为已有的标签会将两者合并。", "重新命名為現有的標籤會將兩者合併。";
+    no_tags => "No tags yet", "还没有标签", "還沒有標籤";
+    no_tags_lead => "Add tags under a link's options, or select several links and tag them together.",
+        "可在链接的选项中添加标签，或选中多条链接一起添加。", "可在連結的選項中加上標籤，或選取多個連結一起加上。";
+    go_to_links => "Go to your links", "前往我的链接", "前往我的連結";
+    link_count(count) => "{count} {count|link|links}", "{count} 条链接", "{count} 個連結";
+    name_of(tag) => "Name of the tag {tag}", "标签 {tag} 的名称", "標籤 {tag} 的名稱";
+    rename => "Rename", "重命名", "重新命名";
+    tag_renamed(count) => "Renamed the tag on {count} {count|link|links}.", "已重命名 {count} 条链接的标签。", "已重新命名 {count} 個連結的標籤。";
+    delete_tag(tag) => "Take “{tag}” off all its links? The links stay.",
+        "从所有链接上移除“{tag}”？链接本身会保留。", "要從所有連結移除「{tag}」嗎？連結本身會保留。";
+    tag_deleted(count) => "Took the tag off {count} {count|link|links}.", "已从 {count} 条链接上移除该标签。", "已從 {count} 個連結移除該標籤。";
+
+    post_title => "Shorten a post", "缩短帖子", "縮短貼文";
+    post_lead => "Paste a text and get it back with a short link in place of each URL.",
+        "粘贴一段文字，其中的每个网址都会换成短链接。", "貼上一段文字，其中的每個網址都會換成短連結。";
+    your_text => "Your text", "原文", "原文";
+    find_urls => "Find URLs", "查找网址", "尋找網址";
+    shorten_post => "Shorten the URLs", "缩短网址", "縮短網址";
+    urls_found(count) => "{count} {count|URL|URLs} found", "找到 {count} 个网址", "找到 {count} 個網址";
+    length(count, most) => "{count} of {most} characters", "{count} / {most} 字", "{count} / {most} 字";
+    too_long_by(count, most, over) => "{count} of {most} characters: {over} over", "{count} / {most} 字，超出 {over} 字", "{count} / {most} 字，超出 {over} 字";
+    shortened_text => "With short links", "缩短结果", "縮短結果";
+
+    domains_lead => "Other hosts for short links. Point each at this server first; its links use the scheme and port of the default domain.",
+        "短链接可使用的其他域名。请先将域名指向本服务器；其链接沿用默认域名的协议和端口。",
+        "短連結可使用的其他網域。請先將網域指向本伺服器；其連結沿用預設網域的協定與連接埠。";
+    default_domain => "Default", "默认", "預設";
+    add_domain => "Add a domain", "添加域名", "新增網域";
+    add => "Add", "添加", "新增";
+    host => "Host", "主机名", "主機名稱";
+    root_url => "Its root leads to", "根路径跳转到", "根路徑轉址到";
+    root_url_hint => "Empty: the sign-in page.", "留空则为登录页。", "留空則為登入頁。";
+    not_found_url => "Unknown codes lead to", "未知短码跳转到", "未知短碼轉址到";
+    not_found_url_hint => "Empty: a “not found” page.", "留空则显示“未找到”页面。", "留空則顯示「找不到」頁面。";
+    domain_added => "The domain is added.", "域名已添加。", "已新增網域。";
+    remove_domain(host) => "Remove {host}? Requests for it will be answered as the default domain.",
+        "移除 {host}？此后对它的请求将按默认域名处理。", "要移除 {host} 嗎？之後對它的請求會依預設網域處理。";
+    domain_removed => "The domain is removed.", "域名已移除。", "已移除網域。";
+}

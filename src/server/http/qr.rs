@@ -1,0 +1,47 @@
+//! QR codes for a signed-in browser to show and download.
+
+use axum::Router;
+use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use serde::Deserialize;
+use utoipa::IntoParams;
+
+use super::problem::{Path, Query};
+use super::session::Browser;
+use crate::model::Result;
+use crate::model::link::QrFormat;
+use crate::model::page::encoded;
+use crate::server::App;
+use crate::server::links::{self, QrFile};
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/app/links/{id}/qr", get(one)).route("/app/qr.zip", get(archive))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct QrQuery {
+    #[param(inline)]
+    pub format: Option<QrFormat>,
+}
+
+async fn one(browser: Browser, Path(id): Path<i64>, Query(query): Query<QrQuery>) -> Result<QrFile> {
+    links::qr_file(&browser.app, browser.signed_in()?, id, query.format.unwrap_or_default()).await
+}
+
+/// Takes `ids[]`, or else `tag`.
+async fn archive(browser: Browser, Query(fields): Query<Vec<(String, String)>>) -> Result<QrFile> {
+    let values =
+        |wanted: &'static str| fields.iter().filter(move |field| field.0 == wanted).map(|field| field.1.trim());
+    let ids: Vec<i64> = values("ids[]").filter_map(|id| id.parse().ok()).collect();
+    let tag = values("tag").find(|tag| ids.is_empty() && !tag.is_empty()).map(str::to_owned);
+    links::qr_archive(&browser.app, browser.signed_in()?, tag, &ids).await
+}
+
+impl IntoResponse for QrFile {
+    fn into_response(self) -> Response {
+        let disposition = format!("inline; filename*=UTF-8''{}", encoded(&self.name));
+        ([(CONTENT_TYPE, self.media_type)], [(CONTENT_DISPOSITION, disposition)], self.bytes).into_response()
+    }
+}

@@ -1,0 +1,98 @@
+//! The page that edits a link, with its QR code and its history.
+
+use super::history::History;
+use super::options::{LinkOptions, setting, switch, zone_hint};
+use crate::model::link::{Link, Revision};
+use crate::model::link_form::LinkForm;
+use crate::model::text::{layout, link_pages as text};
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "link-to-edit")]
+async fn link_to_edit(id: i64) -> Result<(Link, Vec<Revision>)> {
+    use crate::server::{http::call, links};
+    let (app, actor) = call::signed_in().await?;
+    Ok((links::get(&app, &actor, id).await?, links::history(&app, &actor, id).await?))
+}
+
+#[server(prefix = "/app/fn", endpoint = "save-link")]
+async fn save_link(id: i64, #[server(flatten)] form: LinkForm) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::update(&app, &actor, id, form.input()?).await?;
+    Ok(Done::saying(text::saved()))
+}
+
+#[server(prefix = "/app/fn", endpoint = "delete-link")]
+async fn delete_link(id: i64) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::delete(&app, &actor, id).await?;
+    Ok(Done::saying(text::link_deleted())
+        .with_undo(RestoreLink::PATH, [("id", id.to_string())])
+        .then_go_to("/app/links"))
+}
+
+#[server(prefix = "/app/fn", endpoint = "restore-link")]
+async fn restore_link(id: i64) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::bulk(&app, &actor, crate::model::link::BulkAction::Restore, &[id], "").await?;
+    Ok(Done::saying(text::link_restored()))
+}
+
+#[component]
+pub fn EditPage() -> impl IntoView {
+    let id = path_id();
+    let page = load(move || link_to_edit(id.get())).view(|(link, revisions)| {
+        let (id, made, name) = (link.id, link.created_at, bare(&link.short_url));
+        view! {
+            <LinkHeader link=link.clone()/>
+            <div class="link-editor">
+                <Card><LinkFields link/></Card>
+                <div class="stack">
+                    <QrCard id name/>
+                    <Card title=t(text::delete_link()) lead=t(text::delete_lead()) class="danger">
+                        <Form action=DeleteLink::PATH>
+                            <Hidden name="id" value=id/>
+                            <Submit label=t(layout::delete()) class="danger" icon=Glyph::Trash/>
+                        </Form>
+                    </Card>
+                </div>
+            </div>
+            <History id made revisions/>
+        }
+    });
+    view! { <div class="page">{page}</div> }
+}
+
+#[component]
+fn LinkFields(link: Link) -> impl IntoView {
+    let (id, url, code, disabled) = (link.id, link.url.clone(), link.code.clone(), link.disabled);
+    let expiry = link.expires_at.map(input_date_time);
+    view! {
+        <Form action=SaveLink::PATH reset=true>
+            <Hidden name="id" value=id/>
+            <Field name="url" label=t(text::destination()) value=url inputmode="url" required=true/>
+            <div class="columns">
+                {setting("alias", text::alias(), Some(code), "text", Some(text::alias_hint()))}
+                {setting("expires_at", text::expires(), expiry, "datetime-local", zone_hint())}
+            </div>
+            <LinkOptions link/>
+            {switch("disabled", text::disabled(), disabled, text::disabled_hint())}
+            <Submit label=t(layout::save())/>
+        </Form>
+    }
+}
+
+#[component]
+fn QrCard(id: i64, name: String) -> impl IntoView {
+    // The name is there so that the browser fetches the image again after a rename.
+    let image = format!("/app/links/{id}/qr?of={}", crate::model::page::encoded(&name));
+    let download = move |format: &'static str| {
+        let href = format!("/app/links/{id}/qr?format={}", format.to_lowercase());
+        view! { <a class="button" href=href download="" rel="external"><Icon glyph=Glyph::Download/>{format}</a> }
+    };
+    view! {
+        <Card title=t(text::qr_code()) lead=t(text::qr_lead()) id="qr">
+            <img class="link-qr" src=image alt=t(text::qr_of(name)) width="240" height="240"/>
+            <div class="link-qr-files">{download("SVG")}{download("PNG")}</div>
+        </Card>
+    }
+}

@@ -1,0 +1,103 @@
+//! What was changed in a link, by whom and when.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use super::routing::device_name;
+use crate::model::link::Revision;
+use crate::model::link_form::DEVICES;
+use crate::model::text::link_pages as text;
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "restore-destination")]
+async fn restore_destination(id: i64, revision: i64) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::restore_destination(&app, &actor, id, revision).await?;
+    Ok(Done::saying(text::destination_restored()))
+}
+
+#[component]
+pub(super) fn History(id: i64, made: DateTime<Utc>, revisions: Vec<Revision>) -> impl IntoView {
+    let list = if revisions.is_empty() {
+        view! { <p class="muted">{t(text::unchanged())}</p> }.into_any()
+    } else {
+        view! { <ol class="revisions">{revisions.into_iter().map(|revision| row(id, revision)).collect_view()}</ol> }
+            .into_any()
+    };
+    view! { <Card title=t(text::history()) lead=t(text::made_on(date_time(made)))>{list}</Card> }
+}
+
+fn row(link_id: i64, Revision { id, at, by, field, old, new }: Revision) -> AnyView {
+    let change = if old == new {
+        t(text::password_changed()).into_any()
+    } else {
+        view! {
+            <del>{shown(&field, &old)}</del>
+            <span aria-hidden="true">" → "</span><span class="visually-hidden">{t(text::became())}</span>
+            <ins>{shown(&field, &new)}</ins>
+        }
+        .into_any()
+    };
+    let restore = (field == "url").then(|| {
+        view! {
+            <Form action=RestoreDestination::PATH key=id.to_string() class="inline">
+                <Hidden name="id" value=link_id/>
+                <Hidden name="revision" value=id/>
+                <Submit label=t(text::restore()) class="small"/>
+            </Form>
+        }
+    });
+    let who = format!("{} · {}", date_time(at), by.unwrap_or_else(|| t(text::deleted_account())));
+    view! {
+        <li>
+            <strong>{t(field_name(&field))}</strong>
+            <div><p>{change}</p><p class="muted small">{who}</p></div>
+            {restore}
+        </li>
+    }
+    .into_any()
+}
+
+fn field_name(field: &str) -> Text {
+    match field {
+        "url" => text::destination(),
+        "code" => text::alias(),
+        "domain" => text::domain(),
+        "expires_at" => text::expires(),
+        "title" => text::title(),
+        "tags" => text::tags(),
+        "disabled" => text::disabled(),
+        "starts_at" => text::starts(),
+        "max_clicks" => text::click_limit(),
+        "password" => text::password(),
+        "fallback_url" => text::fallback(),
+        "forward_query" => text::forward_query(),
+        "rules" => text::rules(),
+        "split" => text::split(),
+        _ => text::owner(),
+    }
+}
+
+fn shown(field: &str, value: &Value) -> String {
+    match value {
+        Value::Null if field == "domain" => t(text::default_domain()),
+        Value::Bool(on) => t(if *on { text::on() } else { text::off() }),
+        Value::Number(number) => grouped(number),
+        Value::String(time) if field.ends_with("_at") => time.parse().map_or_else(|_| time.clone(), date_time),
+        Value::String(words) => words.clone(),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().map(|item| shown(field, item)).collect::<Vec<_>>().join(", ")
+        }
+        // A rule or a target: its URL, and then its conditions or its weight.
+        Value::Object(_) => {
+            let when = &value["when"];
+            let device =
+                DEVICES.iter().find(|choice| when["device"] == choice.0).map(|choice| t(device_name(choice.1)));
+            let others =
+                [&when["country"], &when["language"], &value["weight"]].into_iter().filter(|part| !part.is_null());
+            let terms: Vec<_> = device.into_iter().chain(others.map(|part| shown(field, part))).collect();
+            format!("{} ({})", shown(field, &value["url"]), terms.join(", "))
+        }
+        Value::Null | Value::Array(_) => t(text::none()),
+    }
+}

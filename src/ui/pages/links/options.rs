@@ -1,0 +1,112 @@
+//! A link's options as fields, for the form that makes a link and the one that edits it. `LinkForm` reads them.
+
+use super::routing::Routing;
+use crate::model::link::Link;
+use crate::model::link_form::UTM_FIELDS;
+use crate::model::text::link_pages as text;
+use crate::ui::context::context;
+use crate::ui::kit::*;
+
+/// Everything but the destination, the alias and the expiry. A new link may start with a `title`.
+#[component]
+pub fn LinkOptions(#[prop(optional)] link: Option<Link>, #[prop(optional)] title: String) -> impl IntoView {
+    let link = link.as_ref();
+    let title = match link {
+        Some(link) => setting("title", text::title(), link.title.clone(), "text", None),
+        None => view! { <Field name="title" label=t(text::title()) value=title/> }.into_any(),
+    };
+    let tags = setting("tags", text::tags(), link.map(|link| link.tags.join(", ")), "text", Some(text::tags_hint()));
+    let domain = domain(link.and_then(|link| link.domain.clone()).unwrap_or_default());
+    let (rules, split) = link.map(|link| (link.rules.clone(), link.split.clone())).unwrap_or_default();
+    let forwards = link.is_some_and(|link| link.forward_query);
+    let routes = forwards || !rules.is_empty() || !split.is_empty();
+    let access = access(link);
+    view! {
+        <div class="columns">{title}{tags}{domain}</div>
+        <div class="options">
+            {access}
+            <Fold summary=t(text::routing()) open=routes>
+                <Routing rules split/>
+                {switch("forward_query", text::forward_query(), forwards, text::forward_query_hint())}
+            </Fold>
+            <Fold summary=t(text::campaign())><Campaign/></Fold>
+        </div>
+    }
+}
+
+/// A field, and the hidden twin that tells whether it was changed.
+pub(super) fn setting(
+    name: &'static str,
+    label: Text,
+    value: Option<String>,
+    kind: &'static str,
+    hint: Option<Text>,
+) -> AnyView {
+    // An input drops line breaks, which would count as a change.
+    let (label, value) = (t(label), value.unwrap_or_default().replace(['\n', '\r'], " "));
+    let was = was(name, &value);
+    let field = match hint {
+        Some(hint) => view! { <Field name label value kind hint=t(hint)/> }.into_any(),
+        None => view! { <Field name label value kind/> }.into_any(),
+    };
+    (field, was).into_any()
+}
+
+pub(super) fn switch(name: &'static str, label: Text, checked: bool, hint: Text) -> AnyView {
+    let was = was(name, if checked { "true" } else { "" });
+    (view! { <Checkbox name label=t(label) checked hint=t(hint)/> }, was).into_any()
+}
+
+fn was(name: &str, value: &str) -> AnyView {
+    view! { <Hidden name=format!("was_{name}") value=value.to_owned()/> }.into_any()
+}
+
+pub(super) fn zone_hint() -> Option<Text> {
+    me().map(|me| text::in_zone(me.time_zone))
+}
+
+/// Shown only where there is a choice.
+fn domain(chosen: String) -> Option<AnyView> {
+    let hosts = context().frame.with_untracked(|frame| frame.domains.clone());
+    let options: Vec<_> = hosts
+        .into_iter()
+        .zip(0..)
+        .map(|(host, place)| (if place == 0 { String::new() } else { host.clone() }, host))
+        .collect();
+    let was = was("domain", &chosen);
+    (options.len() > 1)
+        .then(|| (view! { <Select name="domain" label=t(text::domain()) options value=chosen/> }, was).into_any())
+}
+
+fn access(link: Option<&Link>) -> AnyView {
+    let locked = link.is_some_and(|link| link.has_password);
+    let start = link.and_then(|link| link.starts_at).map(input_date_time);
+    let limit = link.and_then(|link| link.max_clicks).map(|most| most.to_string());
+    let fallback = link.and_then(|link| link.fallback_url.clone());
+    let open = locked || start.is_some() || limit.is_some() || fallback.is_some();
+    let hint = t(if locked { text::password_kept() } else { text::password_hint() });
+    view! {
+        <Fold summary=t(text::access()) open>
+            <div class="columns option-pairs">
+                {setting("starts_at", text::starts(), start, "datetime-local", zone_hint())}
+                <div class="stack tight">
+                    <Field name="password" kind="password" label=t(text::password()) autocomplete="new-password" hint/>
+                    {locked.then(|| view! { <Checkbox name="unlock" label=t(text::remove_password())/> })}
+                </div>
+                {setting("max_clicks", text::click_limit(), limit, "number", Some(text::click_limit_hint()))}
+                {setting("fallback_url", text::fallback(), fallback, "text", Some(text::fallback_hint()))}
+            </div>
+        </Fold>
+    }
+    .into_any()
+}
+
+#[component]
+fn Campaign() -> impl IntoView {
+    let labels = [text::utm_source(), text::utm_medium(), text::utm_campaign(), text::utm_term(), text::utm_content()];
+    let fields = UTM_FIELDS.into_iter().zip(labels).map(|(name, label)| view! { <Field name label=t(label)/> });
+    view! {
+        <p class="hint">{t(text::campaign_hint())}</p>
+        <div class="columns campaign">{fields.collect_view()}</div>
+    }
+}

@@ -1,0 +1,65 @@
+//! The page that lists, renames and deletes tags.
+
+use crate::model::link::Tag;
+use crate::model::page::encoded;
+use crate::model::text::{layout, link_pages as text};
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "list-tags")]
+pub async fn list_tags() -> Result<Vec<Tag>> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::tags(&app, &actor).await
+}
+
+#[server(prefix = "/app/fn", endpoint = "rename-tag")]
+async fn rename_tag(from: String, to: String) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    Ok(Done::saying(text::tag_renamed(crate::server::links::rename_tag(&app, &actor, &from, &to).await?)))
+}
+
+#[server(prefix = "/app/fn", endpoint = "delete-tag")]
+async fn delete_tag(tag: String) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    Ok(Done::saying(text::tag_deleted(crate::server::links::delete_tag(&app, &actor, &tag).await?)))
+}
+
+#[component]
+pub fn TagsPage() -> impl IntoView {
+    let list = load(list_tags).view(|tags| {
+        if tags.is_empty() {
+            return view! {
+                <Empty icon=Glyph::Tag title=t(text::no_tags()) text=t(text::no_tags_lead())>
+                    <a class="button" href="/app/links">{t(text::go_to_links())}</a>
+                </Empty>
+            }
+            .into_any();
+        }
+        view! { <ul class="tag-list">{tags.into_iter().map(row).collect_view()}</ul> }.into_any()
+    });
+    view! { <Page title=t(text::tags()) lead=t(text::tags_lead())><Card class="flush">{list}</Card></Page> }
+}
+
+fn row(Tag { name, links }: Tag) -> AnyView {
+    let [list, stats, codes] = ["links", "stats", "qr.zip"].map(|page| format!("/app/{page}?tag={}", encoded(&name)));
+    let (label, question) = (t(text::name_of(&name)), t(text::delete_tag(&name)));
+    let [rename_key, delete_key, from, to] = std::array::from_fn(|_| name.clone());
+    view! {
+        <li>
+            <Form action=RenameTag::PATH key=rename_key class="row" reset=true>
+                <Hidden name="from" value=from/>
+                <Field name="to" label value=to hide_label=true required=true/>
+                <Submit label=t(text::rename()) class=""/>
+            </Form>
+            <div class="row">
+                <a class="button quiet" href=list><Icon glyph=Glyph::Link/>{t(text::link_count(links))}</a>
+                <a class="button quiet" href=stats><Icon glyph=Glyph::Chart/>{t(layout::statistics())}</a>
+                <a class="button quiet" href=codes rel="external"><Icon glyph=Glyph::Qr/>{t(text::qr_codes())}</a>
+                <Form action=DeleteTag::PATH key=delete_key class="inline">
+                    <Hidden name="tag" value=name/>
+                    <Confirm label=t(layout::delete()) question class="quiet danger"/>
+                </Form>
+            </div>
+        </li>
+    }
+    .into_any()
+}
