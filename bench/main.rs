@@ -2,6 +2,7 @@
 
 mod create;
 mod figures;
+mod import;
 mod links;
 mod lookup;
 mod nginx;
@@ -49,6 +50,8 @@ enum Part {
     Lookup,
     /// Making links through the API
     Create,
+    /// Import and export from the command line
+    Import,
     /// Redirects against nginx, with a small and a large installation
     Redirects,
     /// Redirects with 200,000 blocked hosts, and on connections that hyper has taken over
@@ -68,6 +71,7 @@ async fn main() -> anyhow::Result<()> {
         match part {
             Part::Lookup => lookup::run(&options)?,
             Part::Create => create::run().await?,
+            Part::Import => import::run(&options).await?,
             Part::Redirects => redirects::against_nginx(&options).await?,
             Part::Reactions => reactions::run().await?,
             Part::Variants => redirects::variants(&options).await?,

@@ -1,1 +1,126 @@
-//! What an import did.
+//! What an import is asked to do, and what it did.
+
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::{Error, Text};
+
+/// The largest file that can be uploaded. The CLI has no limit.
+pub const UPLOAD_LIMIT_MIB: u64 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = ImportFormat)]
+pub enum Format {
+    Duan,
+    Bitly,
+    Shlink,
+    Yourls,
+    Kutt,
+    Dub,
+    Chhoto,
+    List,
+}
+
+impl Format {
+    /// The product that writes such files.
+    pub fn product(self) -> Option<&'static str> {
+        ["duan", "Bitly", "Shlink", "YOURLS", "Kutt", "Dub", "Chhoto URL"].get(self as usize).copied()
+    }
+}
+
+/// How to read a date such as `03/04/2026`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+impl DateOrder {
+    pub fn name(self) -> &'static str {
+        ["day-first", "month-first"][self as usize]
+    }
+}
+
+impl std::str::FromStr for DateOrder {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let found = [Self::DayFirst, Self::MonthFirst].into_iter().find(|order| order.name() == name);
+        found.ok_or("write day-first or month-first")
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+// A misspelt `dry_run` must not import for real.
+#[serde(deny_unknown_fields)]
+pub struct ImportOptions {
+    /// Report what would happen, and change nothing.
+    #[param(required = false)]
+    #[serde(default, deserialize_with = "switch")]
+    pub dry_run: bool,
+    /// The zone of times that name none, such as `Europe/Berlin`. By default the account's.
+    pub tz: Option<String>,
+    /// Without it, a row with a date that could be read either way is rejected.
+    #[param(inline)]
+    pub dates: Option<DateOrder>,
+}
+
+/// Takes `?dry_run`, `?dry_run=1` and `?dry_run=true` alike.
+fn switch<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<bool, D::Error> {
+    match String::deserialize(deserializer)?.to_ascii_lowercase().as_str() {
+        "" | "1" | "true" => Ok(true),
+        "0" | "false" => Ok(false),
+        _ => Err(serde::de::Error::custom("expected true or false")),
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub format: Format,
+    pub imported: u64,
+    pub unchanged: u64,
+    pub rejected: u64,
+    /// What does not come across as it was.
+    pub notes: Vec<Text>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rejected {
+    pub row: u64,
+    pub detail: Text,
+}
+
+/// A file that was uploaded on the import page, and how far it has come.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub file_name: String,
+    pub dry_run: bool,
+    pub tz: String,
+    pub dates: Option<DateOrder>,
+    pub stage: Stage,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Stage {
+    Running {
+        percent: u8,
+    },
+    Done {
+        summary: Summary,
+        first_rejected: Vec<Rejected>,
+    },
+    Failed(Error),
+    /// The server stopped in the middle.
+    Interrupted,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExportFormat {
+    #[default]
+    Csv,
+    Json,
+}

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::config::Config;
 use super::db::Db;
 use super::metrics::Metrics;
-use super::{accounts, feed, links, moderation, redirects};
+use super::{accounts, feed, links, moderation, redirects, transfer};
 use crate::model::{ErrorCode, Result};
 
 /// Cheap to clone.
@@ -24,6 +24,7 @@ pub struct State {
     pub domains: links::Domains,
     pub link_limits: links::Limits,
     pub accounts: accounts::State,
+    pub transfer: transfer::State,
     pub policy: moderation::Policy,
     pub report_limits: moderation::reports::Limits,
     /// Cancelled once the server has answered its last request.
@@ -47,6 +48,7 @@ impl App {
             domains: links::Domains::default(),
             link_limits: links::Limits::default(),
             accounts: accounts::State::default(),
+            transfer: transfer::State::default(),
             policy: moderation::Policy::default(),
             report_limits: moderation::reports::Limits::default(),
             stopped: CancellationToken::new(),

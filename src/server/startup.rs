@@ -17,7 +17,7 @@ use super::feed::{self, Follower};
 use super::http::health::{self, Readiness};
 use super::http::redirect::Redirector;
 use super::http::serve::Server;
-use super::{App, accounts, http, links, moderation, stats};
+use super::{App, accounts, http, links, moderation, stats, transfer};
 
 /// A stop has 10 s. These two leave some of it for stopping a private cluster.
 const TIME_FOR_REQUESTS: Duration = Duration::from_secs(3);
@@ -41,7 +41,7 @@ pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
 
     tokio::spawn(app.db.clone().watch());
     app.every(Duration::from_secs(300), "trim the change feed", feed::trim);
-    for start in [accounts::start, links::start, moderation::start, stats::start] {
+    for start in [accounts::start, links::start, transfer::start, moderation::start, stats::start, transfer::start] {
         start(&app);
     }
     if let Some(listener) = metrics_listener {

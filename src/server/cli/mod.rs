@@ -6,6 +6,7 @@ mod blocks;
 mod database;
 mod health;
 mod output;
+mod transfer;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -61,6 +62,10 @@ enum Task {
     /// Make API keys
     #[command(subcommand)]
     Key(accounts::KeyCommand),
+    /// Import links from a file; fails if a row was rejected
+    Import(transfer::Import),
+    /// Write an account's links to standard output
+    Export(transfer::Export),
     /// Block the hosts in a list
     #[command(subcommand)]
     Block(blocks::BlockCommand),
@@ -74,6 +79,8 @@ impl Task {
             Self::Migrate => drop(app),
             Self::User(command) => accounts::user(&app, command).await?,
             Self::Key(command) => accounts::key(&app, command).await?,
+            Self::Import(command) => return command.run(app).await,
+            Self::Export(command) => command.run(app).await?,
             Self::Block(command) => blocks::block(&app, command).await?,
         }
         Ok(ExitCode::SUCCESS)

@@ -5,6 +5,7 @@ pub mod assets;
 pub mod call;
 pub mod client;
 mod compat;
+mod files;
 pub mod frame;
 pub mod health;
 mod host_lists;
@@ -16,6 +17,7 @@ pub mod security;
 pub mod serve;
 pub mod session;
 pub mod sso;
+mod transfer;
 pub mod visitor;
 
 use axum::Router;

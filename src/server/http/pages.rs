@@ -35,6 +35,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(super::host_lists::routes())
         .merge(super::qr::routes())
         .merge(super::sso::routes())
+        .merge(super::transfer::routes())
         .route("/", get(home))
         .route("/app", get(home))
         .route("/app/", get(home))

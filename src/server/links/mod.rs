@@ -34,7 +34,7 @@ pub use moment::{parse_expiry, parse_start};
 pub use owners::{Holding, delete_all, transfer};
 pub use post::shorten_post;
 pub use qr::{QrFile, qr_archive, qr_file, qr_svg};
-pub use row::{by_ids, derive_columns, get, view};
+pub use row::{by_ids, derive_columns, get, search_form, view};
 pub use search::{already_shortened, list, list_all};
 pub use strategy::{candidates, generate};
 pub use tags::{delete_tag, rename_tag, tags};

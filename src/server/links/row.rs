@@ -118,7 +118,7 @@ pub fn derive_columns(link: &mut link::Model) {
 /// Text as search compares it: unescaped, case-folded, and with each character beyond printable ASCII spelt as five
 /// capitals. The trigram index then serves a single Chinese character too, whatever the database's locale. Folded text
 /// has no capitals of its own and only the first of the five is a `Z`, so a match never starts inside a character.
-pub(super) fn search_form(text: &str) -> String {
+pub fn search_form(text: &str) -> String {
     let mut form = String::with_capacity(text.len());
     for c in fold(&percent_decode_str(text).decode_utf8_lossy()).chars() {
         if matches!(c, ' '..='~') {

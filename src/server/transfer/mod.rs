@@ -1,3 +1,30 @@
 //! Import and export.
+//!
+//! An import goes `read` (bytes to rows) → `draft` (a row to a link, by the rules in `links`) → `plan` (new, unchanged
+//! or taken) → `store`, or `rehearsal` in a dry run, a batch at a time. `import` runs that line, and `jobs` runs it in
+//! the background for the import page.
 
+pub mod catalogue;
+mod dates;
+mod draft;
+mod export;
+mod formats;
+mod import;
+pub mod jobs;
+mod notes;
+mod plan;
+mod read;
+mod rehearsal;
+mod sheets;
 pub mod spreadsheet;
+mod store;
+mod tables;
+mod turn;
+mod values;
+
+pub use draft::split_short_link;
+pub use export::export;
+pub use import::{Batch, import};
+pub use jobs::start;
+pub use sheets::Sheet;
+pub use turn::{State, Ticket};

@@ -1,9 +1,92 @@
-//! REST routes: transfer.
+//! REST routes for import and export.
 
+use axum::extract::{Request, State};
+use axum::response::Response;
+use serde::Serialize;
+use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
+use super::Keyed;
+use crate::model::transfer::{Format, ImportOptions};
+use crate::model::{ErrorCode, Result};
 use crate::server::App;
+use crate::server::http::files::{self, ExportQuery};
+use crate::server::http::problem::{Json, Query};
+use crate::server::transfer::{self, Ticket};
+
+/// Keeps the answer to a large file of nonsense from filling the server's memory.
+const MAX_LISTED: usize = 50_000;
 
 pub fn routes() -> OpenApiRouter<App> {
-    OpenApiRouter::new()
+    OpenApiRouter::new().routes(routes!(import_links)).routes(routes!(export_links))
+}
+
+#[derive(Serialize, ToSchema)]
+struct ImportReport {
+    format: Format,
+    dry_run: bool,
+    imported: u64,
+    /// Rows whose link was there already.
+    unchanged: u64,
+    /// The first 50,000 of the rejected rows.
+    rejected: Vec<RejectedRow>,
+    rejected_count: u64,
+    /// What does not come across as it was.
+    notes: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct RejectedRow {
+    /// As a spreadsheet shows it; in JSON, the place in the list, from 1.
+    row: u64,
+    code: ErrorCode,
+    detail: String,
+}
+
+/// Import links
+///
+/// The body is a CSV or JSON file of at most 100 MiB, from duan, Bitly, Shlink, YOURLS, Kutt, Dub or Chhoto URL, or a
+/// list of URLs. Nothing is overwritten, so a file can be sent again.
+#[utoipa::path(
+    post, path = "/api/v1/imports", tag = "transfer", params(ImportOptions),
+    request_body(content((String = "text/csv"), (String = "application/octet-stream"))),
+    responses((status = 200, description = "What became of the rows", body = ImportReport)),
+)]
+async fn import_links(
+    State(app): State<App>,
+    Keyed(actor): Keyed,
+    Query(options): Query<ImportOptions>,
+    request: Request,
+) -> Result<Json<ImportReport>> {
+    files::check_length(request.headers(), files::UPLOAD_LIMIT)?;
+    let ticket = Ticket::over_http(&app, &actor)?;
+    let file = files::receive(request.into_body().into_data_stream()).await?;
+    let mut rejected = Vec::new();
+    let summary = transfer::import(&ticket, file, &options, |batch| {
+        let listed = batch.rejected().take(MAX_LISTED - rejected.len());
+        rejected.extend(listed.map(|(row, error)| RejectedRow { row, code: error.code, detail: error.to_string() }));
+        Ok(())
+    })
+    .await?;
+    Ok(Json(ImportReport {
+        format: summary.format,
+        dry_run: options.dry_run,
+        imported: summary.imported,
+        unchanged: summary.unchanged,
+        rejected,
+        rejected_count: summary.rejected,
+        notes: summary.notes.iter().map(ToString::to_string).collect(),
+    }))
+}
+
+/// Export your links
+///
+/// A stream, oldest link first. Both formats carry every option but passwords, and can be imported.
+#[utoipa::path(
+    get, path = "/api/v1/export", tag = "transfer", params(ExportQuery),
+    responses((status = 200, description = "The file", content((String = "text/csv"), (Object = "application/json")))),
+)]
+async fn export_links(State(app): State<App>, Keyed(actor): Keyed, Query(query): Query<ExportQuery>) -> Response {
+    files::export(&app, &actor, &query)
 }

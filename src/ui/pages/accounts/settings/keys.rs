@@ -3,6 +3,7 @@
 use crate::model::account::KeyInfo;
 use crate::model::text::accounts::settings as text;
 use crate::ui::kit::*;
+use crate::ui::pages::transfer::ToolsCard;
 
 #[server(prefix = "/app/fn", endpoint = "create-key")]
 async fn create_key(name: String, #[server(default)] read_only: bool) -> Result<String> {
@@ -35,6 +36,7 @@ pub(super) fn cards(keys: Vec<KeyInfo>) -> AnyView {
             {fresh}
         </Card>
         <Card title=t(text::your_keys())>{list(keys)}</Card>
+        <ToolsCard/>
     }
     .into_any()
 }

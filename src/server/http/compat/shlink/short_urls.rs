@@ -1,0 +1,186 @@
+//! Shlink's short URLs.
+
+use axum::extract::State;
+use axum::http::header::ACCEPT;
+use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::response::{IntoResponse, Response};
+use chrono::{DateTime, SecondsFormat, Utc};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use super::{Answer, Keyed, Paging, Params, Refusal, invalid, summary};
+use crate::model::link::{Link, LinkInput, Patch, Status};
+use crate::model::text::transfer as text;
+use crate::model::{ErrorCode, Result};
+use crate::server::accounts::Actor;
+use crate::server::http::api;
+use crate::server::http::problem::{Json, Path};
+use crate::server::transfer::catalogue::{self, Listed, Order, Selection, Tags};
+use crate::server::{App, links};
+
+type Body = Map<String, Value>;
+
+fn described(Listed { link, bots }: &Listed) -> Value {
+    let time = |instant: DateTime<Utc>| instant.to_rfc3339_opts(SecondsFormat::Secs, false);
+    json!({
+        "shortCode": link.code, "shortUrl": link.short_url, "longUrl": link.url, "dateCreated": time(link.created_at),
+        "visitsSummary": summary(link.clicks, *bots), "visitsCount": link.clicks + bots, "tags": link.tags,
+        "meta": {"validSince": link.starts_at.map(time), "validUntil": link.expires_at.map(time), "maxVisits": link.max_clicks},
+        "domain": link.domain, "title": link.title, "crawlable": false, "forwardQuery": link.forward_query,
+        "hasRedirectRules": !link.rules.is_empty(),
+    })
+}
+
+/// Forms send an empty string for a field that was left blank.
+fn field<T: DeserializeOwned>(body: &Body, name: &str) -> Result<Patch<T>> {
+    let read = |value: &Value| if value == "" { Ok(None) } else { serde_json::from_value(value.clone()) };
+    body.get(name).map(read).transpose().map_err(|_| invalid(name))
+}
+
+/// What can be given when making a link and when editing one. Fields that duan has no use for are passed over.
+fn editable(body: &Body) -> Result<LinkInput> {
+    let typed_number = body.get("maxVisits").and_then(|limit| limit.as_str()?.parse().ok());
+    Ok(LinkInput {
+        url: field(body, "longUrl")?,
+        title: field(body, "title")?,
+        tags: field(body, "tags")?,
+        starts_at: field(body, "validSince")?,
+        expires_at: field(body, "validUntil")?,
+        max_clicks: if typed_number.is_some() { Some(typed_number) } else { field(body, "maxVisits")? },
+        forward_query: field(body, "forwardQuery")?,
+        ..LinkInput::default()
+    })
+}
+
+pub async fn create(State(app): State<App>, Keyed(actor): Keyed, body: Result<Json<Body>>) -> Answer {
+    Ok(Json(described(&make(&app, &actor, &body?.0).await?)))
+}
+
+async fn make(app: &App, actor: &Actor, body: &Body) -> Answer<Listed> {
+    let slug = match (field::<String>(body, "pathPrefix")?.flatten(), field::<String>(body, "customSlug")?.flatten()) {
+        (Some(_), None) => return Err(invalid("pathPrefix").into()),
+        (prefix, slug) => slug.map(|slug| prefix.unwrap_or_default() + &slug),
+    };
+    let mut input = LinkInput { alias: slug.clone().map(Some), domain: field(body, "domain")?, ..editable(body)? };
+    input.forward_query = Some(input.forward_query.flatten().or(Some(true)));
+    // Clients send null for a date that was not filled in, which is no wish to escape the default expiry.
+    input.expires_at = input.expires_at.filter(Option::is_some);
+    if field(body, "findIfExists")? == Some(Some(true))
+        && let Some(found) = existing(app, actor, &input).await?
+    {
+        return Ok(found);
+    }
+    match links::create(app, actor, input).await {
+        Ok(made) => Ok(Listed { link: made.link, bots: 0 }),
+        Err(error) if error.code == ErrorCode::AliasTaken => Err(Refusal::from(error).with("customSlug", slug)),
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// A working link that has all that `input` asks for. Unlike duan's `reuse`, it may have tags and limits.
+async fn existing(app: &App, actor: &Actor, input: &LinkInput) -> Result<Option<Listed>> {
+    let asked = |field: &Patch<String>| field.clone().flatten();
+    let url = links::Destination::parse(app, &asked(&input.url).unwrap_or_default())?.into();
+    let domain_id = Some(domain_id(app, asked(&input.domain).as_deref()));
+    let starts_at = asked(&input.starts_at).map(|at| links::parse_start(&at, actor.time_zone)).transpose()?;
+    let expires_at = asked(&input.expires_at).map(|at| links::parse_expiry(&at, actor.time_zone)).transpose()?;
+    let tags = input.tags.clone().flatten().unwrap_or_default();
+    let fits = |link: &Link| {
+        matches!(link.status, Status::Active | Status::Scheduled)
+            && !link.has_password
+            && asked(&input.alias).is_none_or(|alias| alias == link.code)
+            && tags.iter().all(|tag| link.tags.contains(tag))
+            && (starts_at, input.max_clicks.flatten()) == (link.starts_at, link.max_clicks)
+            && (expires_at.is_none() || expires_at == link.expires_at)
+    };
+    let selection = Selection { url: Some(url), domain_id, limit: 100, ..Selection::default() };
+    Ok(catalogue::select(app, actor, &selection).await?.0.into_iter().rfind(|listed| fits(&listed.link)))
+}
+
+/// Makes a link from a `GET`, for tools that can send nothing else.
+pub async fn shorten(State(app): State<App>, uri: Uri, headers: HeaderMap) -> Answer<Response> {
+    let params = Params::of(&uri);
+    let actor = super::actor(&app, params.get("apiKey").or(api::key(&headers))).await?;
+    let made = make(&app, &actor, &Body::from_iter([("longUrl".into(), params.get("longUrl").into())])).await?;
+    let accepts_text = headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/plain"));
+    let as_text = params.get("format").map_or(accepts_text, |format| format == "txt");
+    Ok(if as_text { made.link.short_url.into_response() } else { Json(described(&made)).into_response() })
+}
+
+pub async fn list(State(app): State<App>, Keyed(actor): Keyed, uri: Uri) -> Answer {
+    let params = Params::of(&uri);
+    let paging = Paging::of(&params, 10)?;
+    let (order, ascending) = super::order(&params)?.unwrap_or(("dateCreated", false));
+    let order = match order {
+        "dateCreated" => Order::Created,
+        "shortCode" => Order::Code,
+        "longUrl" => Order::Url,
+        "title" => Order::Title,
+        "visits" => Order::ClicksAndBots,
+        "nonBotVisits" => Order::Clicks,
+        _ => return Err(invalid("orderBy").into()),
+    };
+    let tags = |name| Tags { names: params.list(name), all: params.get(&format!("{name}Mode")) == Some("all") };
+    let time = |name, parse: fn(&str, chrono_tz::Tz) -> Result<DateTime<Utc>>| {
+        params.get(name).map(|typed| parse(typed, actor.time_zone).map_err(|error| error.at(name))).transpose()
+    };
+    let selection = Selection {
+        search: params.get("searchTerm").map(Into::into),
+        url: None,
+        with: tags("tags"),
+        without: tags("excludeTags"),
+        domain_id: params.get("domain").map(|host| domain_id(&app, Some(host))),
+        from: time("startDate", links::parse_start)?,
+        until: time("endDate", links::parse_expiry)?,
+        not_used_up: params.get("excludeMaxVisitsReached") == Some("true"),
+        not_expired: params.get("excludePastValidUntil") == Some("true"),
+        order,
+        ascending,
+        offset: paging.offset(),
+        limit: paging.size,
+    };
+    let (found, total) = catalogue::select(&app, &actor, &selection).await?;
+    Ok(Json(json!({"shortUrls": paging.wrap(&found.iter().map(described).collect::<Vec<_>>(), total)})))
+}
+
+/// A domain that is not set up gets an id that no link has, so that nothing on another domain is changed in its name.
+fn domain_id(app: &App, host: Option<&str>) -> i32 {
+    app.domains.named(host.filter(|host| *host != "DEFAULT").unwrap_or_default()).unwrap_or(-1)
+}
+
+async fn find(app: &App, actor: &Actor, code: Result<Path<String>>, uri: &Uri) -> Answer<Listed> {
+    let (Path(code), params) = (code?, Params::of(uri));
+    match catalogue::by_code(app, actor, domain_id(app, params.get("domain")), &code).await {
+        Err(error) if error.code == ErrorCode::NotFound => {
+            let refusal = Refusal::new(StatusCode::NOT_FOUND, "short-url-not-found", text::no_such_code(&code));
+            Err(refusal.with("shortCode", code))
+        }
+        found => Ok(found?),
+    }
+}
+
+pub async fn read(State(app): State<App>, Keyed(actor): Keyed, code: Result<Path<String>>, uri: Uri) -> Answer {
+    Ok(Json(described(&find(&app, &actor, code, &uri).await?)))
+}
+
+pub async fn edit(
+    State(app): State<App>,
+    Keyed(actor): Keyed,
+    code: Result<Path<String>>,
+    uri: Uri,
+    body: Result<Json<Body>>,
+) -> Answer {
+    let Listed { link, bots } = find(&app, &actor, code, &uri).await?;
+    let link = links::update(&app, &actor, link.id, editable(&body?.0)?).await?;
+    Ok(Json(described(&Listed { link, bots })))
+}
+
+pub async fn delete(
+    State(app): State<App>,
+    Keyed(actor): Keyed,
+    code: Result<Path<String>>,
+    uri: Uri,
+) -> Answer<StatusCode> {
+    links::delete(&app, &actor, find(&app, &actor, code, &uri).await?.link.id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

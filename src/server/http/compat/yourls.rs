@@ -1,0 +1,202 @@
+//! The YOURLS API: one address, with the action, the key and the format as parameters.
+
+use axum::Router;
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
+use serde_json::{Map, Value, json};
+
+use super::{Params, invalid};
+use crate::model::link::{Link, LinkInput};
+use crate::model::text::{links as link_text, transfer as text};
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::accounts::{self, Actor};
+use crate::server::http::problem;
+use crate::server::transfer::catalogue::{self, Order, Selection};
+use crate::server::transfer::split_short_link;
+use crate::server::{App, links};
+
+/// The release of YOURLS whose protocol this is. Clients compare it to decide what they may ask.
+const PROTOCOL: &str = "1.9.2";
+
+pub fn routes() -> Router<App> {
+    Router::new().route("/yourls-api.php", get(answer).post(answer))
+}
+
+struct Answer {
+    fields: Value,
+    /// All that `format=simple` gives.
+    simple: String,
+}
+
+async fn answer(State(app): State<App>, request: Request) -> Response {
+    let mut params = Params::of(request.uri());
+    let outcome = match form(request).await {
+        Ok(form) => {
+            params.0.extend(form.0);
+            app.db.guard(act(&app, &params)).await
+        }
+        Err(error) => Err(error),
+    };
+    let retry_after = outcome.as_ref().err().and_then(|error| error.retry_after);
+    let (status, Answer { mut fields, simple }) = match outcome {
+        Ok(answer) => (StatusCode::OK, answer),
+        Err(error) => refusal(&error, &params),
+    };
+    fields["statusCode"] = status.as_u16().into();
+    let is_name = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c));
+    let (content_type, body) = match (params.get("format"), params.get("callback").filter(is_name)) {
+        (Some("jsonp"), Some(callback)) => ("text/javascript; charset=utf-8", format!("{callback}({fields})")),
+        (Some("json" | "jsonp"), _) => ("application/json", fields.to_string()),
+        (Some("simple"), _) => ("text/plain; charset=utf-8", simple),
+        _ => ("application/xml", format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}", xml("result", &fields))),
+    };
+    let headers = [(CONTENT_TYPE, content_type), (CACHE_CONTROL, "no-store"), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    (status, headers, retry_after.map(|seconds| [(RETRY_AFTER, seconds)]), body).into_response()
+}
+
+async fn form(request: Request) -> Result<Params> {
+    let is_multipart =
+        request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
+    if !is_multipart {
+        let body = Bytes::from_request(request, &()).await;
+        return Ok(Params::parse(&body.map_err(|no| problem::unreadable(no.status(), no.body_text()))?));
+    }
+    let parts = Multipart::from_request(request, &()).await;
+    let mut parts = parts.map_err(|no| problem::unreadable(no.status(), no.body_text()))?;
+    let unreadable = |no: axum::extract::multipart::MultipartError| problem::unreadable(no.status(), no.body_text());
+    let mut pairs = Vec::new();
+    while let Some(part) = parts.next_field().await.map_err(unreadable)? {
+        pairs.push((part.name().unwrap_or_default().to_owned(), part.text().await.map_err(unreadable)?));
+    }
+    Ok(Params(pairs))
+}
+
+async fn act(app: &App, params: &Params) -> Result<Answer> {
+    let actor = &accounts::by_key(app, params.get("signature").unwrap_or_default().trim()).await?;
+    let success = |mut fields: Value, simple: &str| {
+        fields["message"] = "success".into();
+        Answer { fields, simple: simple.into() }
+    };
+    Ok(match params.get("action") {
+        Some("shorturl") => shorten(app, actor, params).await?,
+        Some("expand") => {
+            let Link { code, short_url, url, title, .. } = find(app, actor, params).await?;
+            let title = title.unwrap_or_default();
+            success(json!({"keyword": code, "shorturl": short_url, "longurl": url, "title": title}), &url)
+        }
+        Some("url-stats") => {
+            let link = find(app, actor, params).await?;
+            success(json!({"link": described(&link, actor)}), &link.clicks.to_string())
+        }
+        Some("stats") => success(stats(app, actor, params).await?, &text::needs_a_format().to_string()),
+        Some("db-stats") => {
+            success(json!({"db-stats": totals(app, actor).await?}), &text::needs_a_format().to_string())
+        }
+        Some("version") => success(json!({"version": PROTOCOL, "duan": env!("CARGO_PKG_VERSION")}), PROTOCOL),
+        _ => return Err(invalid("action")),
+    })
+}
+
+async fn shorten(app: &App, actor: &Actor, params: &Params) -> Result<Answer> {
+    let given = |name| params.get(name).map(|value| Some(value.to_owned()));
+    let input = LinkInput {
+        url: given("url"),
+        alias: given("keyword"),
+        title: given("title"),
+        // YOURLS keeps one link for each URL.
+        reuse: Some(params.get("keyword").is_none()),
+        ..LinkInput::default()
+    };
+    let link = links::create(app, actor, input).await?.link;
+    let mut url = described(&link, actor);
+    (url["keyword"], url["date"]) = (link.code.into(), url["timestamp"].clone());
+    let message = format!("{} added to database", link.url);
+    let fields = json!({
+        "status": "success", "code": "", "message": message, "shorturl": link.short_url, "title": url["title"], "url": url,
+    });
+    Ok(Answer { fields, simple: link.short_url })
+}
+
+/// The link that `shorturl` names, by its code or its whole address.
+async fn find(app: &App, actor: &Actor, params: &Params) -> Result<Link> {
+    let (host, code) = split_short_link(params.get("shorturl").ok_or_else(Error::not_found)?);
+    Ok(catalogue::by_code(app, actor, app.domains.id_for_host(host), &code).await?.link)
+}
+
+async fn stats(app: &App, actor: &Actor, params: &Params) -> Result<Value> {
+    let (order, ascending) = match params.get("filter") {
+        None | Some("top") => (Order::Clicks, false),
+        Some("bottom") => (Order::Clicks, true),
+        Some("last") => (Order::Created, false),
+        Some("rand" | "random") => (Order::Random, false),
+        Some(_) => return Err(invalid("filter")),
+    };
+    let count = |name| params.number(name).map(|number| i64::from(number.unwrap_or(0).max(0)));
+    let selection =
+        Selection { order, ascending, offset: count("start")?, limit: count("limit")?, ..Selection::default() };
+    let (found, _) = catalogue::select(app, actor, &selection).await?;
+    let mut fields = json!({"stats": totals(app, actor).await?});
+    for (place, listed) in (1..).zip(&found) {
+        fields["links"][format!("link_{place}")] = described(&listed.link, actor);
+    }
+    Ok(fields)
+}
+
+async fn totals(app: &App, actor: &Actor) -> Result<Value> {
+    let totals = catalogue::totals(app, actor).await?;
+    Ok(json!({"total_links": totals.links.to_string(), "total_clicks": totals.clicks.to_string()}))
+}
+
+/// Clients insist on an `ip`, which duan never keeps.
+fn described(link: &Link, actor: &Actor) -> Value {
+    let timestamp = link.created_at.with_timezone(&actor.time_zone).format("%Y-%m-%d %H:%M:%S").to_string();
+    json!({
+        "shorturl": link.short_url, "url": link.url, "title": link.title.as_deref().unwrap_or_default(),
+        "timestamp": timestamp, "ip": "", "clicks": link.clicks.to_string(),
+    })
+}
+
+fn refusal(error: &Error, params: &Params) -> (StatusCode, Answer) {
+    let (status, code) = match error.code {
+        ErrorCode::AliasTaken | ErrorCode::InvalidAlias => (StatusCode::BAD_REQUEST, "keyword"),
+        ErrorCode::InvalidUrl if *error.detail == link_text::url_own() => (StatusCode::BAD_REQUEST, "noloop"),
+        ErrorCode::InvalidUrl => (StatusCode::BAD_REQUEST, "nourl"),
+        ErrorCode::BlockedDestination => (StatusCode::BAD_REQUEST, "blocked"),
+        ErrorCode::InvalidRequest => (StatusCode::BAD_REQUEST, "request"),
+        ErrorCode::Unauthorized => (StatusCode::FORBIDDEN, "auth"),
+        ErrorCode::NotFound => (StatusCode::NOT_FOUND, "not_found"),
+        ErrorCode::RateLimited => (StatusCode::TOO_MANY_REQUESTS, "flood"),
+        _ => (problem::status(error), "refused"),
+    };
+    let detail = match error.code {
+        ErrorCode::Unauthorized if params.get("timestamp").is_some() => text::no_timed_signature(),
+        ErrorCode::Unauthorized => text::signature_needed(),
+        _ => (*error.detail).clone(),
+    };
+    let message = format!("Error: {detail}");
+    let fields =
+        json!({"status": "fail", "code": format!("error:{code}"), "message": message, "errorCode": status.as_u16()});
+    (status, Answer { fields, simple: message })
+}
+
+fn xml(name: &str, value: &Value) -> String {
+    let children = |fields: &Map<String, Value>| {
+        // Shorter names first, so that link_2 comes before link_10.
+        let mut fields: Vec<_> = fields.iter().collect();
+        fields.sort_by_key(|field| field.0.len());
+        fields.into_iter().map(|(name, value)| xml(name, value)).collect()
+    };
+    let content: String = match value {
+        Value::Object(fields) => children(fields),
+        Value::String(text) => {
+            let allowed = text.replace(|c| matches!(c, '\0'..='\x1f' | '\u{fffe}' | '\u{ffff}'), " ");
+            quick_xml::escape::partial_escape(allowed).into()
+        }
+        other => other.to_string(),
+    };
+    format!("<{name}>{content}</{name}>")
+}

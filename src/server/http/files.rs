@@ -1,0 +1,80 @@
+//! Files on their way in and out, for the API and the pages alike.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::pin::pin;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::http::HeaderMap;
+use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_LENGTH, CONTENT_TYPE};
+use axum::response::{IntoResponse, Response};
+use chrono::Utc;
+use futures::{Stream, StreamExt};
+use tokio::io::AsyncWriteExt;
+
+use crate::model::text::{common, transfer as text};
+use crate::model::transfer::{ExportFormat, UPLOAD_LIMIT_MIB};
+use crate::model::{Error, ErrorCode, Result};
+use crate::server::accounts::Actor;
+use crate::server::transfer::{self, spreadsheet};
+use crate::server::{App, internal};
+
+pub const UPLOAD_LIMIT: u64 = UPLOAD_LIMIT_MIB << 20;
+/// An upload that sends nothing for this long is given up, so that its user may start another.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+fn too_large() -> Error {
+    ErrorCode::TooLarge.because(text::upload_too_large(UPLOAD_LIMIT_MIB))
+}
+
+pub fn broken_upload(cause: impl Display) -> Error {
+    ErrorCode::InvalidRequest.because(common::unreadable_request(cause.to_string()))
+}
+
+/// Refuses a request that says it is longer than `limit`, before any of it is read.
+pub fn check_length(headers: &HeaderMap, limit: u64) -> Result<()> {
+    let length = headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
+    if length.is_some_and(|length| length > limit) { Err(too_large()) } else { Ok(()) }
+}
+
+/// Writes an upload to a temporary file.
+pub async fn receive(upload: impl Stream<Item = Result<Bytes, impl Display + Send>>) -> Result<File> {
+    let mut file = tokio::fs::File::from_std(tempfile::tempfile().map_err(internal)?);
+    let (mut upload, mut length) = (pin!(upload), 0);
+    while let Some(bytes) = tokio::time::timeout(PATIENCE, upload.next()).await.map_err(broken_upload)? {
+        let bytes = bytes.map_err(broken_upload)?;
+        length += bytes.len() as u64;
+        if length > UPLOAD_LIMIT {
+            return Err(too_large());
+        }
+        file.write_all(&bytes).await.map_err(internal)?;
+    }
+    file.flush().await.map_err(internal)?;
+    Ok(file.into_std().await)
+}
+
+/// A response that browsers save as a file. `name` must need no escaping.
+pub fn attachment(name: &str, content_type: &str, body: Body) -> Response {
+    let disposition = format!("attachment; filename=\"{name}\"");
+    ([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &disposition), (CACHE_CONTROL, "no-store")], body)
+        .into_response()
+}
+
+#[derive(serde::Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct ExportQuery {
+    /// `csv` unless given.
+    #[param(inline)]
+    format: Option<ExportFormat>,
+}
+
+pub fn export(app: &App, actor: &Actor, query: &ExportQuery) -> Response {
+    let format = query.format.unwrap_or_default();
+    let (extension, content_type) = match format {
+        ExportFormat::Csv => ("csv", spreadsheet::CONTENT_TYPE),
+        ExportFormat::Json => ("json", "application/json"),
+    };
+    let name = format!("duan-links-{}.{extension}", Utc::now().with_timezone(&actor.time_zone).date_naive());
+    attachment(&name, content_type, Body::from_stream(transfer::export(app, actor, format)))
+}

@@ -1,0 +1,88 @@
+//! The uploads and downloads of the import and settings pages, which server functions cannot carry.
+
+use std::fs::File;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::multipart::MultipartRejection;
+use axum::extract::{DefaultBodyLimit, Multipart, State};
+use axum::http::HeaderMap;
+use axum::response::{Redirect, Response};
+use axum::routing::{get, post};
+use serde_json::json;
+
+use super::files::{self, ExportQuery};
+use super::problem::Query;
+use super::session::{Browser, SignedIn};
+use crate::model::{ErrorCode, Result};
+use crate::server::transfer::jobs::{self, Kind};
+use crate::server::transfer::{Ticket, spreadsheet};
+use crate::server::{App, accounts};
+
+/// A file at the limit, and the form around it.
+const FORM_LIMIT: u64 = files::UPLOAD_LIMIT + 4096;
+
+pub fn routes() -> Router<App> {
+    let download = |kind: Kind| get(move |State(app): State<App>, who: SignedIn| download(app, who, kind));
+    Router::new()
+        .route("/app/import/upload", post(upload).layer(DefaultBodyLimit::max(2 * FORM_LIMIT as usize)))
+        .route("/app/import/results.csv", download(Kind::Results))
+        .route("/app/import/rejected.csv", download(Kind::Rejected))
+        .route("/app/export", get(export))
+        .route("/app/settings/sharex", post(sharex))
+}
+
+async fn upload(
+    SignedIn(actor): SignedIn,
+    browser: Browser,
+    headers: HeaderMap,
+    form: Result<Multipart, MultipartRejection>,
+) -> Result<Redirect> {
+    let checked = async {
+        files::check_length(&headers, FORM_LIMIT)?;
+        let ticket = Ticket::over_http(&browser.app, &actor)?;
+        let (name, file) = first_file(form.map_err(files::broken_upload)?).await?;
+        jobs::check(ticket, browser.caller.lang, &name, file).await
+    };
+    let Err(error) = checked.await else { return Ok(Redirect::to("/app/import")) };
+    let reason = match error.code {
+        ErrorCode::TooLarge => "large",
+        ErrorCode::RateLimited => "busy",
+        ErrorCode::InvalidRequest => "broken",
+        _ => return Err(error),
+    };
+    Ok(Redirect::to(&format!("/app/import?refused={reason}")))
+}
+
+async fn first_file(mut form: Multipart) -> Result<(String, File)> {
+    let field = form.next_field().await.map_err(files::broken_upload)?;
+    let field = field.ok_or_else(|| files::broken_upload("no file"))?;
+    let name = field.file_name().unwrap_or_default().to_owned();
+    Ok((name, files::receive(field).await?))
+}
+
+async fn download(app: App, SignedIn(actor): SignedIn, kind: Kind) -> Result<Response> {
+    let body = Body::from_stream(jobs::download(app, actor, kind).await?);
+    Ok(files::attachment(&format!("import-{}.csv", kind.name()), spreadsheet::CONTENT_TYPE, body))
+}
+
+async fn export(State(app): State<App>, SignedIn(actor): SignedIn, Query(query): Query<ExportQuery>) -> Response {
+    files::export(&app, &actor, &query)
+}
+
+/// A custom uploader for ShareX. Keys are stored hashed, so it gets a new one.
+async fn sharex(State(app): State<App>, SignedIn(actor): SignedIn) -> Result<Response> {
+    let uploader = json!({
+        "Version": "14.1.0",
+        "Name": "duan",
+        "DestinationType": "URLShortener",
+        "RequestMethod": "POST",
+        "RequestURL": format!("{}api/v1/links", app.config.base_url()),
+        "Headers": {"X-Api-Key": accounts::create_key(&app, &actor, "ShareX", false).await?},
+        "Body": "JSON",
+        "Data": json!({"url": "{input}"}).to_string(),
+        "URL": "{json:short_url}",
+        "ErrorMessage": "{json:detail}",
+    });
+    Ok(files::attachment("duan.sxcu", "application/octet-stream", format!("{uploader:#}\n").into()))
+}

@@ -1,0 +1,136 @@
+//! A user's links as other shorteners' APIs ask for them: by code, in numbered pages, and added up. Read-only.
+
+use chrono::{DateTime, Utc};
+use sqlx::{AssertSqlSafe, FromRow};
+
+use crate::model::link::Link;
+use crate::model::{Error, Result};
+use crate::server::accounts::Actor;
+use crate::server::{App, links};
+
+/// The most links in one answer.
+pub const MAX_PAGE: i64 = 5000;
+
+pub struct Listed {
+    pub link: Link,
+    pub bots: i64,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Order {
+    #[default]
+    Created,
+    Code,
+    Url,
+    Title,
+    Clicks,
+    ClicksAndBots,
+    Random,
+}
+
+#[derive(Default)]
+pub struct Selection {
+    pub search: Option<String>,
+    /// As it is stored.
+    pub url: Option<String>,
+    pub with: Tags,
+    pub without: Tags,
+    pub domain_id: Option<i32>,
+    pub from: Option<DateTime<Utc>>,
+    pub until: Option<DateTime<Utc>>,
+    pub not_used_up: bool,
+    pub not_expired: bool,
+    pub order: Order,
+    pub ascending: bool,
+    pub offset: i64,
+    pub limit: i64,
+}
+
+/// Matches a link that has any of `names`, or all of them.
+#[derive(Default)]
+pub struct Tags {
+    pub names: Vec<String>,
+    pub all: bool,
+}
+
+#[derive(FromRow)]
+pub struct Totals {
+    /// Empty for the totals of all links.
+    pub tag: String,
+    pub links: i64,
+    pub clicks: i64,
+    pub bots: i64,
+}
+
+const MINE: &str = "links l JOIN link_totals t ON t.link_id = l.id WHERE l.user_id = $1";
+const SUMS: &str =
+    "count(*) AS links, coalesce(sum(clicks), 0)::bigint AS clicks, coalesce(sum(bots), 0)::bigint AS bots";
+
+/// The selected page, and the number of links on all pages.
+pub async fn select(app: &App, actor: &Actor, selection: &Selection) -> Result<(Vec<Listed>, i64)> {
+    let key = ["created_at", "code", "url", "title", "clicks", "clicks + bots", "random()"][selection.order as usize];
+    let direction = if selection.ascending { "ASC" } else { "DESC" };
+    let operator = |tags: &Tags| if tags.all { "@>" } else { "&&" };
+    let (with, without) = (operator(&selection.with), operator(&selection.without));
+    let filter = format!(
+        "l.user_id = $1 AND ($2::text IS NULL OR strpos(search, $2) > 0) AND ($3::text IS NULL OR url = $3)
+         AND ($4::text[] = '{{}}' OR tags {with} $4) AND ($5::text[] = '{{}}' OR NOT tags {without} $5)
+         AND ($6::integer IS NULL OR domain_id = $6)
+         AND ($7::timestamptz IS NULL OR created_at >= $7) AND ($8::timestamptz IS NULL OR created_at <= $8)
+         AND NOT ($9 AND coalesce(clicks_used >= max_clicks, false)) AND NOT ($10 AND coalesce(expires_at <= now(), false))"
+    );
+    let query = format!(
+        "SELECT (SELECT count(*) FROM links l WHERE {filter}), ARRAY(
+             SELECT id FROM links l LEFT JOIN link_totals t ON t.link_id = l.id WHERE {filter}
+             ORDER BY {key} {direction}, id {direction} OFFSET $11 LIMIT $12)"
+    );
+    // Planned each time, so that the conditions which are not asked for fall away.
+    let (total, ids): (i64, Vec<i64>) = sqlx::query_as(AssertSqlSafe(query))
+        .persistent(false)
+        .bind(actor.id)
+        .bind(selection.search.as_deref().map(links::search_form))
+        .bind(&selection.url)
+        .bind(&selection.with.names)
+        .bind(&selection.without.names)
+        .bind(selection.domain_id)
+        .bind(selection.from)
+        .bind(selection.until)
+        .bind(selection.not_used_up)
+        .bind(selection.not_expired)
+        .bind(selection.offset)
+        .bind(selection.limit.min(MAX_PAGE))
+        .fetch_one(&app.db.pool())
+        .await?;
+    Ok((listed(app, &ids).await?, total))
+}
+
+/// The user's link that answers at `code`.
+pub async fn by_code(app: &App, actor: &Actor, domain_id: i32, code: &str) -> Result<Listed> {
+    let select = sqlx::query_scalar(
+        "SELECT l.id FROM codes c JOIN links l ON l.id = c.link_id
+         WHERE c.domain_id = $1 AND folded = $2 AND (c.code = $3 OR any_case) AND l.user_id = $4
+         ORDER BY c.code = $3 DESC, claimed_at LIMIT 1",
+    );
+    let select = select.bind(domain_id).bind(links::fold(code)).bind(code).bind(actor.id);
+    let ids = select.fetch_all(&app.db.pool()).await?;
+    listed(app, &ids).await?.pop().ok_or_else(Error::not_found)
+}
+
+async fn listed(app: &App, ids: &[i64]) -> Result<Vec<Listed>> {
+    let bots = sqlx::query_as("SELECT link_id, bots FROM link_totals WHERE link_id = ANY($1)").bind(ids);
+    let bots: std::collections::HashMap<i64, i64> = bots.fetch_all(&app.db.pool()).await?.into_iter().collect();
+    let with_bots = |link: Link| Listed { bots: bots.get(&link.id).copied().unwrap_or(0), link };
+    Ok(links::by_ids(app, ids).await?.into_iter().map(with_bots).collect())
+}
+
+pub async fn totals(app: &App, actor: &Actor) -> Result<Totals> {
+    let query = sqlx::query_as(AssertSqlSafe(format!("SELECT '' AS tag, {SUMS} FROM {MINE}")));
+    Ok(query.bind(actor.id).fetch_one(&app.db.pool()).await?)
+}
+
+/// In the order of the tags' names.
+pub async fn totals_by_tag(app: &App, actor: &Actor) -> Result<Vec<Totals>> {
+    let query = format!("SELECT unnest(tags) AS tag, clicks, bots FROM {MINE} AND tags <> '{{}}'");
+    let query = sqlx::query_as(AssertSqlSafe(format!("SELECT tag, {SUMS} FROM ({query}) t GROUP BY tag ORDER BY tag")));
+    Ok(query.bind(actor.id).fetch_all(&app.db.pool()).await?)
+}

@@ -1,0 +1,179 @@
+//! Runs an import: one thread reads and checks rows while the database writes the batches before them.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::{io, mem};
+
+use chrono_tz::Tz;
+use tokio::sync::mpsc;
+use tokio::task::spawn_blocking;
+use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
+
+use super::Ticket;
+use super::draft::{Draft, Drafter};
+use super::formats::Table;
+use super::notes::Notes;
+use super::plan::{Place, Verdict};
+use super::read::{Row, Source, excerpt, invalid_file};
+use super::rehearsal::Rehearsal;
+use super::store::Store;
+use crate::model::text::transfer as text;
+use crate::model::transfer::{ImportOptions, Summary};
+use crate::model::{Error, Result};
+use crate::server::accounts::Actor;
+use crate::server::internal;
+
+const BATCH_ROWS: usize = 2000;
+const BATCH_BYTES: usize = 2 << 20;
+const BATCHES_AT_ONCE: usize = 2;
+
+/// What became of some rows. An import gives these in the file's order, and always at least one.
+pub struct Batch<'a> {
+    pub columns: &'a [String],
+    pub rows: &'a [Settled],
+    /// How much of the file is done.
+    pub percent: u8,
+}
+
+pub struct Settled {
+    pub number: u64,
+    pub cells: Vec<String>,
+    pub outcome: Result<Place>,
+}
+
+impl Batch<'_> {
+    pub fn rejected(&self) -> impl Iterator<Item = (u64, &Error)> {
+        self.rows.iter().filter_map(|row| Some((row.number, row.outcome.as_ref().err()?)))
+    }
+}
+
+/// Rows on their way to the database. Each row has the index of its draft, or the reason that it has none.
+#[derive(Default)]
+struct Pending {
+    rows: Vec<(Row, Result<usize>)>,
+    drafts: Vec<Draft>,
+}
+
+pub(super) fn zone(actor: &Actor, name: Option<&str>) -> Result<Tz> {
+    let parse = |name: &str| name.trim().parse().map_err(|_| Error::invalid("tz", text::unknown_zone(excerpt(name))));
+    name.map_or(Ok(actor.time_zone), parse)
+}
+
+/// Fails before it imports anything if the file as a whole is at fault. A bad row is only reported.
+pub async fn import(
+    ticket: &Ticket,
+    file: File,
+    options: &ImportOptions,
+    each: impl FnMut(&Batch) -> io::Result<()>,
+) -> Result<Summary> {
+    let Ticket { app, actor, metered } = ticket;
+    let zone = zone(actor, options.tz.as_deref())?;
+    let _turn = ticket.turn().await?;
+    let source = spawn_blocking(move || Source::open(file)).await.map_err(internal)??;
+    let mut tally = Tally::new(&source, each);
+
+    let drafter =
+        Drafter { app: app.clone(), owner: actor.id, table: source.table.clone(), zone, dates: options.dates };
+    let (sender, mut batches) = mpsc::channel(1);
+    let reading = spawn_blocking(move || read(source, &drafter, &sender));
+    let store = Store { app: app.clone(), actor: actor.clone(), metered: *metered };
+    if options.dry_run {
+        let mut rehearsal = Rehearsal::begin(&store).await?;
+        while let Some(batch) = batches.recv().await {
+            let verdicts = rehearsal.plan(&batch.drafts).await?;
+            tally.add(batch, verdicts)?;
+        }
+        rehearsal.end().await?;
+    } else {
+        write(&store, batches, &mut tally).await?;
+    }
+    reading.await.map_err(internal)??;
+    Ok(Summary { notes: tally.notes.in_words(&tally.table), ..tally.summary })
+}
+
+fn read(source: Source<File>, drafter: &Drafter, sender: &mpsc::Sender<Pending>) -> Result<()> {
+    // Sending fails only when the import has been given up, and then nobody reads the error.
+    let send = |batch| sender.blocking_send(batch).map_err(|_| Error::unavailable());
+    let (mut batch, mut bytes) = (Pending::default(), 0);
+    source.rows(|row| {
+        if batch.rows.len() == BATCH_ROWS || bytes > BATCH_BYTES {
+            send(mem::take(&mut batch))?;
+            bytes = 0;
+        }
+        bytes += row.cells.iter().map(String::len).sum::<usize>();
+        let index = drafter.draft(&row).map(|draft| {
+            batch.drafts.push(draft);
+            batch.drafts.len() - 1
+        });
+        batch.rows.push((row, index));
+        Ok(())
+    })?;
+    send(batch)
+}
+
+async fn write<F>(store: &Store, mut batches: mpsc::Receiver<Pending>, tally: &mut Tally<F>) -> Result<()>
+where
+    F: FnMut(&Batch) -> io::Result<()>,
+{
+    let (mut writing, mut last) = (VecDeque::new(), CancellationToken::new());
+    last.cancel();
+    loop {
+        if writing.len() < BATCHES_AT_ONCE
+            && let Some(mut batch) = batches.recv().await
+        {
+            let (store, previous) = (store.clone(), mem::take(&mut last));
+            let ending = last.clone().drop_guard();
+            // A task, so that a batch which holds the lock never waits for this loop's reporting.
+            writing.push_back(AbortOnDropHandle::new(tokio::spawn(async move {
+                let _ending = ending;
+                store.write(&mut batch.drafts, &previous).await.map(|verdicts| (batch, verdicts))
+            })));
+        } else if let Some(oldest) = writing.pop_front() {
+            let (batch, verdicts) = oldest.await.map_err(internal)??;
+            tally.add(batch, verdicts)?;
+        } else if tally.summary.imported > BATCH_ROWS as u64 {
+            return store.tidy().await;
+        } else {
+            return Ok(());
+        }
+    }
+}
+
+/// Adds the batches up, and hands each on.
+struct Tally<F> {
+    table: Table,
+    last_row: u64,
+    summary: Summary,
+    notes: Notes,
+    each: F,
+}
+
+impl<F: FnMut(&Batch) -> io::Result<()>> Tally<F> {
+    fn new(source: &Source<File>, each: F) -> Self {
+        let summary =
+            Summary { format: source.table.format, imported: 0, unchanged: 0, rejected: 0, notes: Vec::new() };
+        Self { table: source.table.clone(), last_row: source.last_row.max(1), summary, notes: Notes::default(), each }
+    }
+
+    fn add(&mut self, Pending { rows, drafts }: Pending, verdicts: Vec<Result<Verdict>>) -> Result<()> {
+        let mut settled = Vec::with_capacity(rows.len());
+        for (Row { number, cells, .. }, index) in rows {
+            let decided = index.and_then(|at| Ok((&drafts[at], verdicts[at].as_ref().map_err(Error::clone)?)));
+            let (count, outcome) = match decided {
+                Ok((draft, Verdict::New(_) | Verdict::Extended(..))) => {
+                    self.notes.add(&self.table, &cells, &draft.notes);
+                    (&mut self.summary.imported, Ok(draft.place()))
+                }
+                Ok((_, Verdict::Unchanged(place))) => (&mut self.summary.unchanged, Ok(place.clone())),
+                Ok((_, Verdict::Repeats(first))) => (&mut self.summary.unchanged, Ok(drafts[*first].place())),
+                Err(error) => (&mut self.summary.rejected, Err(error)),
+            };
+            *count += 1;
+            settled.push(Settled { number, cells, outcome });
+        }
+        let percent = settled.last().map_or(100, |row| row.number * 100 / self.last_row).min(100) as u8;
+        let batch = Batch { columns: &self.table.columns, rows: &settled, percent };
+        (self.each)(&batch).map_err(|cause| invalid_file(text::unwritable_results(cause.to_string())))
+    }
+}

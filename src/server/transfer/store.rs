@@ -1,0 +1,164 @@
+//! Writes a batch in one transaction.
+//!
+//! Writing the links is slow and needs no lock, so two batches do that side by side. Each then waits for the batch
+//! before it, locks the codes, checks that nothing it planned on has changed, and claims its own. If something has
+//! changed, it starts over. So the first row with a code wins, and other people wait on the lock only briefly.
+
+use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
+use tokio_util::sync::CancellationToken;
+
+use super::draft::{Claim, Draft};
+use super::plan::{Known, Room, Verdict};
+use super::tables::{self, NewCode};
+use crate::model::text::transfer as text;
+use crate::model::{ErrorCode, Result};
+use crate::server::accounts::Actor;
+use crate::server::db::sql;
+use crate::server::feed::{self, Change, CodeKey};
+use crate::server::{App, links};
+
+const LINKS_A_DAY: i64 = 10_000;
+
+#[derive(Clone)]
+pub struct Store {
+    pub app: App,
+    pub actor: Actor,
+    /// Subject to the daily allowance.
+    pub metered: bool,
+}
+
+impl Store {
+    /// The quota and the daily allowance, where they apply.
+    pub async fn rooms(&self, txn: &DatabaseTransaction) -> Result<Vec<Room>> {
+        let quota = links::room(txn, &self.actor).await?;
+        let mut rooms = Vec::from_iter(quota.map(|links| Room { links, refusal: links::quota_exceeded(&self.actor) }));
+        if self.metered {
+            let used = "SELECT links FROM import_usage WHERE user_id = $1 AND at > now() - interval '1 day'";
+            let used: i64 = tables::select::<i64>(txn, used, vec![self.actor.id.into()]).await?.iter().sum();
+            let refusal = ErrorCode::RateLimited.because(text::daily_limit(LINKS_A_DAY));
+            rooms.push(Room { links: LINKS_A_DAY - used, refusal });
+        }
+        Ok(rooms)
+    }
+
+    /// `previous` is cancelled when the batch before this one has ended.
+    pub async fn write(&self, drafts: &mut [Draft], previous: &CancellationToken) -> Result<Vec<Result<Verdict>>> {
+        // How much room there is cannot be known sooner.
+        if self.metered || self.actor.link_quota.is_some() {
+            previous.cancelled().await;
+        }
+        loop {
+            if let Some(verdicts) = self.attempt(drafts, previous).await? {
+                return Ok(verdicts);
+            }
+        }
+    }
+
+    async fn attempt(
+        &self,
+        drafts: &mut [Draft],
+        previous: &CancellationToken,
+    ) -> Result<Option<Vec<Result<Verdict>>>> {
+        let (txn, owner) = (self.app.db.orm().begin().await?, self.actor.id);
+        let mut rooms = self.rooms(&txn).await?;
+        tables::prepare(&txn).await?;
+        let ids = tables::new_ids(&txn, drafts.len()).await?;
+        drafts.iter_mut().zip(ids).for_each(|(draft, id)| draft.link.id = id);
+
+        let mut keys = tables::keys(drafts);
+        let mut seen = tables::look_up(&txn, owner, &keys, drafts).await?;
+        let mut planned = seen.clone();
+        let mut verdicts = planned.plan(drafts, &mut rooms);
+        self.generate_codes(&txn, drafts, &mut verdicts, Sight { keys: &mut keys, seen: &mut seen, planned }).await?;
+
+        let (mut new_links, mut new_codes) = (Vec::new(), Vec::new());
+        for (draft, verdict) in drafts.iter().zip(&verdicts) {
+            let Ok(verdict) = verdict else { continue };
+            new_links.extend(matches!(verdict, Verdict::New(_)).then_some(&draft.link));
+            let ((link_id, claims), any_case) = (verdict.claims(draft), !draft.claims.is_empty());
+            new_codes.extend(claims.iter().map(|claim| NewCode { claim, link_id, any_case }));
+        }
+        if new_codes.is_empty() {
+            txn.rollback().await?;
+            previous.cancelled().await;
+            return Ok(Some(verdicts));
+        }
+        tables::insert_links(&txn, owner, &new_links).await?;
+
+        previous.cancelled().await;
+        links::lock_codes(&txn).await?;
+        if tables::look_up(&txn, owner, &keys, drafts).await? != seen {
+            txn.rollback().await?;
+            return Ok(None);
+        }
+        tables::insert_codes(&txn, owner, &new_codes).await?;
+        if self.metered {
+            let values = [owner.into(), (new_links.len() as i64).into()];
+            txn.execute_raw(sql("INSERT INTO import_usage (user_id, links) VALUES ($1, $2)", values)).await?;
+        }
+        let changed = Change::Imported(new_codes.iter().map(|code| code.claim.key.clone()).collect());
+        feed::commit(&self.app, txn, &[changed]).await?;
+        Ok(Some(verdicts))
+    }
+
+    /// Gives each new link that has no code the first candidate that is free.
+    async fn generate_codes(
+        &self,
+        txn: &DatabaseTransaction,
+        drafts: &mut [Draft],
+        verdicts: &mut [Result<Verdict>],
+        mut sight: Sight<'_>,
+    ) -> Result<()> {
+        for failures in 0.. {
+            let mut tries = Vec::new();
+            for (index, verdict) in verdicts.iter().enumerate() {
+                if matches!(verdict, Ok(Verdict::New(claims)) if claims.is_empty()) {
+                    let code = links::generate(&self.app, txn, &drafts[index].typed_url, failures).await?;
+                    tries.push((index, Claim::new(0, code)));
+                }
+            }
+            if tries.is_empty() {
+                break;
+            }
+            let keys: Vec<_> = tries.iter().map(|(_, claim)| claim.key.clone()).collect();
+            sight.widen(tables::look_up(txn, self.actor.id, &keys, &[]).await?, keys);
+            for (index, claim) in tries {
+                let link = &mut drafts[index].link;
+                if sight.planned.may_generate(&claim) {
+                    sight.planned.hold(&claim, false, link.id, &link.url);
+                    link.code.clone_from(&claim.code);
+                    links::derive_columns(link);
+                    verdicts[index] = Ok(Verdict::New(vec![claim]));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves search fast after a large import, without waiting for autovacuum.
+    pub async fn tidy(&self) -> Result<()> {
+        let tidy = "SELECT gin_clean_pending_list('links_by_search'); ANALYZE (SKIP_LOCKED) links, codes, link_totals";
+        self.app.db.orm().execute_unprepared(tidy).await?;
+        Ok(())
+    }
+}
+
+/// The codes that a batch has asked about, what the database said, and that with the batch's own claims.
+struct Sight<'a> {
+    keys: &'a mut Vec<CodeKey>,
+    seen: &'a mut Known,
+    planned: Known,
+}
+
+impl Sight<'_> {
+    fn widen(&mut self, found: Known, keys: Vec<CodeKey>) {
+        for (key, holders) in found.codes {
+            // What was planned on must stay as it was seen, or a change to it would go unnoticed.
+            if !self.planned.codes.contains_key(&key) {
+                self.planned.codes.insert(key.clone(), holders.clone());
+                self.seen.codes.insert(key, holders);
+            }
+        }
+        self.keys.extend(keys);
+    }
+}

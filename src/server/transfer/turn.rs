@@ -1,0 +1,86 @@
+//! Who may import, and when: one import at a time for each user, and a few at a time on each node.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use sqlx::{Executor, PgConnection};
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use crate::model::text::transfer as text;
+use crate::model::{Error, Result};
+use crate::server::accounts::Actor;
+use crate::server::config::RateLimit;
+use crate::server::db::Lock;
+use crate::server::{App, internal};
+
+/// Each takes up to two connections of the pool, and pages need the rest.
+const AT_ONCE: usize = 3;
+
+pub struct State {
+    /// The users who hold a metered ticket.
+    busy: Mutex<HashSet<i64>>,
+    slots: Semaphore,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self { busy: Mutex::default(), slots: Semaphore::new(AT_ONCE) }
+    }
+}
+
+/// Leave to import. It is taken before the upload is read, so that a refusal is quick.
+pub struct Ticket {
+    pub(super) app: App,
+    pub(super) actor: Actor,
+    /// Subject to the daily allowance, and refused rather than queued behind the user's other import.
+    pub(super) metered: bool,
+}
+
+/// Ends when it is dropped, or its process dies.
+pub(super) struct Turn<'a> {
+    _lock: PgConnection,
+    _slot: SemaphorePermit<'a>,
+}
+
+impl Ticket {
+    pub fn over_http(app: &App, actor: &Actor) -> Result<Self> {
+        actor.must_write()?;
+        let metered = !actor.is_admin && !matches!(actor.rate_limit, RateLimit::Off);
+        if metered && !app.transfer.busy.lock().insert(actor.id) {
+            return Err(busy());
+        }
+        Ok(Self { app: app.clone(), actor: actor.clone(), metered })
+    }
+
+    pub fn for_command(app: App, actor: Actor) -> Self {
+        Self { app, actor, metered: false }
+    }
+
+    /// Keeps out the user's other imports, on every node.
+    pub(super) async fn turn(&self) -> Result<Turn<'_>> {
+        let slot = self.app.transfer.slots.acquire().await.map_err(internal)?;
+        let mut lock = self.app.db.pool().acquire().await?.detach();
+        // A transaction's lock, unlike a session's, is safe behind a connection pooler.
+        lock.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0").await?;
+        let take = if self.metered {
+            "SELECT pg_try_advisory_xact_lock($1, $2)"
+        } else {
+            "SELECT true FROM pg_advisory_xact_lock($1, $2)"
+        };
+        let take = sqlx::query_scalar(take).bind(Lock::Import as i32).bind(self.actor.id as i32);
+        if take.fetch_one(&mut lock).await? { Ok(Turn { _lock: lock, _slot: slot }) } else { Err(busy()) }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        if self.metered {
+            self.app.transfer.busy.lock().remove(&self.actor.id);
+        }
+    }
+}
+
+pub(super) fn busy() -> Error {
+    Error::rate_limited(Duration::from_secs(5), |_| text::one_at_a_time())
+}

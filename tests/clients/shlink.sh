@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Shlink's own JavaScript SDK against duan.
+set -euo pipefail
+cd "$(dirname "$0")"
+# shellcheck source=tests/clients/lib/server.sh
+source lib/server.sh
+
+# Node looks for packages from the script's folder upwards.
+cp shlink.mjs "$WORK/"
+ln -s "$PWD/../../end2end/node_modules" "$WORK/"
+node --test "$WORK/shlink.mjs"
