@@ -76,7 +76,7 @@ async fn shlink_shortens_in_one_step_under_every_version_and_lets_browsers_call(
     let keyless = visitor.get("/rest/v3/short-urls").await.expect(401).json();
     assert_eq!(keyless["type"], "https://shlink.io/api/error/missing-authentication");
     assert_eq!(user.get("/rest/v2/short-urls/none").await.expect(404).json()["shortCode"], "none");
-    for query in ["page=0", "page=99999999999999999999", "orderBy=colour-ASC", "startDate=soon", "searchTerm=%00"] {
+    for query in ["page=0", "page=99999999999999999999", "orderBy=colour-ASC", "startDate=soon", "tags[]=%00"] {
         user.get(&format!("/rest/v3/short-urls?{query}")).await.expect(400);
     }
     assert!(!server.log().contains(user.key.as_ref().unwrap()));

@@ -33,9 +33,12 @@ fn outline(report: &Value) -> String {
     format!("{} new, {} unchanged{rows}", report["imported"], report["unchanged"])
 }
 
-/// All of a user's links, oldest first, as the JSON export has them.
+/// All of a user's links, oldest first, as the JSON export has them but for their ids.
 async fn exported(user: &Client) -> Vec<Value> {
-    user.get("/api/v1/export?format=json").await.expect(200).json()["links"].as_array().unwrap().clone()
+    let mut links =
+        user.get("/api/v1/export?format=json").await.expect(200).json()["links"].as_array().unwrap().clone();
+    links.iter_mut().for_each(|link| link["id"] = Value::Null);
+    links
 }
 
 /// Where a code leads, or else the status of its answer.

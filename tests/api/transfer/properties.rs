@@ -78,12 +78,7 @@ async fn export_then_import_loses_nothing() {
         link["old_codes"] = json!((0..number % 3).map(|old| format!("old|{number}-{old}")).collect::<Vec<_>>());
     }
     assert_eq!(outline(&import(&user, json!(links).to_string()).await), "300 new, 0 unchanged");
-    let without_ids = async || {
-        let mut links = exported(&user).await;
-        links.iter_mut().for_each(|link| link["id"] = Value::Null);
-        links
-    };
-    let before = without_ids().await;
+    let before = exported(&user).await;
     for given in &links {
         let kept = before.iter().find(|link| link["code"] == given["code"]).unwrap();
         for field in ["old_codes", "created_at", "expires_at", "max_clicks", "clicks", "disabled", "forward_query"] {
@@ -94,7 +89,7 @@ async fn export_then_import_loses_nothing() {
         let file = user.get(&format!("/api/v1/export?format={format}")).await.body;
         forget_links(&server).await;
         assert_eq!(outline(&import(&user, file).await), "300 new, 0 unchanged");
-        for (after, before) in without_ids().await.iter().zip(&before) {
+        for (after, before) in exported(&user).await.iter().zip(&before) {
             assert_eq!(after, before, "through {format}");
         }
     }

@@ -93,7 +93,7 @@ async fn an_export_carries_every_option_but_no_password() {
     assert_eq!(follow(&old, "renamed").await, "https://example.com/split");
 
     let comparable = |mut link: Value| {
-        link.as_object_mut().unwrap().retain(|key, _| !["id", "short_url", "clicks"].contains(&key.as_str()));
+        link.as_object_mut().unwrap().retain(|key, _| !["short_url", "clicks"].contains(&key.as_str()));
         link
     };
     for format in ["json", "csv"] {
