@@ -125,10 +125,16 @@ async fn an_ordinary_user_gets_a_cluster_in_their_own_data_folder() {
 }
 
 #[tokio::test]
-async fn missing_programs_and_another_major_version_each_say_what_to_do() {
+async fn missing_or_failing_programs_and_another_major_version_each_say_what_to_do() {
     let folder = Folder::named("data");
     let server = folder.server().await;
     fails(&server, &["serve", "--postgres-bin", "/nowhere"], &["package postgresql", "DATABASE_URL"]).await;
+
+    // Programs that claim to be PostgreSQL, and whose initdb fails.
+    let broken = TempDir::new().unwrap();
+    let script = "printf '#!/bin/sh\\necho postgres PostgreSQL 15.0; echo no room >&2; exit 1' | tee postgres >initdb; chmod 755 *";
+    assert!(Command::new("sh").args(["-c", script]).current_dir(&broken).status().await.unwrap().success());
+    fails(&server, &["serve", "--postgres-bin", broken.path().to_str().unwrap()], &["cannot make", "no room"]).await;
 
     let cluster = folder.path.join("postgres");
     fs::create_dir(&cluster).unwrap();

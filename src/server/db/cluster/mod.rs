@@ -211,11 +211,7 @@ async fn create(folder: &Path, programs: &Programs) -> Result<()> {
     let log = tempfile::NamedTempFile::new_in(folder.with_file_name(""))?;
     let mut initdb = programs.spawn("initdb", &[&text[..], &access].concat(), &draft, log.reopen()?)?;
     if !initdb.wait().await?.success() {
-        let said = fs::read_to_string(log.path())?;
-        bail!(
-            "{}",
-            said.lines().filter(|line| line.contains("error") || line.contains("FATAL")).collect::<Vec<_>>().join(" ")
-        );
+        bail!("{}", fs::read_to_string(log.path())?.trim().replace('\n', " "));
     }
     let mut settings = File::options().append(true).open(draft.join("postgresql.conf"))?;
     settings.write_all(TUNING.as_bytes())?;

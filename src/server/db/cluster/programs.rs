@@ -50,12 +50,12 @@ impl Programs {
         Ok(Self { folder, stand_in })
     }
 
-    /// Starts a program on `cluster`, with all its output going to `log`. It gets a process group of its own, so that
+    /// Starts a program on `cluster`, with its complaints going to `log`. It gets a process group of its own, so that
     /// Ctrl-C reaches only duan, which has clicks to count first.
     pub fn spawn(&self, program: &str, args: &[&str], cluster: &Path, log: File) -> io::Result<Child> {
         let mut command = tokio::process::Command::new(self.folder.join(program));
         command.args(args).env_clear().env("PGDATA", cluster).current_dir("/").process_group(0);
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(log);
         let Some((user, group)) = self.stand_in else { return command.spawn() };
         // The folder may lie inside one that only root can enter, such as root's home. So it is handed over open.
         let open = File::open(cluster)?;
