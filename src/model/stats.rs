@@ -6,6 +6,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::link::Link;
 
+/// The length of a range that is given no first day.
+pub const DEFAULT_DAYS: u16 = 30;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Interval {
@@ -118,6 +121,7 @@ pub struct Ranking {
     pub bots: i64,
     pub referrers: Vec<Share>,
     pub countries: Vec<Share>,
+    pub knows_countries: bool,
     /// Only where everyone's links are ranked.
     pub site: Option<SiteTotals>,
 }

@@ -15,8 +15,8 @@ const SIGNS: &str = concat!(
     "compatible|scan|monitor|check|fetch|archiv|index|audit|inspect|validat|verif|synthetic|uptime|probe|survey",
     "|research|analy[sz]|insight|metrics|collect|harvest|extract|render|screenshot|thumbnail|capture|proxy|resolver",
     r"|finder|parser|agent|-user\b|\btest|security|\bseo|feed|rss|favicon|lighthouse|playwright|puppeteer|selenium",
-    r"|webdriver|cypress|jsdom|phantom|python|http|www\.|\w@[\w-]+\.[a-z]|[a-z]\.(?:com|net|org|info|io|ai|co)(?:[^\w.]|$)",
-    r"|like gecko[;,] *\w",
+    r"|webdriver|cypress|jsdom|python|http|www\.|\w@[\w-]+\.[a-z]|[a-z]\.(?:com|net|org|info|io|ai|co)(?:[^\w.]|$)",
+    r"|like gecko; *\w",
 );
 
 /// Harmless words in which the patterns would find a robot: phones, Internet Explorer, and browsers whose makers

@@ -28,8 +28,8 @@ pub struct Headers<'a> {
 pub struct Visitor {
     pub bot: bool,
     pub(super) agent: Agent,
-    /// Zeros where it is unknown.
-    pub(super) country: [u8; 2],
+    /// An ISO code, or zeros where it is unknown.
+    pub country: [u8; 2],
     pub(super) referrer: Referrer,
 }
 

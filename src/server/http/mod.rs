@@ -13,6 +13,7 @@ pub mod pages;
 pub mod problem;
 mod qr;
 pub mod redirect;
+mod reports;
 pub mod security;
 pub mod serve;
 pub mod session;

@@ -34,6 +34,7 @@ pub fn routes(app: &App) -> Router<App> {
     pages
         .merge(super::host_lists::routes())
         .merge(super::qr::routes())
+        .merge(super::reports::routes())
         .merge(super::sso::routes())
         .merge(super::transfer::routes())
         .route("/", get(home))

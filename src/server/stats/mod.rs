@@ -1,8 +1,10 @@
 //! Click statistics: how they are stored and what can be asked of them.
 
+mod asked;
 mod overview;
 mod range;
 mod report;
+pub mod sheets;
 pub mod storage;
 mod top;
 
@@ -10,6 +12,7 @@ use std::time::Duration;
 
 use chrono::Utc;
 
+pub use asked::Asked;
 pub use overview::overview;
 pub use report::{for_link, for_user};
 pub use top::{ranking, top, trends};

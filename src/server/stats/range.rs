@@ -6,12 +6,11 @@ use chrono::{DateTime, Datelike, Days, Months, NaiveDate, NaiveTime, Offset, Tim
 use chrono_tz::Tz;
 
 use super::storage::{QUARTER_SECONDS, quarter};
-use crate::model::stats::{Interval, Point, StatsQuery};
+use crate::model::stats::{DEFAULT_DAYS, Interval, Point, StatsQuery};
 use crate::model::text::stats as text;
 use crate::model::{Error, Result};
 
 const MOST_POINTS: usize = 2000;
-const DEFAULT_DAYS: u64 = 30;
 const YEARS: Range<i32> = 1970..3000;
 
 /// Whole days in one zone.
@@ -29,17 +28,14 @@ pub struct Span {
 impl Span {
     /// The span that a query asks for. `zone` is the account's.
     pub fn new(query: &StatsQuery, zone: Tz) -> Result<Self> {
-        let zone = match &query.tz {
-            Some(name) => name.parse().map_err(|_| Error::invalid("tz", text::unknown_zone()))?,
-            None => zone,
-        };
+        let zone = self::zone(query.tz.as_deref(), zone)?;
         for (field, date) in [("from", query.from), ("to", query.to)] {
             if date.is_some_and(|date| !YEARS.contains(&date.year())) {
                 return Err(Error::invalid(field, text::date_out_of_range()));
             }
         }
         let to = query.to.unwrap_or_else(|| today(zone));
-        let from = query.from.unwrap_or(to - Days::new(DEFAULT_DAYS - 1));
+        let from = query.from.unwrap_or(to - Days::new((DEFAULT_DAYS - 1).into()));
         if from > to {
             return Err(Error::invalid("from", text::range_backwards()));
         }
@@ -74,6 +70,11 @@ impl Span {
     pub fn place(&self, quarter: i32) -> usize {
         self.starts.partition_point(|&start| start <= quarter) - 1
     }
+}
+
+/// The zone with this name, or else the account's.
+pub fn zone(name: Option<&str>, account: Tz) -> Result<Tz> {
+    name.map_or(Ok(account), |name| name.parse().map_err(|_| Error::invalid("tz", text::unknown_zone())))
 }
 
 pub fn today(zone: Tz) -> NaiveDate {

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::range::Span;
 use super::storage::{self, Counts, Dimension, Subject};
 use crate::model::Result;
-use crate::model::link::Link;
 use crate::model::stats::{Share, Stats, StatsQuery};
 use crate::server::accounts::Actor;
 use crate::server::clicks::{BROWSERS, DEVICES, SYSTEMS};
@@ -15,7 +14,7 @@ use crate::server::{App, links};
 const REFERRERS: usize = 100;
 
 /// Another user's link is not found, except by an admin.
-pub async fn for_link(app: &App, actor: &Actor, id: i64, query: &StatsQuery) -> Result<(Link, Stats)> {
+pub async fn for_link(app: &App, actor: &Actor, id: i64, query: &StatsQuery) -> Result<Stats> {
     let link = links::get(app, actor, id).await?;
     let (mut stats, counts) = report(app, &[Subject::link(id)], &Span::new(query, actor.time_zone)?).await?;
     stats.targets = link.split.iter().map(|target| Share { name: target.url.clone(), clicks: 0 }).collect();
@@ -24,13 +23,13 @@ pub async fn for_link(app: &App, actor: &Actor, id: i64, query: &StatsQuery) -> 
             target.clicks = clicks;
         }
     }
-    Ok((link, stats))
+    Ok(stats)
 }
 
 /// For all of the actor's links, or for those that have `tag` now.
 pub async fn for_user(app: &App, actor: &Actor, tag: Option<&str>, query: &StatsQuery) -> Result<Stats> {
     let span = Span::new(query, actor.time_zone)?;
-    let subjects = match tag {
+    let subjects = match tag.filter(|tag| !tag.is_empty()) {
         Some(_) => link_ids(app, actor, tag).await?.into_iter().map(Subject::link).collect(),
         None => {
             storage::follow_owners(&app.db.pool()).await?;
@@ -44,7 +43,7 @@ pub(super) async fn link_ids(app: &App, actor: &Actor, tag: Option<&str>) -> Res
     let query = match tag {
         Some(tag) => {
             sqlx::query_scalar("SELECT id FROM links WHERE tags @> ARRAY[$1] AND tags <> '{}' AND user_id = $2")
-                .bind(tag)
+                .bind(links::fields::tag(tag).map_err(|error| error.at("tag"))?)
         }
         None => sqlx::query_scalar("SELECT id FROM links WHERE user_id = $1"),
     };

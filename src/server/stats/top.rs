@@ -51,6 +51,7 @@ pub async fn ranking(app: &App, actor: &Actor, query: TopQuery) -> Result<Rankin
         bots: counts.bots,
         referrers: report::referrers(&mut counts),
         countries: report::countries(&counts),
+        knows_countries: app.config.geoip_db.is_some(),
         site,
     })
 }

@@ -5,6 +5,7 @@ mod fields;
 mod icon;
 mod link;
 mod navigation;
+mod sparkline;
 mod surfaces;
 
 pub use copy::*;
@@ -12,4 +13,5 @@ pub use fields::*;
 pub use icon::*;
 pub use link::*;
 pub use navigation::*;
+pub use sparkline::*;
 pub use surfaces::*;

@@ -28,7 +28,7 @@ async fn link_stats(
     Path(id): Path<i64>,
     Query(query): Query<StatsQuery>,
 ) -> Result<Json<Stats>> {
-    Ok(Json(stats::for_link(&app, &actor, id, &query).await?.1))
+    stats::for_link(&app, &actor, id, &query).await.map(Json)
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -1,0 +1,107 @@
+//! Statistics as spreadsheets, with headings in the reader's language.
+
+use std::cmp::Reverse;
+
+use bytes::Bytes;
+use foldhash::HashMap;
+use futures::stream::{self, BoxStream, StreamExt};
+
+use super::range::Span;
+use super::storage::{self, Subject};
+use super::{Asked, report};
+use crate::model::stats::Stats;
+use crate::model::text::stats as text;
+use crate::model::{Lang, Result};
+use crate::server::accounts::Actor;
+use crate::server::transfer::spreadsheet::Spreadsheet;
+use crate::server::{App, links};
+
+/// How many links are read at a time.
+const PAGE: usize = 1000;
+
+pub struct Sheet {
+    pub file_name: String,
+    pub content: BoxStream<'static, Result<Bytes>>,
+}
+
+/// All that a page shows, as rows of a section, a name and a count.
+pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
+    let mut sheet = Spreadsheet::new([text::section(), text::name(), text::count()].iter().map(|text| text.get(lang)));
+    let range = format!("{} – {} ({})", stats.from, stats.to, stats.tz);
+    for (section, count) in [(text::clicks(), stats.clicks), (text::robots(), stats.bots)] {
+        sheet.row([section.get(lang), &range, &count.to_string()]);
+    }
+    for point in &stats.series {
+        // Without the offset, a spreadsheet reads it as a time.
+        let start = point.start[..16].replace('T', " ");
+        sheet.row([text::over_time().get(lang), &start, &point.clicks.to_string()]);
+    }
+    for (section, shares) in [
+        (text::referrers(), &stats.referrers),
+        (text::countries(), &stats.countries),
+        (text::devices(), &stats.devices),
+        (text::browsers(), &stats.browsers),
+        (text::systems(), &stats.systems),
+        (text::split_targets(), &stats.targets),
+    ] {
+        shares.iter().for_each(|share| sheet.row([section.get(lang), &share.name, &share.clicks.to_string()]));
+    }
+    let file_name = format!("duan-statistics-{}-{}.csv", stats.from, stats.to);
+    Sheet { file_name, content: stream::iter([Ok(sheet.take())]).boxed() }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    clicks: i64,
+    before: i64,
+    bots: i64,
+}
+
+/// One row for each of the actor's links, or of a tag's, most clicked first.
+pub async fn by_link(app: &App, actor: &Actor, asked: &Asked, lang: Lang) -> Result<Sheet> {
+    let span = Span::new(&asked.query, actor.time_zone)?;
+    let mut ids = report::link_ids(app, actor, asked.tag.as_deref()).await?;
+    let subjects: Vec<_> = ids.iter().copied().map(Subject::link).collect();
+    let mut sums = HashMap::<_, Sums>::default();
+    storage::read(&app.db.pool(), &subjects, span.before().start..span.quarters.end, |entry| {
+        let sums = sums.entry(entry.subject).or_default();
+        if span.quarters.contains(&entry.quarter) {
+            sums.clicks += entry.clicks;
+            sums.bots += entry.bots;
+        } else {
+            sums.before += entry.clicks;
+        }
+    })
+    .await?;
+    let sums_of = move |id| sums.get(&Subject::link(id)).copied().unwrap_or_default();
+    ids.sort_by_cached_key(|&id| Reverse((sums_of(id).clicks, id)));
+
+    let headings = [
+        text::short_url(),
+        text::title(),
+        text::destination(),
+        text::tags(),
+        text::created(),
+        text::clicks(),
+        text::clicks_before(),
+        text::robots(),
+        text::clicks_ever(),
+    ];
+    let mut sheet = Spreadsheet::new(headings.iter().map(|heading| heading.get(lang)));
+    let (head, app, zone) = (sheet.take(), app.clone(), span.zone);
+    let pages = stream::iter(ids).chunks(PAGE).then(move |ids| {
+        let app = app.clone();
+        async move { app.db.guard(links::by_ids(&app, &ids)).await }
+    });
+    let rows = pages.map(move |page| {
+        for link in page? {
+            let Sums { clicks, before, bots } = sums_of(link.id);
+            let created = link.created_at.with_timezone(&zone).date_naive().to_string();
+            let about = [link.short_url, link.title.unwrap_or_default(), link.url, link.tags.join(", "), created];
+            sheet.row(about.into_iter().chain([clicks, before, bots, link.clicks].map(|count| count.to_string())));
+        }
+        Ok(sheet.take())
+    });
+    let file_name = format!("duan-report-{}-{}.csv", span.from, span.to);
+    Ok(Sheet { file_name, content: stream::iter([Ok(head)]).chain(rows).boxed() })
+}

@@ -1,0 +1,55 @@
+//! The admin's overview: clicks, links and users over time, and where links lead.
+
+use super::bars::{Breakdown, Names};
+use super::chart::Chart;
+use super::range::{RangePicker, asked};
+use super::report::clicks_card;
+use super::{Figure, live};
+use crate::model::stats::{Overview, Point, Stats};
+use crate::model::text::stats as text;
+use crate::ui::kit::*;
+
+#[server(prefix = "/app/fn", endpoint = "overview")]
+async fn site_overview(#[server(default)] asked: String) -> Result<Overview> {
+    use crate::server::stats;
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    stats::overview(&app, &actor, &stats::Asked::read(&asked, &actor)?.query).await
+}
+
+#[component]
+pub fn OverviewPage() -> impl IntoView {
+    let (overview, pointed) = (live(load(|| site_overview(asked()))), [(); 3].map(|()| RwSignal::new(None)));
+    let body = move |overview: Overview| {
+        let Overview { site, stats, new_links, new_users, hosts_by_links, hosts_by_clicks } = overview;
+        let clicks = clicks_card(&stats, pointed[0]);
+        let links = growth(&stats, text::new_links(), new_links, site.links, pointed[1]);
+        let users = growth(&stats, text::new_users(), new_users, site.users, pointed[2]);
+        view! {
+            <div class="stack">
+                {clicks}
+                <div class="columns wide">{links}{users}</div>
+                <div class="columns wide">
+                    <Breakdown title=text::hosts_by_links() shares=hosts_by_links names=Names::Addresses total=site.links/>
+                    <Breakdown
+                        title=text::hosts_by_clicks() shares=hosts_by_clicks names=Names::Addresses
+                        note=Some(text::hosts_by_clicks_note())
+                    />
+                </div>
+            </div>
+        }
+    };
+    view! { <Page title=t(text::overview())><RangePicker/>{overview.view(body)}</Page> }
+}
+
+fn growth(stats: &Stats, label: Text, counts: Vec<i64>, total: i64, pointed: RwSignal<Option<usize>>) -> AnyView {
+    let (sum, interval, heading) = (counts.iter().sum(), stats.interval, label.clone());
+    let series = stats.series.iter().zip(counts).map(|(point, clicks)| Point { start: point.start.clone(), clicks });
+    let series = series.collect();
+    view! {
+        <Card class="growth">
+            <dl class="figures"><Figure label=heading value=sum>{t(text::in_all(total))}</Figure></dl>
+            <Chart label series interval pointed/>
+        </Card>
+    }
+    .into_any()
+}

@@ -1,0 +1,126 @@
+//! The statistics of one link, of a tag, and of all of a user's links: one page in three frames.
+
+use serde::{Deserialize, Serialize};
+
+use super::bars::{Breakdown, Countries, Names};
+use super::chart::Chart;
+use super::range::{RangePicker, asked, intervals};
+use super::{Figure, live};
+use crate::model::link::Link;
+use crate::model::stats::Stats;
+use crate::model::text::stats as text;
+use crate::ui::kit::*;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    stats: Stats,
+    knows_countries: bool,
+}
+
+#[server(prefix = "/app/fn", endpoint = "statistics")]
+async fn statistics(link: Option<i64>, #[server(default)] asked: String) -> Result<Report> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let asked = crate::server::stats::Asked::read(&asked, &actor)?;
+    let stats = asked.stats(&app, &actor, link).await?;
+    Ok(Report { stats, knows_countries: app.config.geoip_db.is_some() })
+}
+
+#[server(prefix = "/app/fn", endpoint = "statistics-link")]
+async fn counted_link(id: i64) -> Result<Link> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::get(&app, &actor, id).await
+}
+
+#[component]
+pub fn LinkStatsPage() -> impl IntoView {
+    let (id, pointed) = (path_id(), RwSignal::new(None));
+    let link = load(move || counted_link(id.get()));
+    let report = live(load(move || statistics(Some(id.get()), asked())));
+    link.view(move |link| {
+        let id = link.id;
+        view! {
+            <div class="page">
+                <LinkHeader link/>
+                <RangePicker/>
+                {report.view(move |report| body(report, Some(id), pointed))}
+            </div>
+        }
+    })
+}
+
+#[component]
+pub fn StatsPage() -> impl IntoView {
+    let (tag, pointed) = (Memo::new(|_| query("tag")), RwSignal::new(None));
+    let report = live(load(|| statistics(None, asked())));
+    move || {
+        let title = t(tag.get().map_or_else(text::all_my_links, text::tagged));
+        let actions = view! {
+            {tag.get().map(|_| view! { <a class="button" href=|| href_with(&[("tag", "")])>{t(text::show_all_links())}</a> })}
+            <a class="button primary" rel="external" download="" href=|| format!("/app/download/report?{}", asked())>
+                <Icon glyph=Glyph::Download/>{t(text::download_report())}
+            </a>
+        };
+        view! {
+            <Page title actions=actions.into_any()>
+                <RangePicker/>
+                {report.view(move |report| body(report, None, pointed))}
+            </Page>
+        }
+    }
+}
+
+fn body(Report { stats, knows_countries }: Report, link: Option<i64>, pointed: RwSignal<Option<usize>>) -> AnyView {
+    let download =
+        format!("/app/download/statistics{}?{}", link.map(|id| format!("/{id}")).unwrap_or_default(), asked());
+    let (chart, tz) = (clicks_card(&stats, pointed), stats.tz);
+    let targets = (!stats.targets.is_empty())
+        .then(|| view! { <Breakdown title=text::split_targets() shares=stats.targets names=Names::Addresses/> });
+    view! {
+        <div class="stack">
+            {chart}
+            {targets}
+            <div class="columns wide">
+                <Breakdown title=text::referrers() shares=stats.referrers/>
+                <Countries shares=stats.countries known=knows_countries/>
+            </div>
+            <div class="columns">
+                <Breakdown title=text::devices() shares=stats.devices/>
+                <Breakdown title=text::browsers() shares=stats.browsers/>
+                <Breakdown title=text::systems() shares=stats.systems/>
+            </div>
+            <div class="heading">
+                <p class="muted small">{t(text::how_counted(tz))}</p>
+                <a class="button" rel="external" download="" href=download><Icon glyph=Glyph::Download/>{t(text::download_figures())}</a>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+/// The total, its change, the robots, and the chart.
+pub fn clicks_card(stats: &Stats, pointed: RwSignal<Option<usize>>) -> AnyView {
+    let (clicks, before, bots) = (stats.clicks, stats.previous_clicks, stats.bots);
+    let change = (before > 0).then(|| {
+        let percent = ((clicks - before).abs() * 200 / before + 1) / 2;
+        let (sign, tone) = match clicks.cmp(&before) {
+            std::cmp::Ordering::Greater => ("+", Tone::Success),
+            std::cmp::Ordering::Less => ("−", Tone::Warning),
+            std::cmp::Ordering::Equal => ("±", Tone::Neutral),
+        };
+        view! { <Badge label=format!("{sign}{}%", grouped(percent)) tone/>" " }
+    });
+    let (intervals, series, interval) = (intervals(stats), stats.series.clone(), stats.interval);
+    view! {
+        <Card>
+            <div class="heading totals">
+                <dl class="figures">
+                    <Figure label=text::clicks() value=clicks>{change}{t(text::period_before(before))}</Figure>
+                    <Figure label=text::robots() value=bots>{t(text::counted_apart())}</Figure>
+                </dl>
+                {intervals}
+            </div>
+            <Chart label=text::clicks() series interval pointed/>
+        </Card>
+    }
+    .into_any()
+}

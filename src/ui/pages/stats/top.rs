@@ -1,0 +1,99 @@
+//! The most visited links: one's own, or for an admin everyone's.
+
+use super::bars::{Breakdown, Countries};
+use super::{Figure, live, percent};
+use crate::model::stats::{Period, Ranked, Ranking, Scope};
+use crate::model::text::stats as text;
+use crate::ui::kit::*;
+
+const PERIODS: [(&str, Period); 4] =
+    [("day", Period::Day), ("week", Period::Week), ("month", Period::Month), ("all", Period::All)];
+
+#[server(prefix = "/app/fn", endpoint = "ranking")]
+async fn most_visited(period: Option<Period>, scope: Option<Scope>) -> Result<Ranking> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::stats::ranking(&app, &actor, crate::model::stats::TopQuery { period, scope, limit: None }).await
+}
+
+fn period() -> Period {
+    let asked = query("period");
+    PERIODS.iter().find(|period| Some(period.0) == asked.as_deref()).map(|period| period.1).unwrap_or_default()
+}
+
+fn scope() -> Scope {
+    if query("scope").as_deref() == Some("all") { Scope::All } else { Scope::Mine }
+}
+
+#[component]
+pub fn TopPage() -> impl IntoView {
+    let ranked = live(load(|| most_visited(Some(period()), Some(scope()))));
+    let periods = || {
+        PERIODS.map(|(name, choice)| {
+            let label =
+                [text::last_day_hours(), text::days(7), text::days(30), text::all_time()][choice as usize].clone();
+            view! { <Tab href=href_with(&[("period", name)]) label=t(label) current=choice == period()/> }
+        })
+    };
+    let scopes = || {
+        [("", Scope::Mine, text::mine()), ("all", Scope::All, text::everyones())].map(|(name, choice, label)| {
+            view! { <Tab href=href_with(&[("scope", name)]) label=t(label) current=choice == scope()/> }
+        })
+    };
+    let is_admin = me().is_some_and(|me| me.is_admin);
+    let actions = view! {
+        {is_admin.then(|| view! { <Tabs label=t(text::whose()) segmented=true>{scopes}</Tabs> })}
+        <Tabs label=t(text::range()) segmented=true>{periods}</Tabs>
+    };
+    view! { <Page title=t(text::most_visited()) actions=actions.into_any()>{ranked.view(body)}</Page> }
+}
+
+fn body(ranking: Ranking) -> AnyView {
+    let Ranking { items, clicks, bots, referrers, countries, knows_countries, site } = ranking;
+    let site = site.map(|site| {
+        view! { <Figure label=text::links() value=site.links/> <Figure label=text::users() value=site.users/> }
+    });
+    let most = items.first().map_or(0, |item| item.clicks);
+    let list = if items.is_empty() {
+        view! {
+            <Empty icon=Glyph::Trend title=t(text::no_clicks()) text=t(text::no_clicks_advice())>
+                <a class="button" href="/app/links">{t(text::go_to_links())}</a>
+            </Empty>
+        }
+        .into_any()
+    } else {
+        view! { <ol class="ranking">{items.into_iter().map(|item| row(item, most)).collect_view()}</ol> }.into_any()
+    };
+    view! {
+        <div class="top">
+            <Card class="flush">
+                <dl class="figures">
+                    <Figure label=text::clicks() value=clicks/>
+                    <Figure label=text::robots() value=bots/>
+                    {site}
+                </dl>
+                {list}
+            </Card>
+            <div class="stack">
+                <Breakdown title=text::referrers() shares=referrers/>
+                <Countries shares=countries known=knows_countries/>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn row(Ranked { link, clicks, trend, owner }: Ranked, most: i64) -> AnyView {
+    let about = link.title.unwrap_or_else(|| bare(&link.url));
+    view! {
+        <li>
+            <div class="about">
+                <a class="truncate" href=format!("/app/links/{}", link.id)>{bare(&link.short_url)}</a>
+                <span class="muted small truncate">{owner.map(|owner| format!("{owner} · "))}{about}</span>
+            </div>
+            <Sparkline values=trend/>
+            <strong class="number">{grouped(clicks)}<span class="visually-hidden">" "{t(text::clicks())}</span></strong>
+            <svg class="meter" aria-hidden="true"><rect rx="2" height="100%" width=percent(clicks, most)/></svg>
+        </li>
+    }
+    .into_any()
+}
