@@ -113,7 +113,7 @@ async function enter(page: Page, address: string, email: string): Promise<void> 
   await ready(page);
 }
 
-export const signIn = (page: Page, email: string) => enter(page, "/app/login", email);
+export const signIn = (page: Page, email: string, origin = "") => enter(page, `${origin}/app/login`, email);
 
 /** Needs an admin to exist already. */
 export const signUp = (page: Page, email: string) => enter(page, "/app/signup", email);

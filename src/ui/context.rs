@@ -92,6 +92,11 @@ pub fn me() -> Option<Me> {
     context().frame.with_untracked(|frame| frame.me.clone())
 }
 
+/// What every short URL on the default domain starts with; no final slash.
+pub fn base_url() -> String {
+    context().frame.with_untracked(|frame| frame.base_url.clone())
+}
+
 /// False on the server and while hydrating, then true. Reactive.
 pub fn hydrated() -> bool {
     context().hydrated.get()

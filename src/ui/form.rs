@@ -129,6 +129,10 @@ pub fn Form(
 ) -> impl IntoView {
     let scope = Scope { id: StoredValue::new((action.clone(), key.clone())), claimed: StoredValue::new(Vec::new()) };
     let submit = move |event: SubmitEvent| {
+        // A button with an address of its own, such as a download, is the browser's business.
+        if event.submitter().is_some_and(|button| button.has_attribute("formaction")) {
+            return;
+        }
         event.prevent_default();
         let form: HtmlFormElement = event_target(&event);
         let Some(fields) = fields_of(&form, event.submitter()).filter(|_| !untrack(|| scope.pending())) else { return };
@@ -152,8 +156,16 @@ pub fn Form(
         });
     };
     let error = move || scope.unclaimed_error().map(|error| view! { <Notice tone=Tone::Danger>{error}</Notice> });
+    // When a list changes, Leptos reuses a row's elements for another row, which must not inherit what was typed there.
+    let (element, whose) = (NodeRef::<leptos::html::Form>::new(), scope.element_id(""));
+    element.on_load(move |form| {
+        if form.get_attribute("data-form").is_some_and(|before| before != whose) {
+            form.reset();
+        }
+        form.set_attribute("data-form", &whose).ok();
+    });
     view! {
-        <form method="post" id=id class=class on:submit=submit>
+        <form node_ref=element method="post" id=id class=class on:submit=submit>
             <input type="hidden" name=ACTION_FIELD value=action/>
             <input type="hidden" name=KEY_FIELD value=key/>
             <Provider value=scope>{children()}</Provider>

@@ -5,6 +5,7 @@ mod faults;
 mod links;
 mod moderation;
 mod operations;
+mod pages;
 mod stats;
 mod support;
 mod transfer;

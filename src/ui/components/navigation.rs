@@ -5,7 +5,7 @@ use std::time::Duration;
 use leptos::prelude::*;
 use leptos_router::hooks::use_params_map;
 use wasm_bindgen::JsCast;
-use web_sys::HtmlFormElement;
+use web_sys::{HtmlFormElement, HtmlInputElement, HtmlSelectElement};
 
 use super::{Field, Glyph, Icon};
 use crate::model::page::encoded;
@@ -54,9 +54,16 @@ pub fn Filters(children: Children) -> impl IntoView {
     let mut soon = debounce(Duration::from_millis(200), move |form: HtmlFormElement| apply(&form));
     let form_of =
         |event: &web_sys::Event| event.current_target().and_then(|form| form.dyn_into::<HtmlFormElement>().ok());
+    let element = NodeRef::<leptos::html::Form>::new();
+    Effect::new(move || {
+        context().query.track();
+        if let Some(form) = element.get() {
+            untrack(|| follow_url(&form));
+        }
+    });
     view! {
         <form
-            method="get" class="filters" role="search"
+            node_ref=element method="get" class="filters" role="search"
             on:input=move |event| form_of(&event).into_iter().for_each(&mut soon)
             on:submit=move |event| {
                 event.prevent_default();
@@ -66,6 +73,23 @@ pub fn Filters(children: Children) -> impl IntoView {
             {children()}
             <button type="submit" class="button without-script">{t(text::apply())}</button>
         </form>
+    }
+}
+
+/// Brings the search field and the lists up to date after a link or the Back button changed the URL.
+fn follow_url(form: &HtmlFormElement) {
+    let controls = form.elements();
+    for control in (0..controls.length()).filter_map(|index| controls.item(index)) {
+        let value = control.get_attribute("name").and_then(|name| query(&name)).unwrap_or_default();
+        if let Some(list) = control.dyn_ref::<HtmlSelectElement>() {
+            let before = list.selected_index();
+            list.set_value(&value);
+            if list.selected_index() < 0 {
+                list.set_selected_index(before);
+            }
+        } else if control.matches("input[type=search]:not(:focus)").unwrap_or(false) {
+            control.unchecked_into::<HtmlInputElement>().set_value(&value);
+        }
     }
 }
 

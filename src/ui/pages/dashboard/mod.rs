@@ -1,8 +1,40 @@
-//! The dashboard.
+//! The dashboard: one field and a button to make a link, and under them the links made so far.
 
+mod create;
+mod hints;
+mod list;
+mod selection;
+
+use create::NewLink;
+use list::LinkList;
+
+use crate::model::text::{dashboard as text, layout};
+use crate::ui::context::base_url;
 use crate::ui::kit::*;
 
 #[component]
 pub fn DashboardPage() -> impl IntoView {
-    view! { <Page title="DashboardPage">""</Page> }
+    let tags = view! { <a class="button" href="/app/tags"><Icon glyph=Glyph::Tag/>{t(text::tags())}</a> };
+    view! {
+        <Page title=t(layout::links()) actions=tags.into_any()>
+            <NewLink/>
+            <LinkList/>
+            <Bookmarklet/>
+        </Page>
+    }
+}
+
+/// Opens the dashboard with the address and title of the page that the browser shows.
+#[component]
+fn Bookmarklet() -> impl IntoView {
+    let script = format!(
+        "javascript:void open('{}/app/links?url='+encodeURIComponent(location.href)+'&title='+encodeURIComponent(document.title))",
+        base_url()
+    );
+    view! {
+        <p class="bookmarklet row muted small with-script">
+            {t(text::drag_it())}
+            <a class="button small" href=script on:click=|event| event.prevent_default()>{t(text::bookmarklet())}</a>
+        </p>
+    }
 }

@@ -1,0 +1,88 @@
+//! What the form for a new link can say before it is sent: about the URL, and about the alias.
+
+use std::time::Duration;
+
+use crate::model::link::Link;
+use crate::model::page::encoded;
+use crate::model::post::split_shared;
+use crate::model::text::dashboard as text;
+use crate::ui::kit::*;
+
+/// Follows `typed` with `ask`'s answer about it, once typing has paused. An answer about older text is dropped.
+fn follow<T, F>(typed: RwSignal<String>, ask: fn(String) -> F) -> RwSignal<Option<Result<T>>>
+where
+    T: Send + Sync + 'static,
+    F: Future<Output = Result<T>> + 'static,
+{
+    let answer = RwSignal::new(None);
+    Effect::new(move || {
+        let text = typed.get();
+        answer.set(None);
+        let is_current = move |text: &str| typed.try_with_untracked(|typed| typed == text) == Some(true);
+        let look = async move {
+            if !text.trim().is_empty() && is_current(&text) {
+                let found = ask(text.clone()).await;
+                if is_current(&text) {
+                    answer.set(Some(found));
+                }
+            }
+        };
+        set_timeout(|| leptos::task::spawn_local(look), Duration::from_millis(250));
+    });
+    answer
+}
+
+#[server(prefix = "/app/fn", endpoint = "check-alias")]
+async fn check_alias(alias: String, domain: Option<String>) -> Result<()> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::check_alias(&app, &actor, &alias, &domain.unwrap_or_default(), None).await
+}
+
+#[component]
+pub fn AliasHint(alias: RwSignal<String>) -> impl IntoView {
+    let answer = follow(alias, |alias| check_alias(alias, super::create::field("domain").map(|field| field.value())));
+    let hint = move || {
+        Some(match answer.get()? {
+            Ok(()) => ("available", text::alias_is_free(alias.get_untracked().trim())),
+            Err(error) => ("taken", *error.detail),
+        })
+        .map(|(class, words)| view! { <span class=class>{t(words)}</span> })
+    };
+    view! { <p class="hint" aria-live="polite">{hint}</p> }
+}
+
+#[server(prefix = "/app/fn", endpoint = "find-shortened")]
+async fn find_shortened(url: String) -> Result<Option<Link>> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    crate::server::links::already_shortened(&app, &actor, &url).await
+}
+
+/// Offers the URL inside a shared text, or points at the link that already leads there.
+#[component]
+pub fn UrlHint(url: RwSignal<String>) -> impl IntoView {
+    let answer = follow(url, find_shortened);
+    let existing = move || {
+        let link = answer.get()?.ok()??;
+        let (href, name) = (format!("/app/links/{}", link.id), bare(&link.short_url));
+        Some(view! {
+            <Notice>
+                <div class="row">
+                    {t(text::already_shortened())}<a href=href>{name}</a><CopyButton text=link.short_url class="small"/>
+                </div>
+            </Notice>
+        })
+    };
+    let offer = move || {
+        let (found, title) = url.with(|typed| split_shared(typed))?;
+        let href = format!("/app/links?url={}&title={}", encoded(&found), encoded(&title));
+        let accept = move |event: leptos::ev::MouseEvent| {
+            event.prevent_default();
+            super::create::fill_in(&found, &title);
+            url.set(found.clone());
+        };
+        Some(
+            view! { <Notice>{t(text::holds_a_url())}" "<a href=href on:click=accept>{t(text::use_the_url())}</a></Notice> },
+        )
+    };
+    (existing, offer)
+}

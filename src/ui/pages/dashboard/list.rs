@@ -1,0 +1,170 @@
+//! The list of links, with its search, filters and pages.
+
+use serde::{Deserialize, Serialize};
+
+use super::selection::{ChangeLinks, SELECTION, Selection};
+use crate::model::link::{Link, LinkQuery, Sort, Status};
+use crate::model::page::encoded;
+use crate::model::text::{dashboard as text, layout};
+use crate::ui::kit::*;
+use crate::ui::pages::links::list_tags;
+
+const PAGE_SIZE: u32 = 25;
+const STATUSES: [(&str, Status); 5] = [
+    ("active", Status::Active),
+    ("scheduled", Status::Scheduled),
+    ("expired", Status::Expired),
+    ("disabled", Status::Disabled),
+    ("blocked", Status::Blocked),
+];
+
+fn orders() -> [(&'static str, Sort, Text); 3] {
+    [
+        ("", Sort::Newest, text::newest()),
+        ("oldest", Sort::Oldest, text::oldest()),
+        ("clicks", Sort::Clicks, text::most_clicked()),
+    ]
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Listing {
+    /// Each link with its clicks over the last 30 days.
+    rows: Vec<(Link, Vec<i64>)>,
+    next: Option<String>,
+}
+
+#[server(prefix = "/app/fn", endpoint = "list-links")]
+async fn list_links(#[server(default)] wanted: LinkQuery) -> Result<Listing> {
+    use crate::server::{http::call, links, stats};
+    let (app, actor) = call::signed_in().await?;
+    let page = links::list(&app, &actor, wanted).await?;
+    let ids: Vec<i64> = page.items.iter().map(|link| link.id).collect();
+    let trends = stats::trends(&app, &ids, crate::model::stats::Period::Month).await?;
+    Ok(Listing { rows: page.items.into_iter().zip(trends).collect(), next: page.next })
+}
+
+fn wanted() -> LinkQuery {
+    let (status, sort) = (query("status").unwrap_or_default(), query("sort").unwrap_or_default());
+    LinkQuery {
+        q: query("q"),
+        tag: query("tag"),
+        status: STATUSES.iter().find(|choice| choice.0 == status).map(|choice| choice.1),
+        sort: orders().iter().find(|choice| choice.0 == sort).map(|choice| choice.1),
+        limit: Some(PAGE_SIZE),
+        cursor: query("cursor"),
+    }
+}
+
+#[component]
+pub fn LinkList() -> impl IntoView {
+    let listing = load(|| list_links(wanted()));
+    let tags = load(list_tags);
+    let selected = RwSignal::new(Vec::new());
+    // What is no longer shown is no longer selected.
+    Effect::new(move || {
+        wanted();
+        selected.set(Vec::new());
+    });
+    let choice = |name: &'static str, label, any: Option<Text>, options: Vec<(String, String)>| {
+        let options = any.map(|any| (String::new(), t(any))).into_iter().chain(options).collect();
+        view! { <Select name label=t(label) options value=untrack(|| query(name)).unwrap_or_default() hide_label=true/> }
+    };
+    let statuses = STATUSES.map(|(value, status)| (value.to_owned(), t(status_name(status)))).to_vec();
+    let orders = orders().map(|(value, _, name)| (value.to_owned(), t(name))).to_vec();
+    let by_tag = tags.view(move |tags| {
+        let options: Vec<_> = tags.into_iter().map(|tag| (tag.name.clone(), tag.name)).collect();
+        (!options.is_empty()).then(|| choice("tag", text::tag(), Some(text::any_tag()), options))
+    });
+    let links = listing.view(move |Listing { rows, next }| {
+        if rows.is_empty() {
+            return Nothing().into_any();
+        }
+        let shown = rows.iter().map(|row| row.0.id).collect();
+        let rows = rows.into_iter().map(|(link, trend)| view! { <Row link trend selected/> }).collect_view();
+        view! { <Selection shown selected/><ul class="link-list">{rows}</ul><Pager next/> }.into_any()
+    });
+    view! {
+        <Card class="flush links">
+            <h2 class="visually-hidden">{t(text::your_links())}</h2>
+            <Filters>
+                <Search label=t(text::search())/>
+                {choice("status", text::status(), Some(text::any_status()), statuses)}
+                {by_tag}
+                {choice("sort", text::order(), None, orders)}
+            </Filters>
+            {links}
+        </Card>
+    }
+}
+
+#[component]
+fn Nothing() -> impl IntoView {
+    let (icon, title, lead, href, label) = if ["q", "tag", "status", "cursor"].iter().any(|name| query(name).is_some())
+    {
+        (Glyph::Search, text::no_match(), text::no_match_lead(), "/app/links", text::clear_filters())
+    } else {
+        (Glyph::Link, text::no_links(), text::no_links_lead(), "/app/import", text::import_links())
+    };
+    view! { <Empty icon title=t(title) text=t(lead)><a class="button" href=href>{t(label)}</a></Empty> }
+}
+
+#[component]
+fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<i64>>) -> impl IntoView {
+    let (id, name) = (link.id, bare(&link.short_url));
+    let page = move |rest: &str| format!("/app/links/{id}{rest}");
+    let pick = move |event| {
+        selected.update(|selected| {
+            selected.retain(|other| *other != id);
+            selected.extend(event_target_checked(&event).then_some(id));
+        });
+    };
+    let tag = |tag: String| {
+        let href = format!("/app/links?tag={}", encoded(&tag));
+        view! { <a class="badge" href=href>{tag}</a> }
+    };
+    let action = |op: &'static str, glyph, label: Text| {
+        let label = t(label);
+        let title = label.clone();
+        view! { <button class="button quiet icon-only" name="op" value=op title=title><Icon glyph/><span>{label}</span></button> }
+    };
+    let switch = if link.disabled {
+        action("enable", Glyph::Check, text::enable())
+    } else {
+        action("disable", Glyph::Ban, text::disable())
+    };
+    let ends = link.expires_at.filter(|_| link.status == Status::Active).map(|end| t(text::expires_on(date_time(end))));
+    let about = link.title.map_or_else(String::new, |title| title + " · ") + &bare(&link.url);
+    let (select, status) = (t(text::select(&name)), link.status);
+    view! {
+        <li class="link-row">
+            <label class="pick">
+                <input
+                    type="checkbox" name="ids[]" value=id form=SELECTION aria-label=select
+                    prop:checked=move || selected.with(|selected| selected.contains(&id)) on:change=pick
+                />
+            </label>
+            <div class="link-about">
+                <div class="row">
+                    <a class="link-name truncate" href=page("")>{name}</a>
+                    {(status != Status::Active).then(|| view! { <StatusBadge status/> })}
+                    {link.has_password.then(|| view! {
+                        <span class="link-facts" role="img" aria-label=t(text::has_password())><Icon glyph=Glyph::Lock/></span>
+                    })}
+                    {link.tags.into_iter().map(tag).collect_view()}
+                    {ends.map(|ends| view! { <span class="link-facts">{ends}</span> })}
+                </div>
+                <p class="link-facts truncate">{about}</p>
+            </div>
+            <a class="link-clicks number" href=page("")><Sparkline values=trend/><span>{t(text::clicks(link.clicks))}</span></a>
+            <Form action=ChangeLinks::PATH key=id.to_string() class="inline">
+                <Hidden name="ids[]" value=id/>
+                <CopyButton text=link.short_url class="quiet icon-only"/>
+                <a class="button quiet icon-only" href=page("/edit") title=t(layout::edit())>
+                    <Icon glyph=Glyph::Edit/><span>{t(layout::edit())}</span>
+                </a>
+                {switch}
+                {action("delete", Glyph::Trash, layout::delete())}
+            </Form>
+        </li>
+    }
+}

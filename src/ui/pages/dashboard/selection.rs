@@ -1,0 +1,61 @@
+//! Doing one thing to many links, and undoing it.
+
+use crate::model::link::BulkAction;
+use crate::model::text::{dashboard as text, layout};
+use crate::ui::kit::*;
+
+/// The id of the form that the rows' checkboxes belong to.
+pub const SELECTION: &str = "selection";
+
+#[server(prefix = "/app/fn", endpoint = "change-links")]
+pub async fn change_links(
+    op: BulkAction,
+    #[server(default)] ids: Vec<i64>,
+    #[server(default)] tag: String,
+) -> Result<Done> {
+    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let changed = crate::server::links::bulk(&app, &actor, op, &ids, &tag).await?;
+    let done = Done::saying(match op {
+        BulkAction::Tag => text::tagged(changed.len()),
+        BulkAction::Untag => text::untagged(changed.len()),
+        BulkAction::Disable => text::disabled(changed.len()),
+        BulkAction::Enable => text::enabled(changed.len()),
+        BulkAction::Delete => text::deleted(changed.len()),
+        BulkAction::Restore => text::restored(changed.len()),
+    });
+    if changed.is_empty() {
+        return Ok(done);
+    }
+    let inverse = serde_json::json!(op.inverse()).as_str().unwrap_or_default().to_owned();
+    let ids = changed.iter().map(|id| ("ids[]", id.to_string()));
+    Ok(done.with_undo(ChangeLinks::PATH, ids.chain([("op", inverse), ("tag", tag)])))
+}
+
+/// The bar above the list. Its buttons appear once a row is ticked.
+#[component]
+pub fn Selection(shown: Vec<i64>, selected: RwSignal<Vec<i64>>) -> impl IntoView {
+    let (total, count) = (shown.len(), move || selected.with(Vec::len));
+    let select_all = move |event| selected.set(if event_target_checked(&event) { shown.clone() } else { Vec::new() });
+    let button = |op: &'static str, label, class| view! { <Submit name="op" value=op label=t(label) class/> };
+    view! {
+        <Form action=ChangeLinks::PATH id=SELECTION class="selection" reset=true on_done=move |()| selected.set(Vec::new())>
+            <label class="pick with-script">
+                <input
+                    type="checkbox" aria-label=t(text::select_all()) on:change=select_all
+                    prop:checked=move || count() == total prop:indeterminate=move || (1..total).contains(&count())
+                />
+            </label>
+            <span aria-live="polite">{move || t(if count() == 0 { text::select_to_change() } else { text::selected(count()) })}</span>
+            <div class="row">
+                <Field name="tag" label=t(text::tag()) placeholder=t(text::tag()) hide_label=true autocomplete="off"/>
+                {button("tag", text::add_tag(), "small")}
+                {button("disable", text::disable(), "small")}
+                {button("enable", text::enable(), "small")}
+                <button class="button small" formaction="/app/qr.zip" formmethod="get">
+                    <Icon glyph=Glyph::Download/>{t(text::qr_codes())}
+                </button>
+                {button("delete", layout::delete(), "small danger")}
+            </div>
+        </Form>
+    }
+}

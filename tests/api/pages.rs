@@ -1,0 +1,126 @@
+//! Pages as a browser without JavaScript meets them: who is let in, the forms, the headers and the languages.
+
+use reqwest::Method;
+use serde_json::json;
+
+use crate::support::{Client, Reply, Server};
+
+const CREATE: (&str, &str) = ("_action", "/app/fn/create-link");
+
+#[tokio::test]
+async fn a_page_leads_a_stranger_to_sign_in_and_refuses_a_user_the_admins_pages() {
+    let server = Server::start().await;
+    let stranger = server.visitor();
+    assert_eq!(stranger.get("/").await.header("location"), "/app/login");
+    let asked = stranger.get("/app/links?q=a%20b&tag=c").await.expect(303);
+    assert_eq!(asked.header("location"), "/app/login?next=%2Fapp%2Flinks%3Fq%3Da%2520b%26tag%3Dc");
+    stranger.get("/app/nowhere").await.expect(404);
+    stranger.form("/app/fn/nothing", &[]).await.expect(404);
+
+    let user = signed_in(&server).await;
+    assert_eq!(user.get("/").await.header("location"), "/app/links");
+    assert!(user.get("/app/admin/users").await.expect(403).text().contains("Only an admin"));
+    for missing in ["/app/links/999", "/app/links/none/edit"] {
+        user.get(missing).await.expect(404);
+    }
+}
+
+#[tokio::test]
+async fn a_refused_form_comes_back_with_its_error_and_all_that_was_typed_but_the_password() {
+    let server = Server::start().await;
+    let user = signed_in(&server).await;
+    let fields = [CREATE, ("url", "https://example.com/\"><b>"), ("alias", "a b"), ("password", "sesame-42")];
+    let page = user.form("/app/links", &fields).await.expect(422).text();
+    assert!(page.contains(r#"value="https://example.com/&quot;&gt;&lt;b&gt;""#) && page.contains(r#"value="a b""#));
+    assert_eq!(page.matches(r#"aria-invalid="true""#).count(), 1);
+    assert!(!page.contains("sesame-42") && !page.contains("<b>"));
+
+    let page = user.form("/app/links", &[CREATE, ("url", "example.com"), ("alias", "fine")]).await.expect(200).text();
+    assert!(page.contains("Your short link is ready"));
+    assert_eq!(server.visit("/fine").await.header("location"), "https://example.com/");
+}
+
+#[tokio::test]
+async fn a_malformed_or_oversized_form_is_refused_and_never_a_fault() {
+    let server = Server::start().await;
+    let user = signed_in(&server).await;
+    let huge = "a".repeat(1 << 20);
+    user.form("/app/links", &[]).await.expect(404);
+    user.form("/app/links", &[CREATE]).await.expect(422);
+    user.form("/app/links", &[CREATE, ("url[a][b]", "\0")]).await.expect(422);
+    user.form("/app/links", &[CREATE, ("url", &huge)]).await.expect(413);
+    assert_eq!(user.form("/app/fn/create-link", &[("url", &huge)]).await.expect(413).json()["code"], "too_large");
+    for query in ["q=%00", "cursor=%ff", "status=x&sort=y", "tag=%00", "url=%ff%00&title=%3C", "__path=a&__err=b"] {
+        let status = user.get(&format!("/app/links?{query}")).await.status;
+        assert!(matches!(status, 200 | 422), "{query} gave {status}");
+    }
+}
+
+#[tokio::test]
+async fn a_form_from_another_site_is_refused() {
+    let server = Server::start().await;
+    let user = signed_in(&server).await;
+    for path in ["/app/links", "/app/fn/create-link"] {
+        for (name, value) in [("sec-fetch-site", "cross-site"), ("origin", "https://example.net")] {
+            let request = user.request(Method::POST, path).header(name, value).form(&[CREATE, ("url", "example.com")]);
+            assert!(Reply::to(request).await.expect(403).text().contains("from another site"));
+        }
+    }
+    assert_eq!(server.db.number("SELECT count(*) FROM links").await, 0);
+}
+
+#[tokio::test]
+async fn every_inline_script_carries_a_nonce_that_is_new_for_each_page() {
+    let server = Server::start().await;
+    let mut nonces = Vec::new();
+    for _ in 0..2 {
+        let page = server.visit("/app/login").await.expect(200);
+        let policy = page.header("content-security-policy");
+        let nonce = policy.split("'nonce-").nth(1).unwrap().split('\'').next().unwrap().to_owned();
+        assert!(policy.starts_with("default-src 'none'") && !policy.contains("unsafe-inline"));
+        assert_eq!(page.text().matches("<script").count(), page.text().matches(&format!("nonce=\"{nonce}\"")).count());
+        assert_eq!([page.header("referrer-policy"), page.header("cache-control")], ["same-origin", "no-store"]);
+        nonces.push(nonce);
+    }
+    assert_ne!(nonces[0], nonces[1]);
+    let packed = server.visit_with("/app/login", &[("accept-encoding", "gzip")]).await;
+    assert_eq!(packed.header("content-encoding"), "gzip");
+}
+
+#[tokio::test]
+async fn the_language_switch_outranks_the_browser_and_never_leaves_the_site() {
+    let server = Server::start().await;
+    let visitor = server.visitor();
+    let ask = async |path: &str, name, value| Reply::to(visitor.request(Method::GET, path).header(name, value)).await;
+    assert!(ask("/missing", "accept-language", "fr, zh-TW;q=0.8").await.expect(404).text().contains("連結不存在"));
+    for (from, back) in [("http://localhost/a+?b", "/a+?b"), ("http://localhost//example.net", "/"), ("?", "/")] {
+        assert_eq!(ask("/app/language?to=zh-Hans", "referer", from).await.expect(303).header("location"), back);
+    }
+    assert!(ask("/missing", "accept-language", "zh-TW").await.text().contains("链接不存在"));
+    assert!(ask("/app/login", "accept-language", "en").await.text().contains(r#"lang="zh-Hans">"#));
+}
+
+#[tokio::test]
+async fn markup_in_the_sites_name_or_a_destination_stays_text() {
+    let server = Server::start().await;
+    let admin = server.admin("admin@example.com").await;
+    admin.link(json!({"alias": "seen", "url": "https://example.com/?a=1&lt=2#'"})).await;
+    let browser = sign_in(&server, "admin@example.com").await;
+    browser.form("/app/fn/save-site", &[("name", "</title><b>")]).await.expect(200);
+    for path in ["/seen+", "/missing", "/app/login"] {
+        let page = server.visit(path).await.text();
+        assert!(page.contains("&lt;/title") && !page.contains("<b>"), "{path}");
+    }
+    assert!(server.visit("/seen+").await.text().contains("?a=1&amp;lt=2"));
+}
+
+async fn signed_in(server: &Server) -> Client {
+    server.user("user@example.com").await;
+    sign_in(server, "user@example.com").await
+}
+
+async fn sign_in(server: &Server, email: &str) -> Client {
+    let browser = server.visitor();
+    browser.form("/app/fn/sign-in", &[("email", email), ("password", crate::support::PASSWORD)]).await.expect(200);
+    browser
+}
