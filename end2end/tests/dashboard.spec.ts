@@ -60,9 +60,9 @@ for (const javaScriptEnabled of [true, false]) {
       await toTwo("Add tag", "春 sale");
       await expect(rows(page).getByRole("link", { name: "春 sale" })).toHaveCount(2);
       await toTwo("Disable");
-      await expect(rows(page).getByText("Disabled")).toHaveCount(2);
+      await expect(rows(page).getByText("Disabled", { exact: true })).toHaveCount(2);
       await page.getByRole("button", { name: "Undo" }).click();
-      await expect(rows(page).getByText("Disabled")).toHaveCount(0);
+      await expect(rows(page).getByText("Disabled", { exact: true })).toHaveCount(0);
 
       const download = page.waitForEvent("download");
       await toTwo("QR codes");
@@ -190,7 +190,7 @@ test("a link that has expired says so to its owner and to visitors", async ({ pa
   await page.getByLabel("Expiry date").fill("2001-01-01");
   await shorten(page, "example.com/late");
   await expect(page.getByLabel("Expiry date")).toBeFocused();
-  await expect(page.getByRole("alert")).toContainText("past");
+  await expect(page.getByRole("alert")).toContainText("has passed");
 
   await user.link({ url: "https://example.com/", alias: "brief", expires_at: new Date(Date.now() + 3000).toISOString() });
   await expect.poll(async () => (await page.request.head("/brief", { maxRedirects: 0 })).status()).toBe(410);

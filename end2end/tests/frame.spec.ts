@@ -7,12 +7,12 @@ import { type Duan, expect, expectAccessible, PHONE, ready, screenshots, signIn,
 const GROUPS = {
   "signed-out": ["/app/login", "/app/login/code", "/app/signup", "/app/forgot", "/app/report", "/app/nowhere"],
   "visitors'": ["/missing", "/off", "/locked", "/open+", "/locked+"],
-  "links'": ["/app/links", "/app/links/1", "/app/links/1/edit", "/app/tags", "/app/post"],
+  "links'": ["/app/links", "/app/links/ID", "/app/links/ID/edit", "/app/tags", "/app/post"],
   "account's": ["/app/stats", "/app/top", "/app/import", "/app/settings"],
   "admin's": ["", "/reports", "/links", "/users", "/blocks", "/domains", "/audit", "/site"].map((page) => `/app/admin${page}`),
 };
 
-async function furnish(duan: Duan, page: Page): Promise<string> {
+async function furnish(duan: Duan, page: Page): Promise<{ email: string; id: number }> {
   const admin = await duan.admin();
   const open = await admin.link({ url: "https://example.com/a?b=c", alias: "open", title: "A title", tags: ["news"] });
   await admin.link({ url: "https://example.com/b", alias: "locked", password: "open sesame" });
@@ -20,25 +20,26 @@ async function furnish(duan: Duan, page: Page): Promise<string> {
   await admin.api("POST", "/reports", { short_url: open.short_url, reason: "spam", note: "Sent to me twice." });
   await admin.api("POST", "/admin/blocks", { host: "bad.example" });
   await page.request.get("/open", { maxRedirects: 0 });
-  return admin.email;
+  return { email: admin.email, id: open.id };
 }
 
 for (const [group, addresses] of Object.entries(GROUPS)) {
   test(`the ${group} pages are accessible, fit a phone and speak Chinese`, async ({ page, duan }) => {
     test.slow();
-    const admin = await furnish(duan, page);
-    if (group !== "signed-out") await signIn(page, admin);
+    const { email, id } = await furnish(duan, page);
+    if (group !== "signed-out") await signIn(page, email);
     const wide = page.viewportSize()!;
-    for (const address of addresses) {
+    for (const pattern of addresses) {
+      const address = pattern.replace("ID", String(id));
       await page.goto(address);
       await expectAccessible(page);
-      await screenshots(page, address.replaceAll(/\W/g, "_"));
+      await screenshots(page, pattern.replaceAll(/\W/g, "_"));
       await page.setViewportSize(PHONE);
       expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), address).toBe(PHONE.width);
       await page.setViewportSize(wide);
       for (const language of ["zh-CN", "zh-TW"]) {
         const html = await (await page.request.get(address, { headers: { "accept-language": language } })).text();
-        if (!address.startsWith("/app/links/1")) expect.soft(html, address).toMatch(/<title>[^<]*\p{Script=Han}/u);
+        if (address === pattern) expect.soft(html, address).toMatch(/<title>[^<]*\p{Script=Han}/u);
       }
     }
   });
@@ -75,7 +76,7 @@ test("an admin is told which setting does not fit the address or the proxy", asy
 });
 
 test("the sections open without a reload, and an unknown page is a 404 that leads home", async ({ page, duan }) => {
-  await signIn(page, await furnish(duan, page));
+  await signIn(page, (await furnish(duan, page)).email);
   let loads = 0;
   page.on("load", () => loads++);
   for (const name of ["Statistics", "Most visited", "Post", "Import", "Settings", "Admin", "Links"]) {

@@ -1,7 +1,7 @@
 //! The headers that protect pages, and the guard against cross-site posts.
 
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
-use axum::http::{HeaderName, HeaderValue};
+use axum::http::HeaderValue;
 use axum::response::Response;
 use tower_http::csrf::CsrfLayer;
 
@@ -25,7 +25,6 @@ pub fn protect(mut response: Response) -> Response {
         (CACHE_CONTROL, "no-store"),
         (REFERRER_POLICY, "same-origin"),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        (HeaderName::from_static("cross-origin-opener-policy"), "same-origin"),
     ];
     for (name, value) in headers {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
