@@ -9,6 +9,7 @@ mod files;
 pub mod frame;
 pub mod health;
 mod host_lists;
+mod my_data;
 pub mod pages;
 pub mod problem;
 mod qr;

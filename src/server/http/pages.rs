@@ -33,6 +33,7 @@ pub fn routes(app: &App) -> Router<App> {
     // Any other route that takes a session's cookie is merged in here, above the layers.
     pages
         .merge(super::host_lists::routes())
+        .merge(super::my_data::routes())
         .merge(super::qr::routes())
         .merge(super::reports::routes())
         .merge(super::sso::routes())

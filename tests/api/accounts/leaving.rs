@@ -25,6 +25,12 @@ async fn my_data_holds_my_account_and_links_and_no_secret() {
     for absent in ["example.com/his", "argon2", script.key.as_deref().unwrap()] {
         assert!(!reply.text().contains(absent), "{absent}");
     }
+
+    let elsewhere = Server::start().await;
+    let moved = elsewhere.user(ADA).await;
+    assert_eq!(signed_in(&elsewhere, ADA).await.get("/app/settings/data").await.json()["links"], json!([]));
+    let import = moved.request(reqwest::Method::POST, "/api/v1/imports").body(reply.body);
+    assert_eq!(Reply::to(import).await.expect(200).json()["imported"], 1);
 }
 
 #[tokio::test]
