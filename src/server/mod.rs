@@ -9,6 +9,7 @@ pub mod db;
 mod error;
 pub mod feed;
 pub mod http;
+mod limit;
 pub mod links;
 pub mod mail;
 pub mod metrics;

@@ -11,14 +11,16 @@ use crate::model::text::links as text;
 use crate::model::{Error, ErrorCode, Result, Text};
 
 /// duan uses only the paths below these, so an imported code may be one of them.
-pub(super) const FOLDERS: [&str; 3] = ["app", "api", "rest"];
-const FILES: [&str; 7] =
+pub const FOLDERS: [&str; 3] = ["app", "api", "rest"];
+/// What duan serves at the root itself.
+pub const FILES: [&str; 7] =
     ["healthz", "readyz", "create-short", "favicon.ico", "robots.txt", "swagger-ui.html", "yourls-api.php"];
 
 /// The form in which codes that differ only in letter case or Unicode composition are equal.
 pub fn fold(code: &str) -> Cow<'_, str> {
     if code.is_ascii() {
-        return code.to_ascii_lowercase().into();
+        let has_capitals = code.bytes().any(|byte| byte.is_ascii_uppercase());
+        return if has_capitals { code.to_ascii_lowercase().into() } else { code.into() };
     }
     caseless::default_case_fold_str(&code.nfd().collect::<String>()).nfc().collect::<String>().into()
 }

@@ -22,7 +22,7 @@ mod update;
 
 use std::time::Duration;
 
-pub use alias::{Alias, fold};
+pub use alias::{Alias, FILES, FOLDERS, fold};
 pub use bulk::bulk;
 pub use claim::{check_alias, lock_codes};
 pub use create::create;

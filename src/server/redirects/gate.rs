@@ -1,62 +1,38 @@
 //! What stands between a visitor and a guarded link: its password and its click limit.
 
-use std::collections::HashMap;
 use std::net::IpAddr;
-use std::num::NonZeroU32;
-use std::time::Instant;
+use std::time::Duration;
 
-use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota};
-use parking_lot::Mutex;
 use sea_orm::TransactionTrait;
 
 use crate::model::text::guesses;
 use crate::model::{Error, Result};
 use crate::server::feed::{self, Change};
+use crate::server::limit::Limit;
 use crate::server::{App, accounts};
 
-const WRONG_EACH_MINUTE: NonZeroU32 = NonZeroU32::new(10).unwrap();
-
-/// A link's id and a visitor's network.
-type Guesser = (i64, IpAddr);
-
-/// Limits wrong passwords. Right ones cost nothing, so a whole class behind one address gets in.
-pub struct Guesses {
-    wrong: DefaultKeyedRateLimiter<Guesser>,
-    barred_until: Mutex<HashMap<Guesser, Instant>>,
-}
+/// Limits wrong passwords, by link and network. Right ones cost nothing, so a whole class behind one address gets in.
+pub struct Guesses(Limit<(i64, IpAddr)>);
 
 impl Default for Guesses {
     fn default() -> Self {
-        Self {
-            wrong: DefaultKeyedRateLimiter::keyed(Quota::per_minute(WRONG_EACH_MINUTE)),
-            barred_until: Mutex::default(),
-        }
+        Self(Limit::new(10, Duration::from_secs(6), guesses::too_many))
     }
 }
 
 impl Guesses {
-    pub async fn check(&self, guesser: Guesser, password: &str, hash: &str) -> Result<()> {
-        self.not_barred(guesser)?;
-        let right = accounts::verify_password(password, hash).await?;
-        if !right && let Err(over) = self.wrong.check_key(&guesser) {
-            self.barred_until.lock().insert(guesser, Instant::now() + over.wait_time_from(self.wrong.clock().now()));
+    pub async fn check(&self, guesser: (i64, IpAddr), password: &str, hash: &str) -> Result<()> {
+        self.0.check(&guesser)?;
+        if accounts::verify_password(password, hash).await? {
+            // Guesses sent all at once pass the first check together. Past the limit, they learn nothing.
+            return self.0.check(&guesser);
         }
-        // Guesses sent all at once pass the first check together. Past the limit, they learn nothing.
-        self.not_barred(guesser)?;
-        if right { Ok(()) } else { Err(Error::invalid("password", guesses::wrong())) }
-    }
-
-    fn not_barred(&self, guesser: Guesser) -> Result<()> {
-        match self.barred_until.lock().get(&guesser).and_then(|until| until.checked_duration_since(Instant::now())) {
-            Some(wait) => Err(Error::rate_limited(wait, guesses::too_many).at("password")),
-            None => Ok(()),
-        }
+        self.0.check(&guesser).and_then(|()| self.0.spend(&guesser))?;
+        Err(Error::invalid("password", guesses::wrong()))
     }
 
     pub fn forget_old(&self) {
-        self.wrong.retain_recent();
-        self.barred_until.lock().retain(|_, until| *until > Instant::now());
+        self.0.shrink();
     }
 }
 

@@ -134,7 +134,7 @@ impl Redirector {
                 let guesser = (entry.link_id, client::network(visit.address));
                 match self.guesses.check(guesser, &password_in(form).await, hash).await {
                     Err(error) if error.code == ErrorCode::Unavailable => return Err(error),
-                    Err(error) => return Ok(Answer::Page(Page::Password { error: Some(error) })),
+                    Err(error) => return Ok(Answer::Page(Page::Password { error: Some(error.at("password")) })),
                     Ok(()) => {}
                 }
             }

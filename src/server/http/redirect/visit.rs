@@ -9,6 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::server::App;
 use crate::server::clicks::Headers;
 use crate::server::http::client;
+use crate::server::links::{FILES, FOLDERS};
 
 /// What chat programs sweep up with a link. No code ends in any of these, so they can go before the lookup.
 const SWEPT_UP: &str = "/.,;:!?)]}>'\"。．，、；：！？）］｝＞】》〉〕」』”’…";
@@ -18,17 +19,8 @@ const TOO_LONG: usize = 2048;
 /// Whether `path` is for duan's own pages and APIs, and so no code.
 pub fn is_routed(path: &str) -> bool {
     match path.strip_prefix('/').map(|rest| rest.split_once('/').ok_or(rest)) {
-        Some(Ok((folder, _))) => matches!(folder, "app" | "api" | "rest"),
-        Some(Err(name)) => matches!(
-            name,
-            "" | "healthz"
-                | "readyz"
-                | "create-short"
-                | "favicon.ico"
-                | "robots.txt"
-                | "swagger-ui.html"
-                | "yourls-api.php"
-        ),
+        Some(Ok((folder, _))) => FOLDERS.contains(&folder),
+        Some(Err(name)) => name.is_empty() || FILES.contains(&name),
         None => true,
     }
 }
