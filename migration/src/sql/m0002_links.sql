@@ -47,6 +47,9 @@ CREATE INDEX links_by_owner ON links (user_id, created_at, id);
 CREATE INDEX links_by_age ON links (created_at, id);
 CREATE INDEX links_by_url ON links USING hash (url);
 CREATE INDEX links_by_expiry ON links (expires_at) WHERE expires_at IS NOT NULL;
+-- Filters for the rarer statuses would otherwise read all of a user's links.
+CREATE INDEX links_that_stop ON links (user_id, created_at, id)
+    WHERE disabled OR starts_at IS NOT NULL OR expires_at IS NOT NULL OR max_clicks IS NOT NULL;
 CREATE INDEX links_by_tag ON links USING gin (tags) WHERE tags <> '{}';
 CREATE INDEX links_by_search ON links USING gin (search gin_trgm_ops);
 

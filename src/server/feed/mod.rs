@@ -34,9 +34,14 @@ pub async fn commit(app: &App, txn: DatabaseTransaction, changes: &[Change]) -> 
     let json = serde_json::to_string(changes).map_err(internal)?;
     txn.execute_raw(sql("INSERT INTO changes (change) SELECT jsonb_array_elements($1::jsonb)", [json.into()])).await?;
     txn.commit().await?;
-    // The change is made, so the caller must hear of no failure. This node's follower will apply it in any case.
-    apply(app, changes).await.ok();
+    show(app, changes).await;
     Ok(())
+}
+
+/// Shows on this node what has been committed to the feed. The change is made, so the caller must hear of no failure:
+/// the node's follower will apply it in any case.
+pub async fn show(app: &App, changes: &[Change]) {
+    apply(app, changes).await.ok();
 }
 
 /// Reads all that is held whole in memory.

@@ -1,6 +1,6 @@
 //! Giving codes to links. The rule for what is taken, and its locks, are `claim_code` in the schema: one round trip.
 
-use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect};
+use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, Value};
 
 use super::{Alias, fold, generate, row};
 use crate::model::text::links as text;
@@ -11,9 +11,9 @@ use crate::server::db::entities::{code, link};
 use crate::server::db::{Lock, sql};
 use crate::server::feed::{Change, CodeKey};
 
-/// Makes `code` the link's own in its domain, or says that it is taken. A link whose id is 0 gets an id too.
-pub(super) async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
-    let values = [
+/// The arguments of `claim_code`. A new link's id is 0.
+pub(super) fn arguments(link: &link::Model, code: &str, alias: bool) -> [Value; 7] {
+    [
         link.domain_id.into(),
         fold(code).into_owned().into(),
         code.into(),
@@ -21,13 +21,17 @@ pub(super) async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, cod
         link.user_id.into(),
         link.id.into(),
         (Lock::Codes as i32).into(),
-    ];
-    let claimed = txn.query_one_raw(sql("SELECT claim_code($1, $2, $3, $4, $5, nullif($6, 0), $7)", values)).await?;
-    let Some(id) = claimed.map(|row| row.try_get_by_index::<Option<i64>>(0)).transpose()?.flatten() else {
-        return Ok(false);
-    };
-    (link.id, link.code) = (id, code.to_owned());
-    Ok(true)
+    ]
+}
+
+/// Makes `code` the one that an existing link shows, or says that it is taken.
+pub(super) async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+    let statement = "SELECT id FROM claim_code($1, $2, $3, $4, $5, $6, $7) AS id WHERE id IS NOT NULL";
+    let claimed = txn.query_one_raw(sql(statement, arguments(link, code, alias))).await?.is_some();
+    if claimed {
+        code.clone_into(&mut link.code);
+    }
+    Ok(claimed)
 }
 
 pub(super) async fn claim_alias(txn: &DatabaseTransaction, link: &mut link::Model, alias: &str) -> Result<()> {
@@ -35,9 +39,9 @@ pub(super) async fn claim_alias(txn: &DatabaseTransaction, link: &mut link::Mode
 }
 
 /// Gives the link the first generated code that is free.
-pub(super) async fn claim_any(app: &App, txn: &DatabaseTransaction, link: &mut link::Model, typed: &str) -> Result<()> {
-    let mut failures = 0;
-    while !claim(txn, link, &generate(app, txn, typed, failures).await?, false).await? {
+pub(super) async fn claim_any(app: &App, txn: &DatabaseTransaction, link: &mut link::Model) -> Result<()> {
+    let (url, mut failures) = (link.url.clone(), 0);
+    while !claim(txn, link, &generate(app, txn, &url, failures).await?, false).await? {
         failures += 1;
     }
     Ok(())

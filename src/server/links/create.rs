@@ -1,17 +1,18 @@
 //! New links. Every door comes through `save`, which holds the quota, the rate limit and reuse.
 
 use chrono::{SubsecRound, Utc};
-use sea_orm::{ConnectionTrait, DatabaseTransaction, EntityTrait, FromQueryResult, IntoActiveModel, TransactionTrait};
+use sea_orm::{ConnectionTrait, FromQueryResult, TransactionTrait};
+use serde_json::json;
 
-use super::claim::{claim_alias, claim_any};
-use super::{Alias, derive_columns, fields, fold, limits, row, strategy, view};
+use super::{Alias, claim, derive_columns, fields, fold, generate, limits, row, strategy, view};
 use crate::model::Result;
 use crate::model::link::{Link, LinkInput, Shortened};
 use crate::server::App;
 use crate::server::accounts::Actor;
+use crate::server::config::RateLimit;
 use crate::server::db::entities::link;
 use crate::server::db::{Lock, sql};
-use crate::server::feed::{self, Change};
+use crate::server::feed::{self, Change, CodeKey};
 
 /// A link that has passed its checks and has no code yet.
 pub(super) struct Draft {
@@ -58,40 +59,79 @@ impl Draft {
 }
 
 /// Makes all of these links or none, and gives them in order. A refusal or a reused link costs no allowance.
-pub(super) async fn save(app: &App, actor: &Actor, mut drafts: Vec<Draft>) -> Result<Vec<Shortened>> {
-    let txn = app.db.orm().begin().await?;
-    let room = limits::room(&txn, actor).await?;
-    let existing = reusable(app, &txn, actor, &drafts).await?;
+pub(super) async fn save(app: &App, actor: &Actor, drafts: Vec<Draft>) -> Result<Vec<Shortened>> {
+    // Most links are one statement, with no lock to hold before it and nothing that could refuse it afterwards.
+    let stands_alone = matches!(&drafts[..], [Draft { reuse: None, alias, .. }]
+        if actor.link_quota.is_none() && (alias.is_none() || actor.rate_limit == RateLimit::Off));
+    let (links, keys) = if stands_alone {
+        write(app, &app.db.orm(), actor, drafts).await?
+    } else {
+        let txn = app.db.orm().begin().await?;
+        let written = write(app, &txn, actor, drafts).await?;
+        txn.commit().await?;
+        written
+    };
+    feed::show(app, &[Change::Links(keys)]).await;
+    Ok(links)
+}
+
+async fn write(
+    app: &App,
+    db: &impl ConnectionTrait,
+    actor: &Actor,
+    mut drafts: Vec<Draft>,
+) -> Result<(Vec<Shortened>, Vec<CodeKey>)> {
+    let room = limits::room(db, actor).await?;
+    let existing = reusable(app, db, actor, &drafts).await?;
     let mut new: Vec<_> = drafts.iter_mut().zip(&existing).filter(|pair| pair.1.is_none()).map(|pair| pair.0).collect();
     limits::must_fit(actor, room, new.len())?;
     for Draft { link, alias, .. } in &mut new {
-        if let Some(alias) = alias {
-            claim_alias(&txn, link, alias.as_str()).await?;
+        if let Some(alias) = alias
+            && !insert(db, link, alias.as_str(), true).await?
+        {
+            return Err(claim::taken(alias.as_str()));
         }
     }
     app.link_limits.spend(actor, new.len())?;
     for Draft { link, alias, typed_url, .. } in &mut new {
-        if alias.is_none() {
-            claim_any(app, &txn, link, typed_url).await?;
+        let mut failures = 0;
+        while alias.is_none() && !insert(db, link, &generate(app, db, typed_url, failures).await?, false).await? {
+            failures += 1;
         }
-        derive_columns(link);
-        link::Entity::insert(link.clone().into_active_model()).exec_without_returning(&txn).await?;
     }
-    let keys: Vec<_> = new.iter().map(|draft| (draft.link.domain_id, fold(&draft.link.code).into_owned())).collect();
-    if keys.is_empty() {
-        txn.commit().await?;
-    } else {
-        feed::commit(app, txn, &[Change::Links(keys)]).await?;
-    }
+    let keys = new.iter().map(|draft| key(&draft.link)).collect();
     let outcome = |(draft, existing): (Draft, Option<Link>)| Shortened {
         created: existing.is_none(),
         link: existing.unwrap_or_else(|| view(app, draft.link, 0)),
     };
-    Ok(drafts.into_iter().zip(existing).map(outcome).collect())
+    Ok((drafts.into_iter().zip(existing).map(outcome).collect(), keys))
+}
+
+fn key(link: &link::Model) -> CodeKey {
+    (link.domain_id, fold(&link.code).into_owned())
+}
+
+/// Claims `code`, stores the link and tells the feed, unless the code is taken. One statement does all three, because
+/// round trips cost the database more than the work does.
+async fn insert(db: &impl ConnectionTrait, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+    code.clone_into(&mut link.code);
+    derive_columns(link);
+    let statement = "WITH made AS (
+            INSERT INTO links
+            SELECT l.* FROM claim_code($1, $2, $3, $4, $5, nullif($6, 0), $7) AS claimed,
+                jsonb_populate_record(NULL::links, $8 || jsonb_build_object('id', claimed)) l
+            WHERE claimed IS NOT NULL RETURNING id
+        ), told AS (INSERT INTO changes (change) SELECT $9 FROM made)
+        SELECT id FROM made";
+    let rest = [json!(link).into(), json!(Change::Links(vec![key(link)])).into()];
+    let values: Vec<_> = claim::arguments(link, code, alias).into_iter().chain(rest).collect();
+    let Some(made) = db.query_one_raw(sql(statement, values)).await? else { return Ok(false) };
+    link.id = made.try_get_by_index(0)?;
+    Ok(true)
 }
 
 /// For each draft, the link that serves in its place. Until `txn` ends, others who look for these URLs wait.
-async fn reusable(app: &App, txn: &DatabaseTransaction, actor: &Actor, drafts: &[Draft]) -> Result<Vec<Option<Link>>> {
+async fn reusable(app: &App, txn: &impl ConnectionTrait, actor: &Actor, drafts: &[Draft]) -> Result<Vec<Option<Link>>> {
     let urls: Vec<_> =
         drafts.iter().filter(|draft| draft.reuse.is_some()).map(|draft| draft.link.url.clone()).collect();
     if urls.is_empty() {

@@ -36,7 +36,7 @@ pub use post::shorten_post;
 pub use qr::{QrFile, qr_archive, qr_file, qr_svg};
 pub use row::{by_ids, derive_columns, get, search_form, view};
 pub use search::{already_shortened, list, list_all};
-pub use strategy::{candidates, generate};
+pub use strategy::generate;
 pub use tags::{delete_tag, rename_tag, tags};
 pub use trash::delete;
 pub use update::update;

@@ -68,11 +68,12 @@ async fn page(app: &App, owner: Option<i64>, query: LinkQuery) -> Result<OwnedLi
     let limit = Some(query.limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MOST).contains(limit));
     let limit = limit.ok_or_else(|| Error::invalid("limit", text::bad_limit(MOST)))? as usize;
     let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
+    let suspects = if query.status == Some(Status::Blocked) { suspect_hosts(app, owner).await? } else { Vec::new() };
     let mut page = OwnedLinkPage::default();
     let (mut step, mut last_kept) = (limit + 1, None);
     // Only memory knows which links are blocked, so the status is judged here and a page may take several reads.
     loop {
-        let mut select = select(app, owner, &query, after, step)?;
+        let mut select = select(app, owner, &query, &suspects, after, step)?;
         // Planned each time: whether to walk the list in order or to ask the trigram index depends on the words.
         let rows: Vec<Found> = select.build_query_as().persistent(false).fetch_all(&app.db.pool()).await?;
         let is_last = rows.len() < step;
@@ -96,6 +97,12 @@ async fn page(app: &App, owner: Option<i64>, query: LinkQuery) -> Result<OwnedLi
     }
 }
 
+/// The hosts of these links that a block touches. Links are many and their hosts are few.
+async fn suspect_hosts(app: &App, owner: Option<i64>) -> Result<Vec<String>> {
+    let query = sqlx::query_scalar("SELECT DISTINCT host FROM links WHERE $1::bigint IS NULL OR user_id = $1");
+    Ok(app.policy.suspects(query.bind(owner).persistent(false).fetch_all(&app.db.pool()).await?))
+}
+
 fn given(text: &Option<String>) -> Option<&str> {
     text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
@@ -104,14 +111,19 @@ fn select(
     app: &App,
     owner: Option<i64>,
     query: &LinkQuery,
+    suspects: &[String],
     after: Option<Cursor>,
     limit: usize,
 ) -> Result<QueryBuilder<Postgres>> {
     let sort = query.sort.unwrap_or_default();
-    let mut sql = QueryBuilder::new(
-        "SELECT l.*, t.clicks, t.ranked_clicks AS rank, (SELECT email FROM users WHERE id = l.user_id)
-         FROM links l JOIN link_totals t ON t.link_id = l.id WHERE true",
-    );
+    // A subquery is run only for the rows of the page; a join would be, for every match.
+    let mut sql = QueryBuilder::new("SELECT l.*, (SELECT email FROM users WHERE id = l.user_id), ");
+    sql.push(match sort {
+        Sort::Clicks => {
+            "t.clicks, t.ranked_clicks AS rank FROM links l JOIN link_totals t ON t.link_id = l.id WHERE true"
+        }
+        _ => "(SELECT clicks FROM link_totals WHERE link_id = l.id), 0::bigint AS rank FROM links l WHERE true",
+    });
     if let Some(owner) = owner {
         sql.push(if sort == Sort::Clicks { " AND t.user_id = " } else { " AND l.user_id = " }).push_bind(owner);
     }
@@ -123,7 +135,7 @@ fn select(
         sql.push(" AND tags <> '{}' AND tags @> ").push_bind(vec![tag]);
     }
     if let Some(status) = query.status {
-        sql.push(" AND ").push(unless_blocked(status));
+        push_status(&mut sql, status, suspects);
     }
     let (beyond, direction) = if sort == Sort::Oldest { (">", "ASC") } else { ("<", "DESC") };
     let (key, id) = if sort == Sort::Clicks { ("t.ranked_clicks", "t.link_id") } else { ("l.created_at", "l.id") };
@@ -150,6 +162,8 @@ fn push_search(app: &App, sql: &mut QueryBuilder<Postgres>, words: &str) {
     }
     // The index's work grows with the length of the search, and the start of a long URL is as good as all of it.
     for word in words.split_whitespace().take(10) {
+        // Every link has a scheme, so it would only slow the index down.
+        let word = ["https://", "http://"].iter().find_map(|scheme| word.strip_prefix(scheme)).unwrap_or(word);
         let word: String = search_form(word).chars().take(300).collect();
         let literal = word.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
         sql.push(" AND search LIKE ").push_bind(format!("%{literal}%"));
@@ -157,14 +171,17 @@ fn push_search(app: &App, sql: &mut QueryBuilder<Postgres>, words: &str) {
 }
 
 /// The links that have this status if they are not blocked; for `Blocked`, those that might be.
-fn unless_blocked(status: Status) -> String {
+fn push_status(sql: &mut QueryBuilder<Postgres>, status: Status, suspects: &[String]) {
+    let running = format!(" AND NOT disabled AND {ENDED} IS NOT TRUE");
     match status {
-        Status::Active => format!("NOT disabled AND {ENDED} IS NOT TRUE AND (starts_at > now()) IS NOT TRUE"),
-        Status::Scheduled => format!("NOT disabled AND {ENDED} IS NOT TRUE AND starts_at > now()"),
-        Status::Expired => format!("NOT disabled AND {ENDED}"),
-        Status::Disabled => "disabled".to_owned(),
-        Status::Blocked => {
-            "(EXISTS (SELECT FROM blocks) OR l.user_id IN (SELECT id FROM users WHERE state = 'banned'))".to_owned()
-        }
-    }
+        Status::Active => sql.push(running).push(" AND (starts_at > now()) IS NOT TRUE"),
+        Status::Scheduled => sql.push(running).push(" AND starts_at > now()"),
+        Status::Expired => sql.push(" AND NOT disabled AND ").push(ENDED),
+        Status::Disabled => sql.push(" AND disabled"),
+        Status::Blocked => sql.push(" AND (host = ANY (").push_bind(suspects.to_vec()).push(
+            ") OR num_nonnulls(fallback_url, rules, split) > 0
+               OR l.id IN (SELECT value::bigint FROM blocks WHERE kind = 'link')
+               OR l.user_id IN (SELECT id FROM users WHERE state = 'banned'))",
+        ),
+    };
 }

@@ -36,7 +36,7 @@ pub async fn generate(app: &App, db: &impl ConnectionTrait, typed_url: &str, fai
 }
 
 /// The codes derived from a URL, if the strategy derives any, and then random ones without end.
-pub fn candidates(app: &App, typed_url: &str) -> impl Iterator<Item = String> + use<> {
+fn candidates(app: &App, typed_url: &str) -> impl Iterator<Item = String> + use<> {
     let keyed = [&app.config.code_key, typed_url.trim()].concat();
     let derived = match app.config.code_strategy {
         CodeStrategy::Hash => hashed(&keyed),

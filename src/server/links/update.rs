@@ -49,7 +49,7 @@ async fn recode(
     let moved = link.domain_id != before.domain_id;
     match alias {
         Some(Some(typed)) if typed.trim() != before.code => claim_alias(txn, link, Alias::parse(typed)?.as_str()).await,
-        Some(None) if has_alias(txn, before).await? => claim_any(app, txn, link, &link.url.clone()).await,
+        Some(None) if has_alias(txn, before).await? => claim_any(app, txn, link).await,
         _ if moved && !claim::claim(txn, link, &before.code, has_alias(txn, before).await?).await? => {
             Err(claim::taken(&before.code))
         }

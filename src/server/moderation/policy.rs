@@ -79,6 +79,21 @@ impl Policy {
         self.blocks.read().cover(url)
     }
 
+    /// Those of `hosts` on which some URL is blocked. An empty host stands for URLs that have none, and is always kept.
+    pub fn suspects(&self, mut hosts: Vec<String>) -> Vec<String> {
+        let address = |start: &str| Address::of(&format!("https://{start}"));
+        let with_a_url: HashSet<_> =
+            self.blocks.read().urls.keys().filter_map(|url| Some(address(url)?.host)).collect();
+        hosts.retain(|host| {
+            address(host).is_none_or(|address| {
+                let blocks = self.blocks.read();
+                with_a_url.contains(&address.host)
+                    || address.covering_hosts().any(|host| blocks.hosts.contains_key(host))
+            })
+        });
+        hosts
+    }
+
     /// Rises after each change to what `stops` answers. Read it before `stops`, to remember the answer under it.
     pub fn generation(&self) -> u32 {
         self.generation.load(Ordering::Acquire)

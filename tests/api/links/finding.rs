@@ -72,6 +72,13 @@ async fn pages_hold_each_link_once_in_every_order_and_under_every_status() {
     ] {
         assert_eq!(walk(query).await, expected, "{query}");
     }
+    owner.alias("h", "https://example.org.:8080/x?y").await;
+    owner.alias("i", "https://example.org:8080/other").await;
+    owner.link(with(json!({"alias": "j", "fallback_url": "example.org:8080/x"}))).await;
+    block(&admin, json!({"url": "http://example.org:8080/x"})).await;
+    block(&admin, json!({"link_id": owner.link(with(json!({"alias": "k"}))).await["id"]})).await;
+    assert_eq!(walk("status=blocked").await, "kjhgb/");
+
     for query in [
         "limit=0",
         "limit=501",

@@ -2,7 +2,7 @@
 
 use sea_orm::entity::prelude::*;
 
-#[derive(Clone, Debug, Default, PartialEq, DeriveEntityModel, sqlx::FromRow)]
+#[derive(Clone, Debug, Default, PartialEq, DeriveEntityModel, serde::Serialize, sqlx::FromRow)]
 #[sea_orm(table_name = "links")]
 pub struct Model {
     #[sea_orm(primary_key)]
