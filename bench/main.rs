@@ -9,6 +9,8 @@ mod nginx;
 mod reactions;
 mod redirects;
 mod rig;
+mod scale;
+mod seed;
 mod usage;
 mod wrk;
 
@@ -33,6 +35,9 @@ pub struct Options {
     /// Links in the large installation; the small one has a tenth of them
     #[arg(long, default_value_t = 1_000_000)]
     links: u64,
+    /// Clicks in the large installation of `scale`
+    #[arg(long, default_value_t = 10_000_000)]
+    clicks: u64,
     /// Also measure the server at this address, which must hold the links of --write-links
     #[arg(long, value_name = "URL")]
     peer: Option<String>,
@@ -58,6 +63,8 @@ enum Part {
     Variants,
     /// How soon changes spread and outages are answered, and service under floods
     Reactions,
+    /// Pages and reports, with a year of clicks
+    Scale,
 }
 
 #[tokio::main]
@@ -74,6 +81,7 @@ async fn main() -> anyhow::Result<()> {
             Part::Import => import::run(&options).await?,
             Part::Redirects => redirects::against_nginx(&options).await?,
             Part::Reactions => reactions::run().await?,
+            Part::Scale => scale::run(&options).await?,
             Part::Variants => redirects::variants(&options).await?,
         }
     }

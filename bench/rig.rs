@@ -24,6 +24,7 @@ pub const SERVER_CORE: &str = "0";
 pub const CLIENT_CORE: &str = "1";
 /// The admin that every rig starts with. Its id is 1.
 pub const ADMIN: &str = "admin@example.com";
+pub const PASSWORD: &str = "benchmark-password";
 
 pub fn pinned(core: &str, program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("taskset");
@@ -101,7 +102,7 @@ impl Rig {
         let mut rig =
             Self { server: None, base: format!("http://{}", free_address()?), key: String::new(), pool, folder };
         rig.restart().await?;
-        rig.run(&["user", "create", ADMIN, "--admin"], "a benchmark's password").await?;
+        rig.run(&["user", "create", ADMIN, "--admin"], PASSWORD).await?;
         rig.key = rig.run(&["key", "create", ADMIN], "").await?;
         Ok(rig)
     }

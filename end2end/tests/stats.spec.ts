@@ -1,0 +1,152 @@
+import { readFile } from "node:fs/promises";
+
+import type { Page } from "@playwright/test";
+
+import { type Duan, expect, expectAccessible, PHONE, screenshots, signIn, test } from "../support";
+
+const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
+/** A page fetches its figures again every five seconds. */
+const REFRESHED = { timeout: 30_000 };
+
+async function visit(duan: Duan, code: string, times: number, headers: Record<string, string> = {}): Promise<void> {
+  for (let count = 0; count < times; count++) {
+    await fetch(`${duan.url}/${code}`, { redirect: "manual", headers: { "user-agent": FIREFOX, ...headers } });
+  }
+}
+
+const stored = (duan: Duan, visits: number) =>
+  expect.poll(() => duan.sql("SELECT sum(clicks + bots)::int AS visits FROM link_totals")).toEqual([{ visits }]);
+
+const figure = (page: Page, name: string) => page.locator(`.figures > div:has(dt:text-is("${name}")) .figure`);
+
+const breakdown = (page: Page, name: string) => page.locator(`section:has(h2:text-is("${name}")) li`);
+
+async function download(page: Page, name: string): Promise<string> {
+  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
+  return readFile(await file.path(), "utf8");
+}
+
+test("a link's page shows who came, and keeps up by itself", async ({ page, duan }) => {
+  const owner = await duan.user();
+  const link = await owner.link({ alias: "spring", url: "https://example.com/spring" });
+  await visit(duan, "spring", 3, { referer: "https://news.example/story" });
+  await visit(duan, "spring", 1, { "user-agent": "curl/8.14.1" });
+  await stored(duan, 4);
+  await signIn(page, owner.email);
+  await page.goto(`/app/links/${link.id}`);
+  await expect(figure(page, "Clicks")).toHaveText("3");
+  await expect(figure(page, "Robots")).toHaveText("1");
+  await expect(breakdown(page, "Browsers")).toHaveText([/Firefox3100%/]);
+  await expect(page.getByText("DUAN_GEOIP_DB")).toBeVisible();
+  await expect(page.getByText("Clicks are not unique visitors")).toBeVisible();
+  await expect(page.locator(".chart .bar")).toHaveCount(30);
+
+  await page.getByText("Show as a table").click();
+  await page.getByRole("img", { name: "Clicks over time" }).press("ArrowLeft");
+  await expect(page.locator(".tip")).toContainText("Clicks 3");
+  await visit(duan, "spring?qr", 1);
+  await expect(breakdown(page, "Referrers")).toHaveText([/news.example375%/, /QR code125%/], REFRESHED);
+  await expect(page.locator(".tip")).toContainText("Clicks 4");
+  await expect(page.getByRole("row").last()).toContainText("4");
+  await page.locator(".sensor").hover({ position: { x: 5, y: 50 } });
+  await expect(page.locator(".tip")).toContainText("Clicks 0");
+
+  expect(await download(page, "Download CSV")).toContain("Referrers,news.example,3\r\n");
+  await expectAccessible(page);
+  await screenshots(page, "link-statistics");
+});
+
+for (const javaScriptEnabled of [true, false]) {
+  test.describe(javaScriptEnabled ? "with JavaScript" : "without JavaScript", () => {
+    test.use({ javaScriptEnabled, viewport: PHONE });
+
+    test("the range lives in the URL, and a bad one keeps what was typed", async ({ page, duan }) => {
+      await signIn(page, (await duan.user()).email);
+      await page.goto("/app/stats");
+      await page.getByRole("link", { name: "7 days" }).click();
+      await expect(page).toHaveURL(/days=7/);
+      await expect(page.locator(".chart .bar")).toHaveCount(7);
+      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(PHONE.width);
+
+      const choose = async (from: string, to: string) => {
+        await page.getByLabel("First day").fill(from);
+        await page.getByLabel("Last day").fill(to);
+        if (!javaScriptEnabled) await page.getByRole("button", { name: "Apply" }).click();
+        await expect(page).toHaveURL(new RegExp(`from=${from}&to=${to}`));
+      };
+      await choose("2025-03-09", "2025-03-01");
+      await expect(page.getByText("The first day is after the last")).toBeVisible();
+      await expect(page.getByLabel("First day")).toHaveValue("2025-03-09");
+      await choose("2025-01-01", "2025-03-01");
+      await expect(page.locator(".chart .bar")).toHaveCount(60);
+      await page.getByRole("link", { name: "Month" }).click();
+      await expect(page.locator(".chart .x text")).toHaveText(["Jan 2025", "Feb 2025", "Mar 2025"]);
+      await page.getByRole("link", { name: "Today" }).click();
+      await expect(page.locator(".chart .bar")).toHaveCount(24);
+      await expect(page.getByLabel("First day")).not.toHaveValue("2025-01-01");
+    });
+  });
+}
+
+test("the report has a row for each link, safe to open in a spreadsheet", async ({ page, duan }) => {
+  const [owner, other] = [await duan.user(), await duan.user("other@example.com")];
+  await owner.link({ alias: "sale", url: "https://example.com/a", title: "春季促销", tags: ["<b>春</b>"] });
+  await owner.link({ alias: "quiet", url: "https://example.com/b", title: "=1+1" });
+  const theirs = await other.link({ alias: "theirs", url: "https://example.com/c" });
+  await visit(duan, "sale", 2);
+  await stored(duan, 2);
+  await signIn(page, owner.email);
+  await page.goto("/app/stats");
+  const rows = (await download(page, "Download report")).trimEnd().split("\r\n");
+  expect(rows).toEqual([
+    expect.stringMatching(/^\uFEFFShort link,Title,/),
+    expect.stringMatching(/\/sale,春季促销,.*,2,0,0,2$/),
+    expect.stringMatching(/\/quiet,'=1\+1,.*,0,0,0,0$/),
+  ]);
+
+  await page.goto(`/app/stats?tag=${encodeURIComponent("<b>春</b>")}`);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Statistics for “<b>春</b>”");
+  expect(await download(page, "Download report")).not.toContain("quiet");
+  await expectAccessible(page);
+
+  expect((await page.request.get(`/app/download/statistics/${theirs.id}`)).status()).toBe(404);
+  expect((await page.goto(`/app/links/${theirs.id}`))?.status()).toBe(404);
+});
+
+test("the most visited links are mine, or for an admin everyone's", async ({ page, duan, newPage }) => {
+  const [admin, user] = [await duan.admin(), await duan.user()];
+  await admin.link({ alias: "few", url: "https://a.example/" });
+  await user.link({ alias: "many", url: "https://b.example/1" });
+  await user.link({ alias: "none", url: "https://b.example/2" });
+  await signIn(page, admin.email);
+  await page.goto("/app/top");
+  await expect(page.getByText("No clicks in this period")).toBeVisible();
+  await visit(duan, "few", 1);
+  await visit(duan, "many", 3, { referer: "https://news.example/" });
+  await stored(duan, 4);
+  await expect(page.locator(".ranking li")).toHaveText([/few.*1 Clicks/], REFRESHED);
+
+  await page.getByRole("link", { name: "Everyone’s" }).click();
+  await page.getByRole("link", { name: "24 hours" }).click();
+  await expect(page).toHaveURL(/scope=all&period=day/);
+  await expect(page.locator(".ranking li")).toHaveText([/manyuser@example.com.*3 Clicks/, /fewadmin@example.com/]);
+  await expect(breakdown(page, "Referrers")).toHaveText([/news.example3/, /Direct1/]);
+  await expect(figure(page, "Links")).toHaveText("3");
+  await expect(figure(page, "Users")).toHaveText("2");
+  await expectAccessible(page);
+  await screenshots(page, "top");
+
+  await page.goto("/app/admin");
+  await expect(page.locator(".figure")).toHaveText(["4", "0", "3", "2"]);
+  await expect(breakdown(page, "Destinations with most links")).toHaveText([/b.example2/, /a.example1/]);
+  await expect(breakdown(page, "Destinations with most clicks")).toHaveText([/b.example3/, /a.example1/]);
+  await expectAccessible(page);
+  await screenshots(page, "overview");
+
+  const theirs = await newPage();
+  await signIn(theirs, user.email);
+  await theirs.goto("/app/top");
+  await expect(theirs.locator(".ranking li")).toHaveText([/many/]);
+  await expect(theirs.getByRole("link", { name: "Everyone’s" })).toHaveCount(0);
+  expect((await theirs.goto("/app/top?scope=all"))?.status()).toBe(403);
+});
