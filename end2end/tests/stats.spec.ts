@@ -47,6 +47,7 @@ test("a link's page shows who came, and keeps up by itself", async ({ page, duan
   await visit(duan, "spring?qr", 1);
   await expect(breakdown(page, "Referrers")).toHaveText([/news.example375%/, /QR code125%/], REFRESHED);
   await expect(page.locator(".tip")).toContainText("Clicks 4");
+  await expect(page.getByRole("img", { name: "Clicks over time" })).toBeFocused();
   await expect(page.getByRole("row").last()).toContainText("4");
   await page.locator(".sensor").hover({ position: { x: 5, y: 50 } });
   await expect(page.locator(".tip")).toContainText("Clicks 0");

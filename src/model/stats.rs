@@ -149,4 +149,6 @@ pub struct Overview {
     pub new_users: Vec<i64>,
     pub hosts_by_links: Vec<Share>,
     pub hosts_by_clicks: Vec<Share>,
+    /// What `hosts_by_clicks` are the largest parts of.
+    pub ranked_clicks: i64,
 }

@@ -63,7 +63,7 @@ super::messages! {
     wechat => "WeChat", "微信", "微信";
     weibo => "Weibo", "微博", "微博";
 
-    most_visited => "Most visited", "访问最多", "最多造訪";
+    most_visited => "Most visited", "热门链接", "熱門連結";
     whose => "Whose links", "链接范围", "連結範圍";
     mine => "Mine", "我的", "我的";
     everyones => "Everyone’s", "所有人的", "所有人的";

@@ -22,13 +22,15 @@ pub async fn overview(app: &App, actor: &Actor, query: &StatsQuery) -> Result<Ov
                  WHERE quarter_of(created_at) >= $1 AND quarter_of(created_at) < $2 GROUP BY 1";
     let hosts = "SELECT host, links FROM links_by_destination WHERE links > 0 ORDER BY links DESC LIMIT $1";
     let hosts = sqlx::query_as::<_, (String, i64)>(hosts).bind(HOSTS as i64).fetch_all(&pool).await?;
+    let visited = hosts_by_clicks(app).await?;
     Ok(Overview {
         site,
         stats: report::report(app, &[Subject::SITE], &span).await?.0,
         new_links: over_time(app, &span, links).await?,
         new_users: over_time(app, &span, users).await?,
         hosts_by_links: report::ranked(hosts.into_iter()),
-        hosts_by_clicks: hosts_by_clicks(app).await?,
+        ranked_clicks: visited.iter().map(|host| host.clicks).sum(),
+        hosts_by_clicks: visited.into_iter().take(HOSTS).collect(),
     })
 }
 
@@ -76,5 +78,5 @@ async fn hosts_by_clicks(app: &App) -> Result<Vec<Share>> {
     let hosts =
         "SELECT host, clicks FROM unnest($1::bigint[], $2::bigint[]) AS best (id, clicks) JOIN links USING (id)";
     let hosts = sqlx::query_as::<_, (String, i64)>(hosts).bind(ids).bind(clicks).fetch_all(&app.db.pool()).await?;
-    Ok(report::ranked(hosts.into_iter()).into_iter().take(HOSTS).collect())
+    Ok(report::ranked(hosts.into_iter()))
 }

@@ -233,10 +233,12 @@ pub fn Fold(#[prop(into)] summary: String, #[prop(optional)] open: bool, childre
     let before = unclaimed();
     let content = children();
     let holds_error = before && !unclaimed();
-    view! {
-        <details class="fold" open=open || holds_error>
+    let fold = view! {
+        <details class="fold">
             <summary><Icon glyph=Glyph::ChevronRight/>{summary}</summary>
             <div class="stack">{content}</div>
         </details>
-    }
+    };
+    // Rendering again resets every attribute that is named, so `open=false` would shut what the reader had opened.
+    if open || holds_error { fold.attr("open", "").into_any() } else { fold.into_any() }
 }

@@ -21,6 +21,8 @@ const BUSY_WAIT: f64 = 600.0;
 const LULL: f64 = 15.0;
 /// About how much one transaction takes on. Folds wait for it.
 const STEP_BYTES: i64 = 256 << 10;
+/// Its first shard may be larger: that is more clicks on the same links, and taking it whole is how steps keep up.
+const SHARD_BYTES: i64 = 8 << 20;
 /// A day with more quarters than this gets a summary, which names this many referrers.
 const SUMMARY_AFTER: usize = 8;
 const SUMMARY_REFERRERS: usize = 200;
@@ -63,14 +65,15 @@ async fn step(pool: &PgPool, wait: f64) -> Result<bool> {
     let batches: Vec<Vec<u8>> = sqlx::query_scalar(
         "DELETE FROM click_batches WHERE id = ANY (ARRAY(
              SELECT id FROM (
-                 SELECT id, sum(octet_length(entries)) OVER (ORDER BY array_position($1, shard), id)
+                 SELECT id, shard, sum(octet_length(entries)) OVER (ORDER BY array_position($1, shard), id)
                             - octet_length(entries) AS before
                  FROM click_batches WHERE shard = ANY ($1)) AS sized
-             WHERE before < $2))
+             WHERE before < CASE WHEN shard = $1[1] THEN $3 ELSE $2 END))
          RETURNING entries",
     )
     .bind(shards)
     .bind(STEP_BYTES)
+    .bind(SHARD_BYTES)
     .fetch_all(&mut *txn)
     .await?;
     merge(&mut txn, batches).await?;

@@ -43,7 +43,7 @@ pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSig
     let cursor = move || {
         let index = pointed.get()?;
         let point = series.get(index)?;
-        let side = ["tip first", "tip", "tip last"][index * 3 / series.len()];
+        let side = ["tip after", "tip after central", "tip before central", "tip before"][index * 4 / series.len()];
         Some(view! {
             <svg x=middle(index) class="cursor">
                 <line y2="100%"/>

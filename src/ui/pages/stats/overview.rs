@@ -20,7 +20,7 @@ async fn site_overview(#[server(default)] asked: String) -> Result<Overview> {
 pub fn OverviewPage() -> impl IntoView {
     let (overview, pointed) = (live(load(|| site_overview(asked()))), [(); 3].map(|()| RwSignal::new(None)));
     let body = move |overview: Overview| {
-        let Overview { site, stats, new_links, new_users, hosts_by_links, hosts_by_clicks } = overview;
+        let Overview { site, stats, new_links, new_users, hosts_by_links, hosts_by_clicks, ranked_clicks } = overview;
         let clicks = clicks_card(&stats, pointed[0]);
         let links = growth(&stats, text::new_links(), new_links, site.links, pointed[1]);
         let users = growth(&stats, text::new_users(), new_users, site.users, pointed[2]);
@@ -32,7 +32,7 @@ pub fn OverviewPage() -> impl IntoView {
                     <Breakdown title=text::hosts_by_links() shares=hosts_by_links names=Names::Addresses total=site.links/>
                     <Breakdown
                         title=text::hosts_by_clicks() shares=hosts_by_clicks names=Names::Addresses
-                        note=Some(text::hosts_by_clicks_note())
+                        total=ranked_clicks note=Some(text::hosts_by_clicks_note())
                     />
                 </div>
             </div>

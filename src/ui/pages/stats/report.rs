@@ -102,10 +102,10 @@ pub fn clicks_card(stats: &Stats, pointed: RwSignal<Option<usize>>) -> AnyView {
     let (clicks, before, bots) = (stats.clicks, stats.previous_clicks, stats.bots);
     let change = (before > 0).then(|| {
         let percent = ((clicks - before).abs() * 200 / before + 1) / 2;
-        let (sign, tone) = match clicks.cmp(&before) {
-            std::cmp::Ordering::Greater => ("+", Tone::Success),
-            std::cmp::Ordering::Less => ("−", Tone::Warning),
-            std::cmp::Ordering::Equal => ("±", Tone::Neutral),
+        let (sign, tone) = match clicks > before {
+            _ if percent == 0 => ("±", Tone::Neutral),
+            true => ("+", Tone::Success),
+            false => ("−", Tone::Warning),
         };
         view! { <Badge label=format!("{sign}{}%", grouped(percent)) tone/>" " }
     });
