@@ -35,7 +35,7 @@ pub async fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// An import writes on two connections. The rig holds PostgreSQL, and so each new connection, to the server's core.
+/// An import writes on several connections. The rig holds PostgreSQL, and so each new connection, to the server's core.
 async fn use_both_cores(rig: &Rig) -> Result<()> {
     let read = "SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1)";
     let postmaster: String = sqlx::query_scalar(read).fetch_one(&rig.pool).await?;

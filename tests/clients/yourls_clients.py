@@ -61,4 +61,4 @@ class Pyourls3(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(warnings="ignore")  # The clients leave their sockets open.

@@ -26,7 +26,8 @@ use crate::server::internal;
 
 const BATCH_ROWS: usize = 2000;
 const BATCH_BYTES: usize = 2 << 20;
-const BATCHES_AT_ONCE: usize = 2;
+/// Enough to keep two cores busy while one batch is held up merging the trigram index.
+const BATCHES_AT_ONCE: usize = 3;
 
 /// What became of some rows. An import gives these in the file's order, and always at least one.
 pub struct Batch<'a> {

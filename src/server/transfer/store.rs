@@ -1,6 +1,6 @@
 //! Writes a batch in one transaction.
 //!
-//! Writing the links is slow and needs no lock, so two batches do that side by side. Each then waits for the batch
+//! Writing the links is slow and needs no lock, so several batches do that side by side. Each then waits for the batch
 //! before it, locks the codes, checks that nothing it planned on has changed, and claims its own. If something has
 //! changed, it starts over. So the first row with a code wins, and other people wait on the lock only briefly.
 

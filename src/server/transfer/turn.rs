@@ -14,7 +14,7 @@ use crate::server::config::RateLimit;
 use crate::server::db::Lock;
 use crate::server::{App, internal};
 
-/// Each takes up to two connections of the pool, and pages need the rest.
+/// Each takes up to three connections of the pool, and pages need the rest.
 const AT_ONCE: usize = 3;
 
 pub struct State {

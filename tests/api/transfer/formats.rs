@@ -104,6 +104,7 @@ async fn a_file_with_no_header_is_one_url_a_line() {
     assert_eq!(urls, ["https://example.com/a,url,b", "https://example.com/c;d", "https://example.com/e,f"]);
     assert_eq!(links[0]["expires_at"], Value::Null);
     assert_eq!(follow(&server, links[1]["code"].as_str().unwrap()).await, urls[1]);
+    assert_eq!(outline(&import(&user, "example.com/g\tTitle").await), "0 new, 0 unchanged, row 1 invalid_file");
     assert_eq!(outline(&import(&user, "url,title\nexample.com/c;d,Another title").await), "1 new, 0 unchanged");
 }
 

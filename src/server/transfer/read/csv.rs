@@ -35,6 +35,9 @@ pub fn survey(source: impl BufRead) -> Result<(Table, Dialect, u64)> {
         return Ok((table, dialect, number));
     }
     let first = above.first().ok_or_else(|| invalid_file(text::empty_file()))?;
+    if first.contains('\0') {
+        return Err(invalid_file(text::not_text(1)));
+    }
     // Under a header that is not understood, "URL,name" would be taken for one address.
     let has_columns = |separator| lines::cells(first, separator).is_some_and(|cells| filled(&cells) > 1);
     let unknown_header = !starts_with_url(first) && SEPARATORS.into_iter().any(has_columns);
@@ -98,7 +101,8 @@ pub fn rows(
     Ok(())
 }
 
-/// A line as one cell. A spreadsheet puts quotes around one that holds a comma.
+/// A line as one cell. A spreadsheet puts quotes around one that holds a comma. A tab does start another
+/// cell, since a URL parser would drop it and join the two.
 fn whole(line: &str) -> Vec<String> {
-    lines::cells(line, '\n').unwrap_or_else(|| vec![line.trim().to_owned()])
+    lines::cells(line, '\t').unwrap_or_else(|| vec![line.trim().to_owned()])
 }
