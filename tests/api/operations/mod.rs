@@ -3,6 +3,7 @@
 mod backup;
 mod cluster;
 mod commands;
+mod fixtures;
 
 use crate::support::{Client, Server};
 
