@@ -205,7 +205,8 @@ impl Loaded {
     }
 
     pub fn summary(&self) -> Text {
-        let loaded = text::list_loaded(self.added, self.known);
+        let loaded = text::list_loaded(self.added);
+        let loaded = if self.known == 0 { loaded } else { text::list_known(loaded, self.known) };
         let mut lines: Vec<String> = self.skipped_lines.iter().map(u64::to_string).collect();
         lines.extend((self.skipped > lines.len() as u64).then(|| "…".to_owned()));
         if lines.is_empty() { loaded } else { text::list_skipped(loaded, self.skipped, lines.join(", ")) }

@@ -6,6 +6,7 @@ mod links;
 mod moderation;
 mod operations;
 mod pages;
+mod security;
 mod stats;
 mod support;
 mod transfer;

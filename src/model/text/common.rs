@@ -8,6 +8,7 @@ super::messages! {
         "服务器出错了，原因已写入日志。", "伺服器發生錯誤，原因已寫入記錄檔。";
     method_not_allowed => "This address does not take that method.", "此地址不支持该请求方法。", "此位址不支援該請求方法。";
     unreadable_request(cause) => "The request could not be read: {cause}", "无法读取请求：{cause}", "無法讀取請求：{cause}";
+    object_needed => "The body must be a JSON object, not an array.", "请求体必须是 JSON 对象，不能是数组。", "請求內容必須是 JSON 物件，不能是陣列。";
     unstorable_text => "The request holds a NUL character or a value out of range. Remove it and try again.",
         "请求中含有空字符或超出范围的值，请删除后再试。", "請求中含有空字元或超出範圍的值，請移除後再試。";
     body_too_large(mebibytes) => "The request is larger than the limit of {mebibytes} MiB.",

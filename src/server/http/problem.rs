@@ -62,7 +62,7 @@ pub fn unreadable(status: StatusCode, cause: String) -> Error {
     }
 }
 
-/// A JSON body, whatever its `Content-Type` (`curl -d` sends the wrong one); also a JSON answer.
+/// A JSON object as the body, whatever its `Content-Type` (`curl -d` sends the wrong one); also a JSON answer.
 pub struct Json<T>(pub T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
@@ -70,6 +70,10 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
         let body = Bytes::from_request(request, state).await.map_err(|no| unreadable(no.status(), no.body_text()))?;
+        // serde would read an array as the fields in their order.
+        if body.trim_ascii_start().starts_with(b"[") {
+            return Err(ErrorCode::InvalidRequest.because(common::object_needed()));
+        }
         let parsed = axum::Json::from_bytes(&body).map_err(|no| unreadable(no.status(), no.body_text()))?;
         Ok(Self(parsed.0))
     }

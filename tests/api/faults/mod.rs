@@ -16,7 +16,7 @@ use proxy::Proxy;
 
 const URL: &str = "https://example.com/there";
 /// Lets the server say where it serves its metrics.
-const METRICS: (&str, &str) = ("DUAN_METRICS_LISTEN", "127.0.0.1:0");
+pub const METRICS: (&str, &str) = ("DUAN_METRICS_LISTEN", "127.0.0.1:0");
 
 /// Gives a server an admin, whose link `/go` leads to `URL`.
 async fn with_link(server: &Server) -> Client {
@@ -50,7 +50,7 @@ async fn stored_in_the_end(server: &Server) -> i64 {
     stored(&server.db).await
 }
 
-async fn metric(server: &Server, name: &str) -> i64 {
+pub async fn metric(server: &Server, name: &str) -> i64 {
     let log = server.log();
     let url = log.rsplit("serving metrics url=").next().unwrap().split_whitespace().next().unwrap();
     let text = Client::new(url, None).get("").await.expect(200).text();

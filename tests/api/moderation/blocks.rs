@@ -109,6 +109,31 @@ async fn the_owner_of_a_blocked_link_cannot_bring_its_code_back() {
 }
 
 #[tokio::test]
+async fn every_door_refuses_a_blocked_destination() {
+    let Site { server, admin, owner } = Site::start().await;
+    block(&admin, json!({"host": "bad.example"})).await;
+    let (bad, key) = ("https://bad.example/x", owner.key.clone().unwrap());
+    let path = owner.alias("good", "https://good.example/").await;
+    let refusals = [
+        owner.post("/api/v1/links", json!({"url": bad})).await,
+        admin.post("/api/v1/links", json!({"url": bad})).await,
+        owner.patch(&path, json!({"url": bad})).await,
+        owner.post("/create-short", json!({"longUrl": bad})).await,
+        owner.post("/api/v1/text", json!({"text": format!("https://fine.example/ and {bad}")})).await,
+        owner.post("/rest/v3/short-urls", json!({"longUrl": bad})).await,
+        owner
+            .form("/yourls-api.php", &[("signature", &key), ("action", "shorturl"), ("format", "json"), ("url", bad)])
+            .await,
+        server.signed_in("owner@example.com").await.form("/app/fn/create-link", &[("url", bad)]).await,
+        owner.post("/api/v1/imports", json!([{"code": "imported", "url": bad}])).await,
+    ];
+    for (door, refusal) in refusals.iter().enumerate() {
+        assert!(refusal.text().contains("blocked"), "door {door}: {}", refusal.text());
+    }
+    assert_eq!(server.db.number("SELECT count(*) FROM links WHERE url <> 'https://good.example/'").await, 0);
+}
+
+#[tokio::test]
 async fn blocks_and_lifts_reach_another_node_and_outlive_a_restart() {
     let Site { server, admin, owner } = Site::start().await;
     let mut other = Server::on(server.db.clone(), &[]).await;
@@ -148,12 +173,9 @@ async fn a_host_list_loaded_by_the_command_stops_links_on_a_running_server() {
         String::from_utf8(output.stdout).unwrap()
     };
 
-    assert_eq!(
-        import().await,
-        "Blocked 20,000 hosts; 0 were in this list already. Skipped 1 line that names no host: 2.\n"
-    );
+    assert_eq!(import().await, "Blocked 20,000 hosts. Skipped 1 line with no host (line 2).\n");
     eventually(vec![403, 302], async || statuses(&server, &["listed", "spared"]).await).await;
-    assert!(import().await.starts_with("Blocked 0 hosts; 20,000 were"));
+    assert!(import().await.starts_with("Blocked 0 hosts. 20,000 were"));
 
     let found = admin.get(&format!("{BLOCKS}?q={}/listed", server.base)).await.expect(200).json();
     assert_eq!(

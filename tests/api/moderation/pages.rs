@@ -23,7 +23,7 @@ async fn a_list_past_the_usual_body_limit_loads_and_lifting_it_spares_what_else_
     }
     let large = format!("{}a.example\nb.example\nc.example\n", "# a long preamble\n".repeat(100_000));
     assert!(upload(&session, "large.txt", large).await.contains("Blocked 3 hosts"));
-    assert!(upload(&session, "small.txt", "b.example".into()).await.contains("Blocked 1 host;"));
+    assert!(upload(&session, "small.txt", "b.example".into()).await.contains("Blocked 1 host."));
     assert!(upload(&session, "photo.png", "\u{89}PNG\r\n\0\0".into()).await.contains("The file names no host."));
     block(&admin, json!({"host": "c.example"})).await;
     assert_eq!(statuses(&server, &["a", "b", "c"]).await, [403; 3]);

@@ -4,7 +4,8 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::{Site, block, statuses};
-use crate::support::{Client, Reply};
+use crate::faults::{METRICS, metric};
+use crate::support::{Client, Reply, eventually};
 
 const REPORTS: &str = "/api/v1/reports";
 
@@ -42,7 +43,7 @@ async fn reports_of_one_link_fold_into_one_entry_however_it_is_written() {
 
 #[tokio::test]
 async fn an_entry_leaves_the_queue_when_it_is_dismissed_or_its_link_is_stopped() {
-    let Site { server, admin, owner } = Site::start().await;
+    let Site { server, admin, owner } = Site::with(&[METRICS]).await;
     let report = async |code: &str| {
         let report = json!({"short_url": format!("{}/{code}", server.base), "reason": "malware"});
         server.visitor().post(REPORTS, report).await.expect(202);
@@ -54,12 +55,14 @@ async fn an_entry_leaves_the_queue_when_it_is_dismissed_or_its_link_is_stopped()
         report(code).await;
     }
     assert_eq!(queue(&admin).await.len(), 3);
+    eventually(3, async || metric(&server, "open_reports").await).await;
 
     block(&admin, json!({"host": "bad.example"})).await;
     report("one").await;
     let [entry] = &queue(&admin).await[..] else { panic!("only the link that still works is left") };
     admin.delete(&format!("/api/v1/admin/reports/{}", entry["id"])).await.expect(204);
     assert_eq!(queue(&admin).await.len(), 0);
+    eventually(0, async || metric(&server, "open_reports").await).await;
     assert_eq!(statuses(&server, &["fine"]).await, [302]);
 
     report("fine").await;

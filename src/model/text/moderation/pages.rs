@@ -78,10 +78,11 @@ crate::model::text::messages! {
     list_summary(count, date) => "{count} {count|host|hosts}, {date}", "{count} 个域名，{date}", "{count} 個網域，{date}";
     lift_list(name, count) => "Unblock the {count} {count|host|hosts} of {name}? Those that are also blocked another way stay blocked.",
         "要解除 {name} 中的 {count} 个域名吗？另有封禁的域名不受影响。", "要解除 {name} 中的 {count} 個網域嗎？另有封鎖的網域不受影響。";
-    list_loaded(added, known) => "Blocked {added} {added|host|hosts}; {known} {known|was|were} in this list already.",
-        "已封禁 {added} 个域名，另有 {known} 个已在此列表中。", "已封鎖 {added} 個網域，另有 {known} 個已在此清單中。";
-    list_skipped(loaded, count, lines) => "{loaded} Skipped {count} {count|line that names|lines that name} no host: {lines}.",
-        "{loaded}跳过了 {count} 行无效内容，行号：{lines}。", "{loaded}略過了 {count} 行無效內容，行號：{lines}。";
+    list_loaded(count) => "Blocked {count} {count|host|hosts}.", "已封禁 {count} 个域名。", "已封鎖 {count} 個網域。";
+    list_known(before, count) => "{before} {count} {count|was|were} in this list already.",
+        "{before}另有 {count} 个已在此列表中。", "{before}另有 {count} 個已在此清單中。";
+    list_skipped(before, count, lines) => "{before} Skipped {count} {count|line|lines} with no host ({count|line|lines} {lines}).",
+        "{before}跳过了 {count} 行无效内容（第 {lines} 行）。", "{before}略過了 {count} 行無效內容（第 {lines} 行）。";
 
     all_links_lead => "Everyone's links, newest first.", "所有用户的链接，最新的在前。", "所有使用者的連結，最新的在前。";
     search_links => "Search, or paste a short link", "搜索，或粘贴短链接", "搜尋，或貼上短連結";

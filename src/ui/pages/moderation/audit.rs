@@ -28,7 +28,7 @@ pub fn AuditPage() -> impl IntoView {
 fn table(Listing { items, next }: Listing<AuditEntry>) -> AnyView {
     let row = |AuditEntry { at, admin, action, subject, detail }| {
         view! {
-            <tr>
+            <tr class="audit-entry">
                 <td class="muted nowrap">{date_time(at)}</td>
                 <td><span class="truncate">{admin.unwrap_or_else(|| t(text::command_line()))}</span></td>
                 <td class="nowrap">{t(action)}</td>

@@ -122,7 +122,7 @@ fn table(Listing { items, next }: Listing<Block>) -> AnyView {
 
 fn row(Block { id, kind, value, list, created_at }: Block) -> AnyView {
     view! {
-        <tr>
+        <tr class="block-entry">
             <th scope="row">
                 <span class="truncate" title=value.clone()>{value.clone()}</span>
                 {list.map(|list| view! { <span class="truncate muted small">{list}</span> })}

@@ -50,7 +50,8 @@ pub fn forecast(place: String) -> AnyView {
         let key = place.clone();
         Some(view! {
             <Notice tone=Tone::Danger>
-                <p class="anywhere">{t(sentence)}</p>
+                // Without JavaScript the page loads anew, and this brings it back to the answer.
+                <p class="anywhere" tabindex="-1" autofocus>{t(sentence)}</p>
                 <ul class="examples">{examples}</ul>
                 <Form action=TakeMeasure::PATH key class="row">
                     <Hidden name="value" value/>

@@ -1,0 +1,163 @@
+//! The seven callers of the access table, and the things that they call about.
+
+use reqwest::{Method, RequestBuilder};
+use serde_json::json;
+
+use super::table::{CALLERS, Row};
+use crate::moderation::Site;
+use crate::support::{Client, PASSWORD, Server};
+
+/// In the owner's destination, title and key name: what a stranger must never be shown.
+pub const SECRET: &str = "owners-secret";
+/// Tables that change in the background, or whenever someone is recognised.
+const RESTLESS: &str = "^(sessions|changes|journal_|seaql_|link_totals|link_changes|links_by_|click_)";
+
+#[derive(Clone, Default)]
+pub struct Caller {
+    pub name: &'static str,
+    pub email: String,
+    pub cookie: Option<String>,
+    pub key: Option<String>,
+}
+
+pub struct Cast {
+    pub server: Server,
+    pub callers: [Caller; CALLERS],
+    http: reqwest::Client,
+    names: Vec<(&'static str, String)>,
+    tables: Vec<String>,
+}
+
+impl Cast {
+    pub async fn assemble() -> Self {
+        let Site { server, admin, owner } = Site::start().await;
+        let (other, banned) = tokio::join!(server.user("other@example.com"), server.user("banned@example.com"));
+        let (mut callers, session) = (<[Caller; CALLERS]>::default(), server.signed_in("admin@example.com").await);
+        callers[0].name = "a visitor";
+        callers[1] = with_session(&server, "the owner", "owner@example.com", &owner).await;
+        callers[2] = with_session(&server, "another user", "other@example.com", &other).await;
+        callers[3] = read_only(&server, "the owner's read-only key", "owner@example.com").await;
+        callers[4] = with_session(&server, "a banned user", "banned@example.com", &banned).await;
+        callers[5] = with_session(&server, "an admin", "admin@example.com", &admin).await;
+        callers[6] = read_only(&server, "an admin's read-only key", "admin@example.com").await;
+
+        let link = json!({"alias": "mine", "url": "https://example.com/", "title": SECRET, "tags": ["work"]});
+        let link = owner.link(link).await["id"].to_string();
+        owner
+            .patch(&format!("/api/v1/links/{link}"), json!({"url": format!("https://example.com/{SECRET}")}))
+            .await
+            .expect(200);
+        owner.alias("public", "https://example.com/").await;
+        let deleted = owner.link(json!({"url": format!("https://example.com/{SECRET}/old")})).await["id"].to_string();
+        owner.delete(&format!("/api/v1/links/{deleted}")).await.expect(204);
+        server
+            .visitor()
+            .post("/api/v1/reports", json!({"short_url": format!("{}/mine", server.base), "reason": "spam"}))
+            .await
+            .expect(202);
+        let domain = [("host", "go.example"), ("root_url", ""), ("not_found_url", "")];
+        session.form("/app/fn/add-domain", &domain).await.expect(200);
+        server.db.execute("INSERT INTO blocks (kind, value, list) VALUES ('host', 'listed.example', 'hosts')").await;
+        server.db.execute("INSERT INTO users (email) VALUES ('bystander@example.com')").await;
+        let user =
+            async |name| server.db.number(&format!("SELECT id FROM users WHERE email = '{name}@example.com'")).await;
+        admin
+            .patch(&format!("/api/v1/admin/users/{}", user("banned").await), json!({"state": "banned"}))
+            .await
+            .expect(200);
+
+        let newest =
+            async |rows: &str| server.db.number(&format!("SELECT max(id)::bigint FROM {rows}")).await.to_string();
+        let names = vec![
+            ("{link}", link),
+            ("{deleted}", deleted),
+            ("{code}", "mine".to_owned()),
+            ("{public}", "public".to_owned()),
+            ("{owner}", user("owner").await.to_string()),
+            ("{user}", user("bystander").await.to_string()),
+            ("{key_id}", newest(&format!("api_keys WHERE user_id = {}", user("owner").await)).await),
+            ("{revision}", newest("link_history WHERE field = 'url'").await),
+            ("{report}", newest("reports").await),
+            ("{block}", newest("blocks").await),
+            ("{domain}", newest("domains").await),
+            ("{base}", server.base.clone()),
+            ("{password}", PASSWORD.to_owned()),
+            ("{any}", "anything".to_owned()),
+        ];
+        let tables =
+            sqlx::query_scalar("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ $1");
+        let tables = tables.bind(RESTLESS).fetch_all(&server.db.pool).await.unwrap();
+        let http = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build().unwrap();
+        let cast = Self { server, callers, http, names, tables };
+        cast.for_each_table("CREATE SCHEMA saved", |table| format!("CREATE TABLE saved.{table} AS TABLE {table}"))
+            .await;
+        cast
+    }
+
+    /// A row's request, with all the credentials that the caller has.
+    pub fn request(&self, row: &Row, caller: &Caller) -> RequestBuilder {
+        let own = [("{email}", caller.email.clone()), ("{key}", caller.key.clone().unwrap_or_default())];
+        let fill = |text: &str| {
+            self.names.iter().chain(&own).fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+        };
+        let method = if row.method == "ANY" { Method::GET } else { row.method.parse().unwrap() };
+        let mut request = self.http.request(method, self.server.base.clone() + &fill(&row.target));
+        if let Some(cookie) = &caller.cookie {
+            request = request.header("cookie", cookie);
+        }
+        if let Some(key) = &caller.key {
+            request = request.bearer_auth(key);
+        }
+        match row.body.strip_prefix('@').map(|file| reqwest::multipart::Part::text(file.replace(r"\n", "\n"))) {
+            Some(file) => request.multipart(reqwest::multipart::Form::new().part("file", file.file_name("upload.txt"))),
+            None if row.body.starts_with(['{', '[']) => {
+                request.header("content-type", "application/json").body(fill(&row.body))
+            }
+            None => request.header("content-type", "application/x-www-form-urlencoded").body(fill(&row.body)),
+        }
+    }
+
+    /// The tables that differ from how they began, and those of them that have lost or changed a row of the owner's.
+    pub async fn changes(&self) -> Vec<(String, bool)> {
+        let owner = &self.names.iter().find(|name| name.0 == "{owner}").unwrap().1;
+        let compare = |table: &String| {
+            let rows = |schema| format!("SELECT to_jsonb(t) - 'last_used_at' AS row FROM {schema}.{table} t");
+            let (then, now, column) = (rows("saved"), rows("public"), if table == "users" { "id" } else { "user_id" });
+            format!(
+                "SELECT '{table}', coalesce(bool_or(row ->> '{column}' = '{owner}'), false)
+                 FROM (({then} EXCEPT {now}) UNION ALL ({now} EXCEPT {then})) changed HAVING count(*) > 0"
+            )
+        };
+        let query = self.tables.iter().map(compare).collect::<Vec<_>>().join(" UNION ALL ");
+        sqlx::query_as(sqlx::AssertSqlSafe(query)).fetch_all(&self.server.db.pool).await.unwrap()
+    }
+
+    /// Puts back what a call changed, so that every row starts from the same state.
+    pub async fn reset(&self) {
+        let refill = |table: &str| {
+            format!("DELETE FROM {table}; INSERT INTO {table} OVERRIDING SYSTEM VALUE TABLE saved.{table}")
+        };
+        self.for_each_table("SET LOCAL session_replication_role = replica", refill).await;
+    }
+
+    async fn for_each_table(&self, first: &str, statement: impl Fn(&str) -> String) {
+        let tables = self.tables.iter().map(String::as_str).chain(["sessions", "link_totals"]);
+        self.server
+            .db
+            .execute(&tables.fold(first.to_owned(), |all, table| format!("{all}; {}", statement(table))))
+            .await;
+    }
+}
+
+async fn with_session(server: &Server, name: &'static str, email: &str, api: &Client) -> Caller {
+    let reply = server.visitor().form("/app/fn/sign-in", &[("email", email), ("password", PASSWORD)]).await.expect(200);
+    let cookies =
+        reply.headers.get_all("set-cookie").iter().map(|line| line.to_str().unwrap().split(';').next().unwrap());
+    Caller { name, email: email.to_owned(), cookie: Some(cookies.collect::<Vec<_>>().join("; ")), key: api.key.clone() }
+}
+
+async fn read_only(server: &Server, name: &'static str, email: &str) -> Caller {
+    let fields = [("name", if email.starts_with("owner") { SECRET } else { "reports" }), ("read_only", "true")];
+    let key = server.signed_in(email).await.form("/app/fn/create-key", &fields).await.expect(200).json();
+    Caller { name, email: email.to_owned(), cookie: None, key: key.as_str().map(str::to_owned) }
+}
