@@ -2,7 +2,8 @@ import { execFileSync } from "node:child_process";
 
 import { defineConfig } from "@playwright/test";
 
-const chromium = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
+// The shell has no browser window around its pages, which makes each test several seconds quicker.
+const chromium = execFileSync("sh", ["-c", "command -v chromium-headless-shell || command -v chromium"], { encoding: "utf8" }).trim();
 
 export default defineConfig({
   projects: [

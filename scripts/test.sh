@@ -1,9 +1,15 @@
 # shellcheck shell=bash
 # The stages of `./x test`.
-: "${target:?is set by ./x}" "${wasm_target:?is set by needs.sh}"
+: "${target:?is set by ./x}"
 
 # The project's files that match the patterns, committed or not.
 project_files() { git ls-files --cached --others --exclude-standard -- "$@"; }
+
+# Clippy is the compiler of this workspace's crates, for the server and, through build.rs, for wasm. `cargo clippy` would
+# go through every dependency a second time, which on two cores takes six minutes.
+cargo_test() { RUSTC_WORKSPACE_WRAPPER=clippy-driver CLIPPY_ARGS=-Dwarnings cargo test --locked --workspace "$@"; }
+
+build_and_lint() { cargo_test --no-run --tests --bench duan; }
 
 test_lint() {
     need_programs shellcheck:shellcheck git:git
@@ -13,19 +19,16 @@ test_lint() {
     project_files '*.py' | xargs -r ruff check --no-cache --line-length 120
     project_files '*.py' | xargs -r ruff format --no-cache --line-length 120 --check
     project_files '*.py' | xargs -r mypy --strict --ignore-missing-imports --cache-dir "$target/mypy"
-    DUAN_SKIP_WASM=1 cargo clippy --locked --workspace --all-targets -- -D warnings
-    # In the folder that build.rs uses, so that the macros are compiled once for both.
-    cargo clippy --locked --lib --no-default-features --features hydrate \
-        --target "$wasm_target" --target-dir "$target/wasm" -- -D warnings
+    build_and_lint
 }
 
 test_rust() {
     need_test_database
-    cargo test --locked --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
+    cargo_test --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
 }
 
 test_browser() {
-    need_programs chromium:chromium
+    need_programs chromium-headless-shell:chromium-headless-shell
     need_node
     need_test_database
     need_test_binary
@@ -61,7 +64,7 @@ need_test_database() {
 need_test_binary() {
     [[ -z ${DUAN_BIN:-} ]] || return 0
     # `cargo build` would compile it again, without the features that the tests' dependencies switch on.
-    cargo test --locked --no-run --test api
+    cargo_test --no-run --test api
     DUAN_BIN=$(realpath "$target/debug/duan")
     export DUAN_BIN
 }
