@@ -124,3 +124,16 @@ async fn sign_in(server: &Server, email: &str) -> Client {
     browser.form("/app/fn/sign-in", &[("email", email), ("password", crate::support::PASSWORD)]).await.expect(200);
     browser
 }
+
+#[tokio::test]
+async fn pages_that_are_rendered_side_by_side_each_keep_their_own_title() {
+    let server = Server::start().await;
+    let titles = [("/app/login", "Sign in"), ("/app/report", "Report a link")];
+    let reader = async |number: usize| {
+        let (visitor, (path, title)) = (server.visitor(), titles[number % 2]);
+        for _ in 0..100 {
+            assert!(visitor.get(path).await.expect(200).text().contains(&format!("<title>{title} · duan</title>")));
+        }
+    };
+    futures::future::join_all((0..4).map(reader)).await;
+}

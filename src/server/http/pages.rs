@@ -1,6 +1,7 @@
 //! Leptos pages and server functions, behind the session, the outage guard and the cross-site guard.
 
-use std::sync::Arc;
+use std::future::poll_fn;
+use std::sync::{Arc, OnceLock};
 
 use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::rejection::BytesRejection;
@@ -12,7 +13,7 @@ use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use leptos::prelude::{ElementChild, GlobalAttributes, HydrationScripts, IntoView, provide_context, use_context, view};
+use leptos::prelude::{ElementChild, GlobalAttributes, HydrationScripts, IntoView, Owner, provide_context, use_context, view};
 use leptos_axum::ResponseOptions;
 use leptos_meta::MetaTags;
 use percent_encoding::{CONTROLS, utf8_percent_encode};
@@ -39,7 +40,6 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(super::sso::routes())
         .merge(super::transfer::routes())
         .route("/", get(home))
-        .route("/app", get(home))
         .route("/app/", get(home))
         .route(&format!("{FUNCTIONS}{{name}}"), post(function))
         .route("/app/{*unknown}", get(async |browser: Browser, request: Parts| render(&browser, request, None).await))
@@ -187,7 +187,10 @@ async fn run(path: &str, mut request: Parts, body: Bytes) -> Result<String> {
 async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> Result<Response> {
     let frame = frame::of(browser, &request).await?;
     let lang = frame.lang;
+    let owner = Arc::new(OnceLock::new());
+    let seen_owner = owner.clone();
     let context = move || {
+        seen_owner.get_or_init(Owner::current);
         provide_context(frame.clone());
         outcome.clone().into_iter().for_each(provide_context);
         let (Some(response), Some(nonce)) = (use_context::<ResponseOptions>(), leptos::nonce::use_nonce()) else {
@@ -201,7 +204,13 @@ async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> 
     let page = leptos_axum::render_app_async_with_context(context, move || document(lang));
     // Leptos frees a page's state only at the end of its stream, so it is read to the end even if the browser leaves.
     let whole = tokio::spawn(async move {
-        let (head, body) = page(Request::from_parts(request, Body::empty())).await.into_parts();
+        let mut page = page(Request::from_parts(request, Body::empty()));
+        // Leptos reads the title after a pause, from whichever request's state was last on the thread that it wakes on.
+        let page = poll_fn(|waker| {
+            owner.get().into_iter().flatten().for_each(Owner::set);
+            page.as_mut().poll(waker)
+        });
+        let (head, body) = page.await.into_parts();
         Ok(Response::from_parts(head, to_bytes(body, usize::MAX).await.map_err(internal)?.into()))
     });
     whole.await.map_err(internal)?
