@@ -13,6 +13,8 @@ COPY --from=build /duan /usr/local/bin/duan
 USER 10001:10001
 # The image holds no PostgreSQL: set DATABASE_URL. The volume keeps clicks that are not yet counted.
 ENV DUAN_LISTEN=0.0.0.0:3000 DUAN_DATA_DIR=/var/lib/duan
+# Uploads are spooled there too, so the rest of the container can be read-only.
+ENV TMPDIR=/var/lib/duan
 VOLUME /var/lib/duan
 EXPOSE 3000
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s CMD ["duan", "health"]

@@ -24,7 +24,7 @@ Usage: ./x COMMAND
   test clients [NAME]   Other people's API clients: tests/clients/NAME.sh.
   bench [ARGS]          The benchmarks; see docs/performance.md.
   fixtures              Write this version's test fixtures, for a release.
-  package [BINARY]      Write a release archive to dist/, from BINARY if one is given.
+  package [BINARY]      Write a release archive to dist/ or $DUAN_DIST, from BINARY if one is given.
 TEXT
 }
 

@@ -79,3 +79,17 @@ test("with the mail server down, an admin still gets the link to copy", async ({
   await expect.poll(() => duan.log).toContain("a mail was not sent");
   expect(duan.log).not.toMatch(/p(@|%40)ss/);
 });
+
+test("admins get one mail for a link's reports, and it names no reported address", async ({ page, duan, mailbox }) => {
+  const admin = await duan.admin();
+  await signIn(page, admin.email);
+  await page.request.post("/app/fn/create-link", { form: { url: "https://bad.example/login", alias: "prize" } });
+  for (const reason of ["phishing", "spam"]) {
+    await page.request.post("/api/v1/reports", { data: { short_url: new URL("/prize", page.url()).href, reason } });
+  }
+  const mail = await mailbox.next();
+  expect(mail).toMatchObject({ to: admin.email, text: expect.stringContaining("/app/admin/reports") });
+  expect(mail.text).not.toMatch(/bad\.example|prize/);
+  await invite(page, ADA);
+  expect((await mailbox.next()).to).toBe(ADA);
+});

@@ -94,5 +94,5 @@ test("the settings show what to paste into an extension, and the ShareX file sho
   const uploader = JSON.parse(file) as { RequestURL: string; Headers: Record<string, string>; Data: string };
   const body = uploader.Data.replace("{input}", "https://example.com/shared");
   const made = await fetch(uploader.RequestURL, { method: "POST", headers: uploader.Headers, body });
-  expect(await made.json()).toMatchObject({ url: "https://example.com/shared", short_url: expect.any(String) as unknown });
+  expect(await made.json()).toMatchObject({ url: "https://example.com/shared", short_url: expect.any(String) });
 });

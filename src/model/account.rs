@@ -74,8 +74,10 @@ pub enum SsoRefusal {
     IdentityTaken,
 }
 
+type Wording = fn() -> Text;
+
 impl SsoRefusal {
-    const ALL: [(Self, &str, fn() -> Text); 9] = [
+    const ALL: [(Self, &str, Wording); 9] = [
         (Self::Failed, "failed", text::sso_unreachable),
         (Self::Interrupted, "interrupted", text::sso_interrupted),
         (Self::NoEmail, "no-email", text::sso_no_email),

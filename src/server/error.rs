@@ -22,7 +22,9 @@ fn from_driver(error: &sqlx::Error) -> Error {
     };
     match &*state {
         // A NUL in text or in JSON; a number or a date out of range.
-        "22021" | "22P05" | "22003" | "22008" => ErrorCode::InvalidRequest.because(common::unstorable_text()),
+        "22021" | "22P05" | "22003" | "22008" | "22009" => ErrorCode::InvalidRequest.because(common::unstorable_text()),
+        // The account, or another row that this one belongs to, was deleted meanwhile.
+        "23503" => Error::not_found(),
         // A lost connection, a conflict to retry, no resources, a shutdown, or a standby that is not yet promoted.
         _ if ["08", "40", "53", "57", "25006"].iter().any(|class| state.starts_with(class)) => {
             tracing::warn!(%error, "the database refused a statement");
@@ -42,6 +44,7 @@ impl From<DbErr> for Error {
     fn from(error: DbErr) -> Self {
         match &error {
             DbErr::ConnectionAcquire(_) | DbErr::Conn(_) => Self::unavailable(),
+            DbErr::RecordNotUpdated => Self::not_found(),
             DbErr::Exec(RuntimeErr::SqlxError(cause)) | DbErr::Query(RuntimeErr::SqlxError(cause)) => {
                 from_driver(cause)
             }

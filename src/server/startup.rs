@@ -41,7 +41,7 @@ pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
 
     tokio::spawn(app.db.clone().watch());
     app.every(Duration::from_secs(300), "trim the change feed", feed::trim);
-    for start in [accounts::start, links::start, transfer::start, moderation::start, stats::start, transfer::start] {
+    for start in [accounts::start, links::start, transfer::start, moderation::start, stats::start] {
         start(&app);
     }
     if let Some(listener) = metrics_listener {

@@ -32,8 +32,10 @@ pub(super) struct Context {
     pub search: Memo<String>,
     pub query: Memo<ParamsMap>,
     /// Goes to an address; with `true`, in place of the current one and without scrolling.
-    pub navigate: StoredValue<Arc<dyn Fn(&str, bool) + Send + Sync>>,
+    pub navigate: StoredValue<Navigate>,
 }
+
+type Navigate = Arc<dyn Fn(&str, bool) + Send + Sync>;
 
 /// A browser has one page, so its timers and tasks can find the context without a reactive owner.
 static BROWSER: OnceLock<Context> = OnceLock::new();

@@ -47,8 +47,9 @@ CREATE TABLE known_browsers (
 CREATE TABLE tickets (
     hash       bytea PRIMARY KEY, -- SHA-256 of the token in the link
     purpose    text NOT NULL CHECK (purpose IN ('setup', 'invitation', 'reset')),
-    email      text, -- whom an invitation is for; null for whoever holds it
-    user_id    bigint REFERENCES users ON DELETE CASCADE, -- whose password a reset link sets, or who invited
+    email      text, -- whom it is for; null for whoever holds it
+    user_id    bigint REFERENCES users ON DELETE CASCADE, -- whose password a reset link sets
+    issued_by  bigint REFERENCES users ON DELETE CASCADE, -- the admin who made it, and with whose rights it ends
     expires_at timestamptz -- null for set-up links, which last until there is an admin
 );
 CREATE INDEX ON tickets (user_id);

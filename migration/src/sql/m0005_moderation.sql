@@ -24,7 +24,7 @@ CREATE TABLE reports (
     link_id   bigint NOT NULL,
     owner_id  bigint REFERENCES users ON DELETE SET NULL,
     short_url text NOT NULL,
-    urls      text[] NOT NULL, -- where the link led when it was first reported
+    urls      text[] NOT NULL, -- where the link led at each report, the first one first
     reasons   jsonb NOT NULL, -- a count for each reason given
     notes     text[] NOT NULL,
     count     bigint NOT NULL DEFAULT 1,

@@ -96,6 +96,10 @@ super::messages! {
         "第 {line} 行不是有效的 UTF-8 文字。請以 UTF-8 編碼重新儲存（在 Excel 中選「CSV UTF-8」）。";
     line_too_long(line, mebibytes) => "Line {line} is longer than the limit of {mebibytes} MiB.",
         "第 {line} 行超过了 {mebibytes} MiB 的上限。", "第 {line} 行超過了 {mebibytes} MiB 的上限。";
+    item_too_long(mebibytes) => "An item of the list is longer than the limit of {mebibytes} MiB.",
+        "列表中有一项超过了 {mebibytes} MiB 的上限。", "清單中有一項超過了 {mebibytes} MiB 的上限。";
+    too_many_rows(most) => "The file has more than the limit of {most} rows. Split it, or ask an admin to import it.",
+        "文件超过了 {most} 行的上限。请拆分文件，或请管理员导入。", "檔案超過了 {most} 列的上限。請拆分檔案，或請管理員匯入。";
     not_json(cause) => "The file is not a valid JSON list of links: {cause}", "文件不是有效的 JSON 链接列表：{cause}", "檔案不是有效的 JSON 連結清單：{cause}";
     no_list_in_json => "The JSON holds no list of links, either by itself or under “data” or “links”.",
         "JSON 中没有链接列表（顶层或“data”“links”之下均没有）。", "JSON 中沒有連結清單（最上層或「data」「links」之下都沒有）。";
@@ -144,6 +148,8 @@ super::messages! {
         "文件不含 {count} 个链接的跳转规则，所有访客都将前往主目标地址。", "檔案不含 {count} 個連結的轉址規則，所有訪客都將前往主要目的地。";
     lost_shlink_limits => "Shlink’s CSV holds no start dates, expiry dates or click limits. The JSON of its list API does.",
         "Shlink 的 CSV 不含生效时间、过期时间和点击上限，其列表 API 的 JSON 才有。", "Shlink 的 CSV 不含生效時間、到期時間和點擊上限，其清單 API 的 JSON 才有。";
+    one_page(here, total) => "This file holds {here} of {total} links. Import the list’s other pages too.",
+        "此文件只含全部 {total} 个链接中的 {here} 个，请一并导入列表的其他页。", "此檔案只含全部 {total} 個連結中的 {here} 個，請一併匯入清單的其他頁。";
     clicks_have_no_day => "Old clicks count in each link’s total, but not in its charts.", "原有点击计入链接的总数，但不会出现在图表中。", "原有點擊計入連結的總數，但不會出現在圖表中。";
     lost_columns(columns) => "These columns are not imported: {columns}.", "以下列不会导入：{columns}。", "以下欄位不會匯入：{columns}。";
 }

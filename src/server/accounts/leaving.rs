@@ -22,7 +22,8 @@ pub async fn delete_account(app: &App, actor: &Actor, password: &str, email: &st
     txn.execute_raw(sql(close, [actor.id.into()])).await?;
     end_access(&txn, actor.id).await?;
     txn.commit().await?;
-    finish(app, actor.id).await
+    finish(app, actor.id).await.ok();
+    Ok(())
 }
 
 pub(super) async fn finish_all(app: &App) -> Result<()> {

@@ -31,6 +31,7 @@ pub use profile::{change_email, change_password, security, set_time_zone, sign_o
 pub use recovery::{forgot_password, overwrite_password, reset_link, reset_link_email, reset_password};
 pub use sign_in::{Entry, Pass, by_pass, doors, sign_in};
 pub use sign_up::{Newcomer, check_setup_link, invite, set_up, setup_link, sign_up, sign_up_email};
+pub use tickets::revoke_issued_by;
 pub use users::{NewUser, all_users, create_user, end_access, keep_an_admin, mail_admins};
 
 use super::App;

@@ -5,7 +5,7 @@ use sea_orm::ActiveValue::Set;
 use sea_orm::{ActiveModelTrait, TransactionTrait};
 
 use super::sign_in::{confirm, may_use_password, must_be_allowed_a_password};
-use super::{Actor, Email, Pass, password, sso, tickets, two_step, users};
+use super::{Actor, Caller, Email, Pass, password, remember_browser, sso, tickets, two_step, users};
 use crate::model::account::{Security, TwoStep};
 use crate::model::text::accounts as text;
 use crate::model::{Error, Lang, Result};
@@ -43,9 +43,11 @@ pub async fn set_time_zone(app: &App, actor: &Actor, name: &str) -> Result<()> {
 /// Ends every session, and gives the pass with which the one that asked goes on.
 pub async fn change_password(app: &App, actor: &Actor, current: &str, new: &str) -> Result<Pass> {
     password::check_new(new)?;
-    must_be_allowed_a_password(app, &confirm(app, actor, current).await?)?;
+    let user = confirm(app, actor, current).await?;
+    must_be_allowed_a_password(app, &user)?;
     let hash = password::hash_new(new).await?;
     let txn = app.db.orm().begin().await?;
+    users::lock_as_confirmed(&txn, &user).await?;
     let pass = users::set_password(&txn, actor.id, hash).await?;
     txn.commit().await?;
     Ok(pass)
@@ -54,12 +56,13 @@ pub async fn change_password(app: &App, actor: &Actor, current: &str, new: &str)
 /// Takes effect at once, since there may be no mail to confirm by. Where there is, the old address is told.
 pub async fn change_email(app: &App, actor: &Actor, current: &str, email: &str, lang: Lang) -> Result<()> {
     let email = Email::parse(email)?;
-    let old = confirm(app, actor, current).await?.email;
-    if old == email.as_str() {
+    let user = confirm(app, actor, current).await?;
+    if user.email == email.as_str() {
         return Ok(());
     }
     app.accounts.limits.email_changes.spend(&actor.id)?;
     let txn = app.db.orm().begin().await?;
+    users::lock_as_confirmed(&txn, &user).await?;
     let change = user::ActiveModel { id: Set(actor.id), email: Set(email.to_string()), ..Default::default() };
     change.update(&txn).await.map_err(users::email_conflict)?;
     tickets::revoke_resets(&txn, actor.id).await?;
@@ -69,12 +72,14 @@ pub async fn change_email(app: &App, actor: &Actor, current: &str, email: &str, 
         let site = &app.policy.site().name;
         let (subject, body) =
             (text::mail::email_changed_subject(site), text::mail::email_changed(site, email.as_str()));
-        mail::send(&app, &old, subject.get(lang), body.get(lang)).await;
+        mail::send(&app, &user.email, subject.get(lang), body.get(lang)).await;
     });
     Ok(())
 }
 
-pub async fn sign_out_everywhere(app: &App, actor: &Actor) -> Result<()> {
+/// The browser that asks stays known, so that a stranger's guesses cannot keep it from signing in again.
+pub async fn sign_out_everywhere(app: &App, actor: &Actor, caller: &Caller) -> Result<()> {
     actor.must_write()?;
-    users::end_sessions(&app.db.orm(), actor.id).await.map(drop)
+    users::end_sessions(&app.db.orm(), actor.id).await?;
+    remember_browser(app, caller, actor.id).await
 }

@@ -4,7 +4,7 @@ use chrono::{TimeDelta, Utc};
 use sea_orm::TransactionTrait;
 
 use super::sign_in::must_be_allowed_a_password;
-use super::tickets::{self, Purpose};
+use super::tickets::{self, Purpose, Terms};
 use super::{Actor, Caller, Email, Entry, password, users};
 use crate::model::account::OneTimeLink;
 use crate::model::text::{accounts as text, common};
@@ -23,7 +23,7 @@ pub async fn reset_link(app: &App, admin: &Actor, user_id: i64, lang: Lang) -> R
     let user = users::get(&app.db.orm(), user_id).await?;
     may_reset(app, &user)?;
     tickets::revoke_resets(&app.db.orm(), user_id).await?;
-    issue(app, &user, HOURS_FROM_ADMIN, lang).await
+    issue(app, &user, Some(admin), lang).await
 }
 
 /// Mails a reset link. The account is looked up after answering, so neither the answer nor its time tells of one.
@@ -38,7 +38,7 @@ pub fn forgot_password(app: &App, caller: &Caller, email: &str) -> Result<()> {
     tokio::spawn(async move {
         let mailing = app.db.guard(async {
             match users::find(&app.db.orm(), &email).await?.filter(|user| may_reset(&app, user).is_ok()) {
-                Some(user) => issue(&app, &user, HOURS_BY_MAIL, lang).await.map(drop),
+                Some(user) => issue(&app, &user, None, lang).await.map(drop),
                 None => Ok(()),
             }
         });
@@ -53,9 +53,11 @@ fn may_reset(app: &App, user: &user::Model) -> Result<()> {
     users::must_be_active(user).and(must_be_allowed_a_password(app, user))
 }
 
-async fn issue(app: &App, user: &user::Model, hours: i64, lang: Lang) -> Result<OneTimeLink> {
+async fn issue(app: &App, user: &user::Model, issued_by: Option<&Actor>, lang: Lang) -> Result<OneTimeLink> {
+    let hours = if issued_by.is_some() { HOURS_FROM_ADMIN } else { HOURS_BY_MAIL };
     let expires_at = Utc::now() + TimeDelta::hours(hours);
-    let url = tickets::issue(app, Purpose::Reset, Some(user.id), None, Some(expires_at)).await?;
+    let terms = Terms { user_id: Some(user.id), email: Some(&user.email), issued_by, expires_at: Some(expires_at) };
+    let url = tickets::issue(app, Purpose::Reset, terms).await?;
     let site = &app.policy.site().name;
     let (subject, body) = (text::mail::reset_subject(site), text::mail::reset(site, &url, common::hours(hours)));
     let mailed = mail::send(app, &user.email, subject.get(lang), body.get(lang)).await;

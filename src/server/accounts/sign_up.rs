@@ -4,7 +4,7 @@ use chrono::{TimeDelta, Utc};
 use chrono_tz::Tz;
 use sea_orm::{ConnectionTrait, TransactionTrait};
 
-use super::tickets::{self, Purpose};
+use super::tickets::{self, Purpose, Terms};
 use super::{Actor, Caller, Email, NewUser, Pass, create_user, password, users};
 use crate::model::account::OneTimeLink;
 use crate::model::text::accounts as text;
@@ -38,7 +38,7 @@ pub async fn setup_link(app: &App) -> Result<Option<String>> {
     if users::has_admin(&app.db.orm()).await? {
         return Ok(None);
     }
-    tickets::issue(app, Purpose::Setup, None, None, None).await.map(Some)
+    tickets::issue(app, Purpose::Setup, Terms::default()).await.map(Some)
 }
 
 pub async fn check_setup_link(db: &impl ConnectionTrait, token: &str) -> Result<()> {
@@ -114,7 +114,13 @@ pub async fn invite(app: &App, admin: &Actor, email: &str, lang: Lang) -> Result
         return Err(Error::invalid("email", text::email_taken()));
     }
     let expires_at = Utc::now() + TimeDelta::days(INVITATION_DAYS);
-    let url = tickets::issue(app, Purpose::Invitation, Some(admin.id), email.as_ref(), Some(expires_at)).await?;
+    let terms = Terms {
+        user_id: None,
+        email: email.as_ref().map(Email::as_str),
+        issued_by: Some(admin),
+        expires_at: Some(expires_at),
+    };
+    let url = tickets::issue(app, Purpose::Invitation, terms).await?;
     let site = &app.policy.site().name;
     let (subject, body) = (text::mail::invitation_subject(site), text::mail::invitation(site, &url, INVITATION_DAYS));
     let mailed = match email {

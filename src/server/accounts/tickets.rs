@@ -1,13 +1,17 @@
 //! The links that work once: set-up, invitation and password reset. Only a hash of each is stored.
 
 use chrono::{DateTime, Utc};
-use sea_orm::{ActiveModelTrait, ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter};
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, Condition, ConnectionTrait, EntityTrait, IntoActiveModel, QueryFilter,
+    TransactionTrait,
+};
 
-use super::{Email, secret};
+use super::{Actor, Email, secret};
 use crate::model::text::accounts as text;
 use crate::model::{Error, ErrorCode, Result};
 use crate::server::App;
 use crate::server::db::entities::ticket::{Column, Entity, Model};
+use crate::server::moderation::audit::{self, Action};
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
@@ -51,18 +55,34 @@ impl Purpose {
     }
 }
 
+/// What a link is for, and whom.
+#[derive(Default)]
+pub(super) struct Terms<'a> {
+    pub user_id: Option<i64>,
+    pub email: Option<&'a str>,
+    /// The admin who asked for it. That goes to the audit log.
+    pub issued_by: Option<&'a Actor>,
+    pub expires_at: Option<DateTime<Utc>>,
+}
+
 /// Gives the link. Its host comes from the settings, never from a request.
-pub(super) async fn issue(
-    app: &App,
-    purpose: Purpose,
-    user_id: Option<i64>,
-    email: Option<&Email>,
-    expires_at: Option<DateTime<Utc>>,
-) -> Result<String> {
-    let token = secret::token();
-    let email = email.map(Email::to_string);
-    let ticket = Model { hash: secret::digest(&token), purpose: purpose.name().into(), email, user_id, expires_at };
-    ticket.into_active_model().reset_all().insert(&app.db.orm()).await?;
+pub(super) async fn issue(app: &App, purpose: Purpose, terms: Terms<'_>) -> Result<String> {
+    let (Terms { user_id, email, issued_by, expires_at }, token) = (terms, secret::token());
+    let ticket = Model {
+        hash: secret::digest(&token),
+        purpose: purpose.name().into(),
+        email: email.map(str::to_owned),
+        user_id,
+        issued_by: issued_by.map(|admin| admin.id),
+        expires_at,
+    };
+    let txn = app.db.orm().begin().await?;
+    ticket.into_active_model().reset_all().insert(&txn).await?;
+    if issued_by.is_some() {
+        let action = if matches!(purpose, Purpose::Reset) { Action::ResetLink } else { Action::Invite };
+        audit::record(&txn, issued_by, action, email.unwrap_or_default(), "").await?;
+    }
+    txn.commit().await?;
     Ok(format!("{}{}?token={token}", app.config.base_url(), purpose.page()))
 }
 
@@ -90,8 +110,9 @@ pub(super) async fn revoke_resets(db: &impl ConnectionTrait, user_id: i64) -> Re
     delete(db, Purpose::Reset.unexpired().add(Column::UserId.eq(user_id))).await.map(drop)
 }
 
-pub(super) async fn revoke_all(db: &impl ConnectionTrait, user_id: i64) -> Result<()> {
-    delete(db, Condition::all().add(Column::UserId.eq(user_id))).await.map(drop)
+/// Ends the invitations and reset links that an admin made.
+pub async fn revoke_issued_by(db: &impl ConnectionTrait, admin_id: i64) -> Result<()> {
+    delete(db, Condition::all().add(Column::IssuedBy.eq(admin_id))).await.map(drop)
 }
 
 async fn delete(db: &impl ConnectionTrait, which: Condition) -> Result<u64> {

@@ -3,7 +3,7 @@
 use chrono::Utc;
 use qrcode::QrCode;
 use qrcode::render::svg;
-use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter};
+use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, QueryFilter, TransactionTrait};
 use totp_rs::{Builder, Totp};
 
 use super::sign_in::confirm;
@@ -39,23 +39,26 @@ pub async fn enrolment(app: &App, actor: &Actor) -> Result<Enrolment> {
 }
 
 async fn unconfirmed(app: &App, actor: &Actor) -> Result<Model> {
-    let row = Entity::find_by_id(actor.id).one(&app.db.orm()).await?.ok_or_else(Error::not_found)?;
+    let row = Entity::find_by_id(actor.id).one(&app.db.orm()).await?.ok_or_else(wrong_code)?;
     if row.last_step.is_some() { Err(ErrorCode::Forbidden.because(text::two_step_is_on())) } else { Ok(row) }
 }
 
 /// Turns it on once a code shows that the app has the secret. Ends every session; gives the pass for the one that
 /// asked, and the recovery codes.
 pub async fn turn_on(app: &App, actor: &Actor, password: &str, code: &str) -> Result<(Pass, Vec<String>)> {
-    confirm(app, actor, password).await?;
+    let user = confirm(app, actor, password).await?;
     let step = step_of(&unconfirmed(app, actor).await?, &tidy(code))?.ok_or_else(wrong_code)?;
     let (codes, hashes) = recovery_codes();
     let statement =
         "UPDATE authenticators SET last_step = $2, recovery_codes = $3 WHERE user_id = $1 AND last_step IS NULL";
-    let db = app.db.orm();
-    if db.execute_raw(sql(statement, [actor.id.into(), step.into(), hashes.into()])).await?.rows_affected() == 0 {
+    let txn = app.db.orm().begin().await?;
+    users::lock_as_confirmed(&txn, &user).await?;
+    if txn.execute_raw(sql(statement, [actor.id.into(), step.into(), hashes.into()])).await?.rows_affected() == 0 {
         return Err(ErrorCode::Forbidden.because(text::two_step_is_on()));
     }
-    Ok((users::end_sessions(&db, actor.id).await?, codes))
+    let pass = users::end_sessions(&txn, actor.id).await?;
+    txn.commit().await?;
+    Ok((pass, codes))
 }
 
 /// Takes a code from the app or a recovery code. Neither is accepted twice, even on two nodes at once.

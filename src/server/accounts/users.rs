@@ -114,6 +114,15 @@ pub async fn keep_an_admin(txn: &DatabaseTransaction, user_id: i64) -> Result<()
     }
 }
 
+/// Locks an account, and refuses if its sessions have been ended since `user` was read. A password takes long enough to
+/// check that a reset can come in between, and whoever knew the old one must not undo that.
+pub(super) async fn lock_as_confirmed(txn: &DatabaseTransaction, user: &user::Model) -> Result<()> {
+    match user::Entity::find_by_id(user.id).lock_exclusive().one(txn).await? {
+        Some(now) if now.session_version == user.session_version => Ok(()),
+        _ => Err(ErrorCode::Unauthorized.because(text::sign_in_needed())),
+    }
+}
+
 /// Ends every session of an account, and gives the pass for a new one.
 pub(super) async fn end_sessions(db: &impl ConnectionTrait, user_id: i64) -> Result<Pass> {
     db.execute_raw(sql("DELETE FROM known_browsers WHERE user_id = $1", [user_id.into()])).await?;
@@ -125,11 +134,12 @@ pub(super) async fn end_sessions(db: &impl ConnectionTrait, user_id: i64) -> Res
     raised.first().map(Pass::of).ok_or_else(Error::not_found)
 }
 
-/// Ends an account's sessions, API keys, reset links and the invitations that it made, for good.
+/// Ends an account's sessions, API keys, reset links and the one-time links that it made, for good.
 pub async fn end_access(txn: &DatabaseTransaction, user_id: i64) -> Result<()> {
     end_sessions(txn, user_id).await?;
     api_key::Entity::delete_many().filter(api_key::Column::UserId.eq(user_id)).exec(txn).await?;
-    tickets::revoke_all(txn, user_id).await
+    tickets::revoke_resets(txn, user_id).await?;
+    tickets::revoke_issued_by(txn, user_id).await
 }
 
 /// Sets a password, and ends what the old one or a reset link could still open.

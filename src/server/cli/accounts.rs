@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use tokio::task::spawn_blocking;
 
 use crate::server::App;
-use crate::server::accounts::{self, Email, NewUser, two_step};
+use crate::server::accounts::{self, Email, NewUser, sso, two_step};
 use crate::server::db::entities::user;
 
 #[derive(clap::Subcommand)]
@@ -27,6 +27,8 @@ pub enum UserCommand {
         #[arg(long)]
         remove_two_step: bool,
     },
+    /// Forget an account's single sign-on identity, so that one from a new provider can take its place
+    UnlinkSso { email: String },
 }
 
 #[derive(clap::Subcommand)]
@@ -65,6 +67,11 @@ pub async fn user(app: &App, command: UserCommand) -> anyhow::Result<()> {
                 two_step::remove(&app.db.orm(), user.id).await?;
             }
             eprintln!("Set the password of {} and ended its sessions.", user.email);
+        }
+        UserCommand::UnlinkSso { email } => {
+            let user = accounts::by_email(app, &email).await?;
+            sso::forget_identities(app, user.id).await?;
+            eprintln!("{} has no single sign-on identity now.", user.email);
         }
     }
     Ok(())

@@ -8,8 +8,8 @@ use chrono_tz::Tz;
 use super::client::{self, UntrustedProxy};
 use super::session::Browser;
 use crate::model::Result;
-use crate::model::account::Me;
 use crate::model::page::{Frame, Zone};
+use crate::server::accounts::Actor;
 use crate::server::moderation::reports;
 
 pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
@@ -17,12 +17,7 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
     let base_url = app.config.base_url();
     let mut frame = Frame {
         lang: client::language(&request.headers),
-        me: actor.map(|actor| Me {
-            id: actor.id,
-            email: actor.email.clone(),
-            is_admin: actor.is_admin,
-            time_zone: actor.time_zone.name().to_owned(),
-        }),
+        me: actor.map(Actor::me),
         zone: actor.map(|actor| zone(actor.time_zone, Utc::now().timestamp())).unwrap_or_default(),
         site: (*app.policy.site()).clone(),
         base_url: base_url.origin().ascii_serialization(),

@@ -4,13 +4,13 @@ use std::io::Cursor;
 
 use axum::Router;
 use axum::extract::multipart::{MultipartError, MultipartRejection};
-use axum::extract::{DefaultBodyLimit, Multipart};
+use axum::extract::{DefaultBodyLimit, Multipart, State};
 use axum::http::StatusCode;
 use axum::response::Redirect;
 use axum::routing::post;
 use bytes::Bytes;
 
-use super::session::Browser;
+use super::session::SignedIn;
 use crate::model::moderation::{LIST_UPLOAD, LIST_UPLOAD_MIB};
 use crate::model::{ErrorCode, Result};
 use crate::server::App;
@@ -22,8 +22,11 @@ pub fn routes() -> Router<App> {
 }
 
 /// Leads back to the page, with the outcome in its query as numbers or a code.
-async fn upload(browser: Browser, form: Result<Multipart, MultipartRejection>) -> Result<Redirect> {
-    let actor = browser.signed_in()?;
+async fn upload(
+    State(app): State<App>,
+    SignedIn(actor): SignedIn,
+    form: Result<Multipart, MultipartRejection>,
+) -> Result<Redirect> {
     actor.must_be_admin()?;
     let back = |outcome: &str| Ok(Redirect::to(&format!("/app/admin/blocks?{outcome}")));
     let Ok(form) = form else { return back("refused=empty") };
@@ -32,7 +35,7 @@ async fn upload(browser: Browser, form: Result<Multipart, MultipartRejection>) -
         Err(error) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => return back("refused=large"),
         Err(_) => return back("refused=empty"),
     };
-    match block_lists::load(&browser.app, Some(actor), &name, Cursor::new(file)).await {
+    match block_lists::load(&app, Some(&actor), &name, Cursor::new(file)).await {
         Ok(loaded) => back(&format!("loaded={}", loaded.to_query())),
         Err(error) if error.code == ErrorCode::InvalidFile => back("refused=empty"),
         Err(error) => Err(error),

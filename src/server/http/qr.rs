@@ -1,6 +1,7 @@
 //! QR codes for a signed-in browser to show and download.
 
 use axum::Router;
+use axum::extract::State;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -8,7 +9,7 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::problem::{Path, Query};
-use super::session::Browser;
+use super::session::SignedIn;
 use crate::model::Result;
 use crate::model::link::QrFormat;
 use crate::model::page::encoded;
@@ -26,17 +27,26 @@ pub struct QrQuery {
     pub format: Option<QrFormat>,
 }
 
-async fn one(browser: Browser, Path(id): Path<i64>, Query(query): Query<QrQuery>) -> Result<QrFile> {
-    links::qr_file(&browser.app, browser.signed_in()?, id, query.format.unwrap_or_default()).await
+async fn one(
+    State(app): State<App>,
+    SignedIn(actor): SignedIn,
+    Path(id): Path<i64>,
+    Query(query): Query<QrQuery>,
+) -> Result<QrFile> {
+    links::qr_file(&app, &actor, id, query.format.unwrap_or_default()).await
 }
 
 /// Takes `ids[]`, or else `tag`.
-async fn archive(browser: Browser, Query(fields): Query<Vec<(String, String)>>) -> Result<QrFile> {
+async fn archive(
+    State(app): State<App>,
+    SignedIn(actor): SignedIn,
+    Query(fields): Query<Vec<(String, String)>>,
+) -> Result<QrFile> {
     let values =
         |wanted: &'static str| fields.iter().filter(move |field| field.0 == wanted).map(|field| field.1.trim());
     let ids: Vec<i64> = values("ids[]").filter_map(|id| id.parse().ok()).collect();
     let tag = values("tag").find(|tag| ids.is_empty() && !tag.is_empty()).map(str::to_owned);
-    links::qr_archive(&browser.app, browser.signed_in()?, tag, &ids).await
+    links::qr_archive(&app, &actor, tag, &ids).await
 }
 
 impl IntoResponse for QrFile {

@@ -26,7 +26,7 @@ use tower::ServiceExt;
 
 use super::client::{self, Address, UntrustedProxy};
 use super::redirect::{self, Direct, Redirector};
-use crate::server::App;
+use crate::server::{App, links};
 
 /// How long a connection may take to bring a request's headers, or stay idle.
 const HEADER_DEADLINE: Duration = Duration::from_secs(10);
@@ -131,7 +131,7 @@ impl Server {
     }
 
     async fn respond(&self, mut request: Request, peer: IpAddr) -> Result<Response, Infallible> {
-        if !redirect::is_routed(request.uri().path()) {
+        if !links::is_routed(request.uri().path()) {
             return Ok(self.redirector.respond(peer, request).await);
         }
         let Self { app, router, .. } = self;

@@ -11,9 +11,9 @@ use crate::model::text::links as text;
 use crate::model::{Error, ErrorCode, Result, Text};
 
 /// duan uses only the paths below these, so an imported code may be one of them.
-pub const FOLDERS: [&str; 3] = ["app", "api", "rest"];
+pub(super) const FOLDERS: [&str; 3] = ["app", "api", "rest"];
 /// What duan serves at the root itself.
-pub const FILES: [&str; 7] =
+pub(super) const FILES: [&str; 7] =
     ["healthz", "readyz", "create-short", "favicon.ico", "robots.txt", "swagger-ui.html", "yourls-api.php"];
 
 /// The form in which codes that differ only in letter case or Unicode composition are equal.

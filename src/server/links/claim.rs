@@ -2,7 +2,7 @@
 
 use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, Value};
 
-use super::{Alias, fold, generate, row};
+use super::{Alias, fold, generate};
 use crate::model::text::links as text;
 use crate::model::{Error, ErrorCode, Result};
 use crate::server::App;
@@ -57,16 +57,21 @@ pub async fn lock_codes(txn: &impl ConnectionTrait) -> Result<()> {
     Ok(())
 }
 
-/// The error that asking for this alias would give just now, for a new link or for the link `link_id`.
-pub async fn check_alias(app: &App, actor: &Actor, typed: &str, domain: &str, link_id: Option<i64>) -> Result<()> {
+/// The error that asking for this alias would give just now.
+pub async fn check_alias(app: &App, actor: &Actor, typed: &str, domain: &str) -> Result<()> {
     let alias = Alias::parse(typed)?;
-    let owner = match link_id {
-        Some(id) => row::find(app, actor, id).await?.link.user_id,
-        None => actor.id,
-    };
-    let query = sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, $5)").bind(app.domains.named(domain)?);
-    let query = query.bind(fold(alias.as_str())).bind(alias.as_str()).bind(owner).bind(link_id);
+    let query = sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, NULL)").bind(app.domains.named(domain)?);
+    let query = query.bind(fold(alias.as_str())).bind(alias.as_str()).bind(actor.id);
     if query.fetch_one(&app.db.pool()).await? { Err(taken(alias.as_str())) } else { Ok(()) }
+}
+
+/// The link that answers at `code`, as memory would choose it: an exact match, or else the oldest live alias.
+pub async fn id_at(app: &App, domain_id: i32, code: &str) -> Result<Option<i64>> {
+    let query = sqlx::query_scalar::<_, Option<i64>>(
+        "SELECT link_id FROM codes WHERE domain_id = $1 AND folded = $2 AND (any_case OR code = $3)
+         ORDER BY code = $3 DESC, link_id IS NULL, claimed_at LIMIT 1",
+    );
+    Ok(query.bind(domain_id).bind(fold(code)).bind(code).fetch_optional(&app.db.pool()).await?.flatten())
 }
 
 /// Whether the code that a link shows answers in any letter case.

@@ -4,6 +4,7 @@ use chrono::{SubsecRound, Utc};
 use sea_orm::{ConnectionTrait, FromQueryResult, TransactionTrait};
 use serde_json::json;
 
+use super::limits::Allowance;
 use super::{Alias, claim, derive_columns, fields, fold, generate, limits, row, strategy, view};
 use crate::model::Result;
 use crate::model::link::{Link, LinkInput, Shortened};
@@ -92,7 +93,7 @@ async fn write(
             return Err(claim::taken(alias.as_str()));
         }
     }
-    app.link_limits.spend(actor, new.len())?;
+    app.link_limits.spend(actor, Allowance::NewLinks, new.len())?;
     for Draft { link, alias, typed_url, .. } in &mut new {
         let mut failures = 0;
         while alias.is_none() && !insert(db, link, &generate(app, db, typed_url, failures).await?, false).await? {

@@ -1,15 +1,13 @@
 //! The hosts that short links live on. Each node holds them all in memory.
 
 use parking_lot::RwLock;
-use percent_encoding::percent_decode_str;
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait};
 use tokio::sync::Mutex;
 use url::Url;
 
-use super::alias::{FOLDERS, is_reserved};
-use super::{Destination, lock_codes};
+use super::{Destination, code_in, is_routed, lock_codes};
 use crate::model::link::Domain;
 use crate::model::text::links as text;
 use crate::model::{Error, ErrorCode, Result};
@@ -105,12 +103,7 @@ impl Domains {
     /// The domain and the code, if `url` is a short URL of this server or its preview. The code need not exist.
     pub fn code_in(&self, url: &Url) -> Option<(i32, String)> {
         let id = self.known.read().serving(url)?.id;
-        let path = url.path().strip_prefix('/')?;
-        let is_page = match path.split_once('/') {
-            Some((folder, _)) => FOLDERS.contains(&folder),
-            None => path.is_empty() || is_reserved(path) && !FOLDERS.contains(&&*path.to_ascii_lowercase()),
-        };
-        (!is_page).then(|| (id, percent_decode_str(path.trim_end_matches(['/', '+'])).decode_utf8_lossy().into_owned()))
+        (!is_routed(url.path())).then(|| (id, code_in(url.path()).0.into_owned()))
     }
 }
 

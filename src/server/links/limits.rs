@@ -20,11 +20,18 @@ const MOST_AT_ONCE: u32 = 100;
 
 /// Each user's allowance of new links, on this node. A limiter of their own, since an admin can give each another rate.
 #[derive(Default)]
-pub struct Limits(Mutex<HashMap<(i64, RateLimit), DefaultDirectRateLimiter>>);
+pub struct Limits(Mutex<HashMap<(i64, RateLimit, Allowance), DefaultDirectRateLimiter>>);
+
+/// A code is never freed, so renaming is limited too: at the same rate, and apart.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Allowance {
+    NewLinks,
+    Renames,
+}
 
 impl Limits {
-    /// Takes `count` links from the allowance, all or none.
-    pub(super) fn spend(&self, actor: &Actor, count: usize) -> Result<()> {
+    /// Takes `count` from the allowance, all or none.
+    pub(super) fn spend(&self, actor: &Actor, allowance: Allowance, count: usize) -> Result<()> {
         let too_many = |most| ErrorCode::InvalidRequest.because(text::too_many_at_once(most));
         let count = u32::try_from(count).ok().filter(|count| *count <= MOST_AT_ONCE);
         let count = NonZeroU32::new(count.ok_or_else(|| too_many(MOST_AT_ONCE))?);
@@ -32,7 +39,7 @@ impl Limits {
             return Ok(());
         };
         let mut limiters = self.0.lock();
-        let limiter = limiters.entry((actor.id, actor.rate_limit)).or_insert_with(|| {
+        let limiter = limiters.entry((actor.id, actor.rate_limit, allowance)).or_insert_with(|| {
             let period = (per / burst.get()).max(Duration::from_nanos(1));
             RateLimiter::direct(Quota::with_period(period).expect("the period is not zero").allow_burst(burst))
         });

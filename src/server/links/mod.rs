@@ -11,6 +11,7 @@ mod history;
 mod limits;
 mod moment;
 mod owners;
+mod path;
 mod post;
 mod qr;
 mod row;
@@ -22,9 +23,9 @@ mod update;
 
 use std::time::Duration;
 
-pub use alias::{Alias, FILES, FOLDERS, fold};
+pub use alias::{Alias, fold};
 pub use bulk::bulk;
-pub use claim::{check_alias, lock_codes};
+pub use claim::{check_alias, id_at, lock_codes};
 pub use create::create;
 pub use destination::Destination;
 pub use domains::{Domains, add_domain, domains, remove_domain, short_url, update_domain};
@@ -32,6 +33,7 @@ pub use history::{history, restore_destination};
 pub use limits::{Limits, quota_exceeded, room};
 pub use moment::{parse_expiry, parse_start};
 pub use owners::{Holding, delete_all, transfer};
+pub use path::{code_in, is_routed};
 pub use post::shorten_post;
 pub use qr::{QrFile, qr_archive, qr_file, qr_svg};
 pub use row::{by_ids, derive_columns, get, search_form, view};

@@ -25,8 +25,11 @@ pub async fn generate(app: &App, db: &impl ConnectionTrait, typed_url: &str, fai
     if app.config.code_strategy != CodeStrategy::Sequential {
         return Ok(candidates(app, typed_url).nth(failures).expect("the candidates never end"));
     }
+    // Another shortener's counter may have left a long run of taken codes, which is crossed in growing strides.
+    let stride = 1_i32 << (failures / 8).min(16);
     loop {
-        let row = db.query_one_raw(sql("SELECT nextval('code_counter')", [])).await?;
+        let next = sql("SELECT max(nextval('code_counter')) FROM generate_series(1, $1)", [stride.into()]);
+        let row = db.query_one_raw(next).await?;
         let number: i64 = row.ok_or_else(|| internal("nextval gave no row"))?.try_get_by_index(0)?;
         let code = base_62(number.unsigned_abs());
         if !is_reserved(&code) {

@@ -3,6 +3,7 @@
 use sea_orm::{ActiveModelTrait, DatabaseTransaction, IntoActiveModel, TransactionTrait};
 
 use super::claim::{self, claim_alias, claim_any, has_alias};
+use super::limits::Allowance;
 use super::{Alias, derive_columns, fields, history, row};
 use crate::model::link::{Link, LinkInput, Patch};
 use crate::model::text::links as text;
@@ -25,6 +26,9 @@ pub async fn update(app: &App, actor: &Actor, id: i64, input: LinkInput) -> Resu
         return Err(ErrorCode::BlockedDestination.because(text::blocked_link()).at("url"));
     }
     recode(app, &txn, &before, &mut link, &input.alias).await?;
+    if (link.domain_id, &link.code) != (before.domain_id, &before.code) {
+        app.link_limits.spend(actor, Allowance::Renames, 1)?;
+    }
     if link == before {
         txn.rollback().await?;
     } else {

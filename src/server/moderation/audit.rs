@@ -1,4 +1,4 @@
-//! The record of what admins did. Entries are written in the action's own transaction, and never changed.
+//! The record of what admins did. An entry is written with its action or before it, and never changed.
 
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;

@@ -10,6 +10,7 @@ use super::paging::Window;
 use super::policy::Blocks;
 use super::spelling::{Address, typed_host};
 use super::{must_administer, reports};
+use crate::model::link::limits::URL_BYTES;
 use crate::model::moderation::{Block, BlockInput, BlockKind, Impact, Listing, Search};
 use crate::model::text::moderation as text;
 use crate::model::{Error, ErrorCode, Result};
@@ -19,7 +20,6 @@ use crate::server::db::sql;
 use crate::server::feed::{self, Change};
 use crate::server::{App, links};
 
-const MAX_URL_BYTES: usize = 32_768;
 const EXAMPLES: usize = 5;
 
 /// What a block is aimed at, checked and in its one spelling.
@@ -33,8 +33,8 @@ impl Target {
     async fn parse(app: &App, actor: &Actor, input: BlockInput) -> Result<Self> {
         match (input.link_id, input.url, input.host) {
             (Some(id), None, None) => Ok(Self::Link { id, short_url: links::get(app, actor, id).await?.short_url }),
-            (None, Some(url), None) if url.len() > MAX_URL_BYTES => {
-                Err(ErrorCode::InvalidUrl.because(text::url_too_long(MAX_URL_BYTES)).at("url"))
+            (None, Some(url), None) if url.len() > URL_BYTES => {
+                Err(ErrorCode::InvalidUrl.because(text::url_too_long(URL_BYTES)).at("url"))
             }
             (None, Some(url), None) => Address::typed(&url)
                 .map(Self::Url)
@@ -70,6 +70,14 @@ pub async fn add(app: &App, actor: &Actor, input: BlockInput) -> Result<Block> {
     feed::commit(app, txn, &[Change::Blocks(Some(vec![row.id]))]).await?;
     reports::close_stopped(app).await?;
     Ok(Block { value: name.to_owned(), ..shown(row) })
+}
+
+/// Whether the target is blocked already, singly or by a list.
+pub(super) async fn exists(app: &App, actor: &Actor, input: BlockInput) -> Result<bool> {
+    let target = Target::parse(app, actor, input).await?;
+    let (kind, value, _) = target.parts();
+    let query = sqlx::query_scalar("SELECT EXISTS (SELECT FROM blocks WHERE md5(value) = md5($1) AND kind = $2)");
+    Ok(query.bind(value).bind(kind.name()).fetch_one(&app.db.pool()).await?)
 }
 
 /// Counts the links that a block would stop, by the rule that redirects will apply.

@@ -34,7 +34,9 @@ impl HostList {
 }
 
 fn hosts_in(line: &str) -> Option<Vec<String>> {
-    let words: Vec<&str> = line.split('#').next()?.split_whitespace().collect();
+    // After a slash, `#` is part of a URL. Cutting there would turn one page into all of its host.
+    let comment = line.char_indices().find(|&(at, c)| c == '#' && !line[..at].ends_with('/'));
+    let words: Vec<&str> = line[..comment.map_or(line.len(), |(at, _)| at)].split_whitespace().collect();
     let is_address = |word: &str| word.split('%').next().is_some_and(|address| address.parse::<IpAddr>().is_ok());
     match words[..] {
         [] => Some(Vec::new()),
@@ -72,8 +74,8 @@ mod tests {
 
     #[test]
     fn lines_that_would_block_too_much_are_skipped_by_number() {
-        let file = b"com\nhttps://shared.example/one-page\nhttps://whole.example/\nnot a host\n\xff\xfe.example\n";
-        assert_eq!(read(file), (vec!["whole.example".into()], vec![1, 2, 4, 5]));
+        let file = b"com\nhttps://shared.example/one-page\nhttps://whole.example/\nnot a host\n\xff\xfe.example\nhttps://shared.example/#/login\n";
+        assert_eq!(read(file), (vec!["whole.example".into()], vec![1, 2, 4, 5, 6]));
     }
 
     #[test]

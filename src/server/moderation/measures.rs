@@ -25,11 +25,12 @@ pub async fn forecast(app: &App, actor: &Actor, measure: Measure, value: String)
     Ok(Forecast { measure, value, sentence, examples: impact.examples })
 }
 
-/// Gives the new block; nothing for a ban.
+/// Gives the block whose lifting would undo this: none for a ban, or for what was blocked already.
 pub async fn take(app: &App, actor: &Actor, measure: Measure, value: &str) -> Result<Option<Block>> {
     actor.must_be_admin()?;
     if let Some(input) = block_input(app, measure, value).await? {
-        return blocks::add(app, actor, input).await.map(Some);
+        let is_new = !blocks::exists(app, actor, input.clone()).await?;
+        return Ok(Some(blocks::add(app, actor, input).await?).filter(|_| is_new));
     }
     let ban = UserChange { state: Some(UserState::Banned), ..UserChange::default() };
     users::change(app, actor, user_id(value)?, ban).await?;

@@ -8,7 +8,7 @@ use crate::model::link::{LinkQuery, OwnedLinkPage};
 use crate::model::text::{grouped, moderation as text};
 use crate::model::{Error, ErrorCode, Result};
 use crate::server::App;
-use crate::server::accounts::{self, Actor};
+use crate::server::accounts::{self, Actor, Email};
 use crate::server::db::entities::link;
 use crate::server::links::{self, Holding};
 
@@ -19,7 +19,7 @@ pub async fn search(app: &App, actor: &Actor, owner: Option<&str>, query: LinkQu
         // No account has the id 0, so an unknown email finds nothing.
         Some(email) => {
             sqlx::query_scalar("SELECT coalesce(min(id), 0) FROM users WHERE email = $1")
-                .bind(email.trim().to_lowercase())
+                .bind(Email::parse(email).ok().map(|email| email.to_string()))
                 .fetch_optional(&app.db.pool())
                 .await?
         }
@@ -47,8 +47,8 @@ pub async fn transfer(app: &App, actor: &Actor, from: i64, link_id: Option<i64>,
         }
         None => (Holding::AllOf(from.id), None),
     };
-    let moved = links::transfer(app, actor, holding, to.id).await?;
-    let what = what.unwrap_or_else(|| grouped(moved));
+    // Links move in many transactions. The entry comes first, so that a transfer cut off halfway has one too.
+    let what = what.unwrap_or_else(|| grouped(from.links));
     audit::record(&app.db.orm(), Some(actor), Action::Transfer, &from.email, &format!("{what} → {}", to.email)).await?;
-    Ok(moved)
+    links::transfer(app, actor, holding, to.id).await
 }

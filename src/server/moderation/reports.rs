@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::net::IpAddr;
 use std::num::NonZeroU32;
+use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use governor::clock::Clock;
-use governor::{DefaultDirectRateLimiter, DefaultKeyedRateLimiter, Quota, RateLimiter};
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use sea_orm::{ConnectionTrait, TransactionTrait};
 use sqlx::types::Json;
 use url::Url;
@@ -20,23 +20,28 @@ use crate::model::text::moderation as text;
 use crate::model::{Error, ErrorCode, Result};
 use crate::server::accounts::{self, Actor};
 use crate::server::db::sql;
+use crate::server::limit::Limit;
 use crate::server::{App, links};
 
-const REPORTS_AN_HOUR: NonZeroU32 = NonZeroU32::new(20).unwrap();
+const REPORTS_AN_HOUR: u32 = 20;
 /// A flood of reports from many addresses must not become a flood of mail.
 const MAILS_AN_HOUR: NonZeroU32 = NonZeroU32::new(10).unwrap();
 /// An entry keeps its first notes, so that later ones cannot push the evidence out.
 const NOTES_KEPT: i32 = 20;
 
 pub struct Limits {
-    by_network: DefaultKeyedRateLimiter<IpAddr>,
+    by_network: Limit<IpAddr>,
     mails: DefaultDirectRateLimiter,
 }
 
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            by_network: RateLimiter::keyed(Quota::per_hour(REPORTS_AN_HOUR)),
+            by_network: Limit::new(
+                REPORTS_AN_HOUR,
+                Duration::from_secs(3600) / REPORTS_AN_HOUR,
+                text::too_many_reports,
+            ),
             mails: RateLimiter::direct(Quota::per_hour(MAILS_AN_HOUR)),
         }
     }
@@ -56,12 +61,9 @@ pub(super) async fn find_link(app: &App, short_url: &str) -> Result<Option<Found
     let typed = short_url.trim();
     let url = if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
     let Some((domain, code)) = url.ok().and_then(|url| app.domains.code_in(&url)) else { return Ok(None) };
-    let query = sqlx::query_as(
-        "SELECT l.id, l.user_id, l.domain_id, l.code, link_urls(l) AS urls FROM codes c JOIN links l ON l.id = c.link_id
-         WHERE c.domain_id = $1 AND c.folded = $2 AND (c.any_case OR c.code = $3)
-         ORDER BY c.code = $3 DESC, c.claimed_at LIMIT 1",
-    );
-    Ok(query.bind(domain).bind(links::fold(&code)).bind(&code).fetch_optional(&app.db.pool()).await?)
+    let query =
+        sqlx::query_as("SELECT id, user_id, domain_id, code, link_urls(links) AS urls FROM links WHERE id = $1");
+    Ok(query.bind(links::id_at(app, domain, &code).await?).fetch_optional(&app.db.pool()).await?)
 }
 
 /// Files a report from `network`, which is limited and never stored. A link that is stopped already needs none.
@@ -75,9 +77,7 @@ pub async fn submit(app: &App, network: IpAddr, input: ReportInput) -> Result<()
     }
     let link = find_link(app, &input.short_url).await?;
     let link = link.ok_or_else(|| ErrorCode::NotFound.because(text::no_such_short_url()).at("short_url"))?;
-    let limiter = &app.report_limits.by_network;
-    let too_soon = |refusal: governor::NotUntil<_>| refusal.wait_time_from(limiter.clock().now());
-    limiter.check_key(&network).map_err(|no| Error::rate_limited(too_soon(no), text::too_many_reports))?;
+    app.report_limits.by_network.spend(&network)?;
     if app.policy.stops(link.id, link.user_id, link.urls.iter().map(String::as_str)) {
         return Ok(());
     }
@@ -88,6 +88,7 @@ pub async fn submit(app: &App, network: IpAddr, input: ReportInput) -> Result<()
          ON CONFLICT (link_id) WHERE closed_at IS NULL DO UPDATE SET
              count = reports.count + 1,
              last_at = now(),
+             urls = (reports.urls || ARRAY(SELECT url FROM unnest(excluded.urls) url WHERE url <> ALL (reports.urls)))[:100],
              reasons = reports.reasons || jsonb_build_object($5, coalesce((reports.reasons ->> $5)::bigint, 0) + 1),
              notes = CASE WHEN reports.notes @> excluded.notes THEN reports.notes
                           ELSE (reports.notes || excluded.notes)[:$7] END
@@ -229,8 +230,7 @@ pub(super) async fn close_stopped(app: &App) -> Result<()> {
 
 /// Forgets addresses whose allowance is whole again, and closed entries once their notes are 90 days old.
 pub(super) async fn sweep(app: App) -> Result<()> {
-    app.report_limits.by_network.retain_recent();
-    app.report_limits.by_network.shrink_to_fit();
+    app.report_limits.by_network.shrink();
     sqlx::query("DELETE FROM reports WHERE closed_at < now() - interval '90 days'").execute(&app.db.pool()).await?;
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! What an admin does to accounts: finding them, limits, bans, admin rights and one-time links.
+//! What an admin does to accounts: finding them, limits, bans and admin rights.
 
 use chrono::{DateTime, Utc};
 use sea_orm::ActiveValue::Set;
@@ -10,11 +10,10 @@ use sea_orm::{
 use super::audit::{self, Action};
 use super::paging::Window;
 use super::{must_administer, reports};
-use crate::model::account::OneTimeLink;
 use crate::model::link::Patch;
 use crate::model::moderation::{Listing, Search, User, UserChange, UserState};
 use crate::model::text::{grouped, moderation as text};
-use crate::model::{Error, ErrorCode, Lang, Result};
+use crate::model::{Error, ErrorCode, Result};
 use crate::server::App;
 use crate::server::accounts::{self, Actor, Email, NewUser};
 use crate::server::config::RateLimit;
@@ -84,6 +83,8 @@ pub async fn change(app: &App, actor: &Actor, id: i64, change: UserChange) -> Re
     record(&txn, actor, &before, &after).await?;
     if shut_out {
         accounts::end_access(&txn, id).await?;
+    } else if !after.is_admin {
+        accounts::revoke_issued_by(&txn, id).await?;
     }
 
     if change.state.is_some() {
@@ -136,17 +137,4 @@ pub async fn create(app: &App, actor: &Actor, email: &str) -> Result<i64> {
     audit::record(&txn, Some(actor), Action::CreateUser, &user.email, "").await?;
     txn.commit().await?;
     Ok(user.id)
-}
-
-pub async fn invite(app: &App, actor: &Actor, email: &str, lang: Lang) -> Result<OneTimeLink> {
-    let link = accounts::invite(app, actor, email, lang).await?;
-    audit::record(&app.db.orm(), Some(actor), Action::Invite, email.trim(), "").await?;
-    Ok(link)
-}
-
-pub async fn reset_link(app: &App, actor: &Actor, id: i64, lang: Lang) -> Result<OneTimeLink> {
-    let user = get(app, actor, id).await?;
-    let link = accounts::reset_link(app, actor, id, lang).await?;
-    audit::record(&app.db.orm(), Some(actor), Action::ResetLink, &user.email, "").await?;
-    Ok(link)
 }

@@ -91,6 +91,14 @@ impl Entry {
         &self.text[self.code_len.into()..]
     }
 
+    /// Every address that the link can lead to.
+    pub fn urls(&self) -> impl Iterator<Item = &str> {
+        let Options { fallback_url, rules, split, .. } = self.options();
+        let others =
+            fallback_url.iter().chain(rules.iter().map(|rule| &rule.url)).chain(split.iter().map(|to| &to.url));
+        others.map(String::as_str).chain([self.url()])
+    }
+
     pub fn options(&self) -> &Options {
         self.options.as_deref().unwrap_or(&NO_OPTIONS)
     }
@@ -122,10 +130,7 @@ impl Entry {
         if remembered & !1 == current {
             return remembered & 1 == 1;
         }
-        let Options { fallback_url, rules, split, .. } = self.options();
-        let others =
-            fallback_url.iter().chain(rules.iter().map(|rule| &rule.url)).chain(split.iter().map(|to| &to.url));
-        let stopped = policy.stops(self.link_id, self.owner_id, others.map(String::as_str).chain([self.url()]));
+        let stopped = policy.stops(self.link_id, self.owner_id, self.urls());
         self.verdict.0.store(current | u32::from(stopped), Relaxed);
         stopped
     }

@@ -106,13 +106,8 @@ pub async fn select(app: &App, actor: &Actor, selection: &Selection) -> Result<(
 
 /// The user's link that answers at `code`.
 pub async fn by_code(app: &App, actor: &Actor, domain_id: i32, code: &str) -> Result<Listed> {
-    let select = sqlx::query_scalar(
-        "SELECT l.id FROM codes c JOIN links l ON l.id = c.link_id
-         WHERE c.domain_id = $1 AND folded = $2 AND (c.code = $3 OR any_case) AND l.user_id = $4
-         ORDER BY c.code = $3 DESC, claimed_at LIMIT 1",
-    );
-    let select = select.bind(domain_id).bind(links::fold(code)).bind(code).bind(actor.id);
-    let ids = select.fetch_all(&app.db.pool()).await?;
+    let mine = sqlx::query_scalar("SELECT id FROM links WHERE id = $1 AND user_id = $2");
+    let ids = mine.bind(links::id_at(app, domain_id, code).await?).bind(actor.id).fetch_all(&app.db.pool()).await?;
     listed(app, &ids).await?.pop().ok_or_else(Error::not_found)
 }
 

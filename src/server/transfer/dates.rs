@@ -76,11 +76,13 @@ fn day(text: &str, order: Option<DateOrder>) -> Result<NaiveDate, BadDate> {
         let day = day.trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']);
         NaiveDate::from_ymd_opt(century + year.parse::<i32>().ok()?, month, day.parse().ok()?)
     };
+    let has_name = words.iter().any(|word| word.parse::<Month>().is_ok());
     let found = match words[..] {
         [year, month, day] if year.len() == 4 && year.parse::<u16>().is_ok() => date(year, month, day),
         [first, second, year] => match (date(year, second, first), date(year, first, second), order) {
-            (Some(day_first), Some(_), Some(DateOrder::DayFirst)) => Some(day_first),
-            (Some(_), Some(month_first), Some(DateOrder::MonthFirst)) => Some(month_first),
+            // A date that is right only the other way round shows that the order given is wrong.
+            (day_first, _, Some(DateOrder::DayFirst)) if !has_name => day_first,
+            (_, month_first, Some(DateOrder::MonthFirst)) if !has_name => month_first,
             // Wherever dates are written with dots, the day comes first.
             (Some(one), Some(other), None) if one != other && !text.contains('.') => return Err(BadDate::Ambiguous),
             (day_first, month_first, _) => day_first.or(month_first),
@@ -129,5 +131,7 @@ mod tests {
         assert_eq!(to_iso("03/04/2026", None), Err(BadDate::Ambiguous));
         assert_eq!(to_iso("03/04/2026", Some(DateOrder::DayFirst)).unwrap(), "2026-04-03");
         assert_eq!(to_iso("03/04/2026", Some(DateOrder::MonthFirst)).unwrap(), "2026-03-04");
+        assert_eq!(to_iso("10/26/2024", Some(DateOrder::DayFirst)), Err(BadDate::Unreadable));
+        assert_eq!(to_iso("June 1, 2023", Some(DateOrder::DayFirst)).unwrap(), "2023-06-01");
     }
 }

@@ -24,6 +24,8 @@ use crate::model::{Error, Result};
 use crate::server::accounts::Actor;
 use crate::server::internal;
 
+/// Each rejected row is kept with its reason, so a file of tiny ones would grow to gigabytes.
+const MOST_METERED_ROWS: u64 = 2_000_000;
 const BATCH_ROWS: usize = 2000;
 const BATCH_BYTES: usize = 2 << 20;
 /// Enough to keep two cores busy while one batch is held up merging the trigram index.
@@ -72,6 +74,10 @@ pub async fn import(
     let zone = zone(actor, options.tz.as_deref())?;
     let _turn = ticket.turn().await?;
     let source = spawn_blocking(move || Source::open(file)).await.map_err(internal)??;
+    if *metered && source.last_row > MOST_METERED_ROWS {
+        return Err(invalid_file(text::too_many_rows(MOST_METERED_ROWS)));
+    }
+    let one_page = source.page_of.map(|total| text::one_page(source.last_row, total));
     let mut tally = Tally::new(&source, each);
 
     let drafter =
@@ -90,7 +96,7 @@ pub async fn import(
         write(&store, batches, &mut tally).await?;
     }
     reading.await.map_err(internal)??;
-    Ok(Summary { notes: tally.notes.in_words(&tally.table), ..tally.summary })
+    Ok(Summary { notes: one_page.into_iter().chain(tally.notes.in_words(&tally.table)).collect(), ..tally.summary })
 }
 
 fn read(source: Source<File>, drafter: &Drafter, sender: &mpsc::Sender<Pending>) -> Result<()> {

@@ -48,7 +48,19 @@ pub enum Verdict {
 /// How many more links may be made, and the error for the one after.
 pub struct Room {
     pub links: i64,
+    /// Each code counts as a link, since a row can bring many.
+    pub counts_codes: bool,
     pub refusal: Error,
+}
+
+impl Room {
+    fn cost(&self, verdict: &Verdict) -> i64 {
+        match verdict {
+            Verdict::New(claims) | Verdict::Extended(_, claims) if self.counts_codes => claims.len().max(1) as i64,
+            Verdict::New(_) => 1,
+            _ => 0,
+        }
+    }
 }
 
 impl Draft {
@@ -93,12 +105,10 @@ impl Known {
         let decide = |(index, draft): (usize, &Draft)| {
             let verdict =
                 if draft.claims.is_empty() { self.by_likeness(draft, &new_alike) } else { self.by_code(draft)? };
-            if let Verdict::New(_) = verdict {
-                if let Some(full) = rooms.iter().find(|room| room.links <= 0) {
-                    return Err(full.refusal.clone());
-                }
-                rooms.iter_mut().for_each(|room| room.links -= 1);
+            if let Some(full) = rooms.iter().find(|room| room.cost(&verdict) > room.links.max(0)) {
+                return Err(full.refusal.clone());
             }
+            rooms.iter_mut().for_each(|room| room.links -= room.cost(&verdict));
             let (link_id, claims) = verdict.claims(draft);
             claims.iter().for_each(|claim| self.hold(claim, true, link_id, &draft.link.url));
             if some_lack_codes && matches!(verdict, Verdict::New(_)) {

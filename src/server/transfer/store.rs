@@ -31,12 +31,16 @@ impl Store {
     /// The quota and the daily allowance, where they apply.
     pub async fn rooms(&self, txn: &DatabaseTransaction) -> Result<Vec<Room>> {
         let quota = links::room(txn, &self.actor).await?;
-        let mut rooms = Vec::from_iter(quota.map(|links| Room { links, refusal: links::quota_exceeded(&self.actor) }));
+        let mut rooms = Vec::from_iter(quota.map(|links| Room {
+            links,
+            counts_codes: false,
+            refusal: links::quota_exceeded(&self.actor),
+        }));
         if self.metered {
             let used = "SELECT links FROM import_usage WHERE user_id = $1 AND at > now() - interval '1 day'";
             let used: i64 = tables::select::<i64>(txn, used, vec![self.actor.id.into()]).await?.iter().sum();
             let refusal = ErrorCode::RateLimited.because(text::daily_limit(LINKS_A_DAY));
-            rooms.push(Room { links: LINKS_A_DAY - used, refusal });
+            rooms.push(Room { links: LINKS_A_DAY - used, counts_codes: true, refusal });
         }
         Ok(rooms)
     }
@@ -93,7 +97,7 @@ impl Store {
         }
         tables::insert_codes(&txn, owner, &new_codes).await?;
         if self.metered {
-            let values = [owner.into(), (new_links.len() as i64).into()];
+            let values = [owner.into(), (new_codes.len() as i64).into()];
             txn.execute_raw(sql("INSERT INTO import_usage (user_id, links) VALUES ($1, $2)", values)).await?;
         }
         let changed = Change::Imported(new_codes.iter().map(|code| code.claim.key.clone()).collect());

@@ -35,3 +35,14 @@ async fn resetting_a_password_ends_sessions_and_drops_only_the_line_break() {
     assert_eq!(try_password(&server, ADA, PASSWORD).await, 422);
     assert_eq!(try_password(&server, ADA, " spaces count ").await, 200);
 }
+
+#[tokio::test]
+async fn a_command_forgets_the_identity_of_an_old_provider() {
+    let server = Server::start().await;
+    tokio::join!(server.user(ADA), server.user(ROOT));
+    server.db.execute("INSERT INTO identities SELECT 'https://old.example', email, id FROM users").await;
+    assert!(server.run(&["user", "unlink-sso", ADA], "").await.status.success());
+    let left: Vec<String> =
+        sqlx::query_scalar("SELECT subject FROM identities").fetch_all(&server.db.pool).await.unwrap();
+    assert_eq!(left, [ROOT]);
+}

@@ -1,6 +1,7 @@
 //! Invitations and password-reset links, as an admin copies them.
 
 use futures::future::join_all;
+use serde_json::json;
 
 use super::two_step::Enrolled;
 use super::*;
@@ -108,4 +109,25 @@ async fn without_mail_nobody_is_told_that_a_link_was_sent() {
     assert!(!server.visit("/app/login").await.text().contains("/app/forgot"));
     let reply = call(&server.visitor(), "forgot-password", &[("email", ADA)]).await.expect(403);
     assert!(refusal(&reply).1.contains("Ask an admin"));
+}
+
+#[tokio::test]
+async fn an_admins_links_are_in_the_audit_log_and_end_with_their_rights() {
+    let (server, _) = with_admin(&[("DUAN_SIGNUP", "invite")]).await;
+    let ada = server.admin(ADA).await;
+    for (email, change) in
+        [("demoted@example.com", json!({"is_admin": false})), ("banned@example.com", json!({"state": "banned"}))]
+    {
+        server.admin(email).await;
+        let leaver = signed_in(&server, email).await;
+        let (invitation, reset_link) = (invitation(&leaver, "").await, reset_link(&server, &leaver).await);
+        let logged =
+            format!("SELECT count(*) FROM audit_log WHERE admin = '{email}' AND action IN ('invite', 'reset_link')");
+        assert_eq!(server.db.number(&logged).await, 2);
+
+        let id = server.db.number(&format!("SELECT id FROM users WHERE email = '{email}'")).await;
+        ada.patch(&format!("/api/v1/admin/users/{id}"), change).await.expect(200);
+        join(&server, "eve@example.com", &invitation).await.expect(403);
+        reset(&server.visitor(), &reset_link, NEW_PASSWORD).await.expect(403);
+    }
 }

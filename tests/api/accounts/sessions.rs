@@ -122,3 +122,20 @@ async fn the_email_and_the_time_zone_can_be_changed() {
     let page = Reply::to(browser.request(Method::POST, "/app/settings").form(&form)).await.expect(200).text();
     assert!(page.contains(r#"<option value="Asia/Kathmandu" selected"#), "the page shows the change at once");
 }
+
+#[tokio::test]
+async fn a_change_of_password_that_is_under_way_cannot_undo_a_reset() {
+    let server = Server::start().await;
+    server.user(ADA).await;
+    let intruder = signed_in(&server, ADA).await;
+    let mut reset = server.db.pool.begin().await.unwrap();
+    sqlx::query("UPDATE users SET session_version = session_version + 1").execute(&mut *reset).await.unwrap();
+    let fields = [("current_password", PASSWORD), ("password", NEW_PASSWORD)];
+    let (change, ()) = tokio::join!(call(&intruder, "change-password", &fields), async {
+        let waiting =
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        eventually(1, async || server.db.number(waiting).await).await;
+        reset.commit().await.unwrap();
+    });
+    assert_eq!((change.status, try_password(&server, ADA, NEW_PASSWORD).await), (401, 422));
+}

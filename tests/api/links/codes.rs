@@ -109,3 +109,13 @@ async fn weibo_codes_give_way_to_a_random_one_when_all_four_are_taken() {
     assert_eq!(codes[..4], ["fAVfui", "3ayQry", "UZzyUr", "36rQZn"]);
     assert_eq!(codes[4].len(), 7);
 }
+
+#[tokio::test]
+async fn the_counter_crosses_a_long_run_of_imported_codes() {
+    let (server, owner) = start(&[("DUAN_CODE_STRATEGY", "sequential"), ("DUAN_LINK_QUOTA", "10")]).await;
+    let up_to_three_characters = "INSERT INTO codes (domain_id, folded, code, any_case)
+        WITH digits AS (SELECT regexp_split_to_table('0123456789abcdefghijklmnopqrstuvwxyz', '') AS d UNION SELECT '')
+        SELECT DISTINCT 0, a.d || b.d || c.d, a.d || b.d || c.d, true FROM digits a, digits b, digits c";
+    server.db.execute(up_to_three_characters).await;
+    assert_eq!(code(&owner.link(with(json!({}))).await).len(), 4);
+}

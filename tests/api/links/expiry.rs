@@ -64,3 +64,9 @@ async fn the_sweep_erases_old_expired_links_and_leaves_their_codes_retired() {
     assert_eq!(leads(&server, "old").await, "410");
     assert_eq!(server.user("other@example.com").await.post(LINKS, with(json!({"alias": "old"}))).await.status, 409);
 }
+
+#[tokio::test]
+async fn a_default_expiry_beyond_the_calendar_is_refused() {
+    let (_server, owner) = start(&[("DUAN_DEFAULT_EXPIRY", "90d")]).await;
+    owner.post(LINKS, with(json!({"starts_at": "9999-12-30"}))).await.expect(422);
+}

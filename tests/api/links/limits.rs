@@ -46,3 +46,13 @@ async fn the_quota_is_exact_across_nodes_and_an_undo_cannot_pass_it() {
     let id = link["id"].to_string();
     server.signed_in(EMAIL).await.form("/app/fn/restore-link", &[("id", &id)]).await.expect(403);
 }
+
+#[tokio::test]
+async fn renames_have_an_allowance_of_their_own_and_other_edits_none() {
+    let (_server, owner) = start(&[("DUAN_RATE_LIMIT", "2/day")]).await;
+    let link = owner.alias("first", URL).await;
+    for (edit, status) in [("alias", 200), ("alias", 200), ("alias", 429), ("title", 200)] {
+        owner.patch(&link, json!({edit: uuid::Uuid::new_v4()})).await.expect(status);
+    }
+    owner.alias("second", URL).await;
+}

@@ -208,3 +208,22 @@ async fn a_block_that_names_nothing_or_too_much_is_refused_with_the_cause() {
     }
     assert_eq!(server.db.number("SELECT count(*) FROM blocks").await, 0);
 }
+
+#[tokio::test]
+async fn a_forwarded_query_cannot_reach_a_blocked_url() {
+    let Site { server, admin, owner } = Site::start().await;
+    owner.link(json!({"alias": "v", "url": "https://example.com/watch", "forward_query": true})).await;
+    block(&admin, json!({"url": "https://example.com/watch?v=1"})).await;
+    assert_eq!(statuses(&server, &["v", "v?v=2", "v?v=1", "v?qr&v=1"]).await, [302, 302, 403, 403]);
+}
+
+#[tokio::test]
+async fn blocking_what_was_blocked_already_offers_no_undo() {
+    let Site { server, .. } = Site::start().await;
+    let admin = server.signed_in("admin@example.com").await;
+    let offers_undo = async || {
+        let done = admin.form("/app/fn/take-measure", &[("measure", "host"), ("value", "bad.example")]).await;
+        done.expect(200).text().contains("lift-block")
+    };
+    assert_eq!((offers_undo().await, offers_undo().await), (true, false));
+}

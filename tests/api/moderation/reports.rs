@@ -24,7 +24,7 @@ async fn reports_of_one_link_fold_into_one_entry_however_it_is_written() {
     tokio::join!(
         report(format!("{base}/Prize"), "phishing", "Asks for my card"),
         report(format!(" {base}/prize+ "), "phishing", "Asks for my card"),
-        report(format!("{base}/PRIZE?qr#x"), "spam", ""),
+        report(format!("{base}/PRIZE).?qr#x"), "spam", ""),
     );
     owner.patch(&path, json!({"url": "https://innocent.example/"})).await.expect(200);
 
@@ -36,9 +36,12 @@ async fn reports_of_one_link_fold_into_one_entry_however_it_is_written() {
     assert_eq!(entry["url"], "https://innocent.example/");
     assert_eq!(entry["former_urls"], json!(["https://bad.example/login"]), "an edit does not hide what was reported");
 
+    owner.patch(&path, json!({"url": "https://worse.example/"})).await.expect(200);
+    report(format!("{base}/Prize"), "phishing", "").await;
     owner.delete(&path).await.expect(204);
     let [entry] = &queue(&admin).await[..] else { panic!("nor does deleting the link") };
     assert_eq!((&entry["url"], &entry["status"]), (&json!("https://bad.example/login"), &Value::Null));
+    assert_eq!(entry["other_urls"], json!(["https://worse.example/"]));
 }
 
 #[tokio::test]

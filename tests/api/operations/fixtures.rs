@@ -21,7 +21,7 @@ async fn check_links(server: &Server) {
         let headers = [("user-agent", agent), ("sec-purpose", "prefetch")];
         server.visit_with(path, &headers).await.expect(302).header("location")
     };
-    let iphone = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) Version/18.0 Mobile/15E148 Safari/604.1";
+    let iphone = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Version/18.0 Mobile/15E148 Safari/604.1";
     assert_eq!(location("/report", "curl").await, "https://example.com/report");
     assert_eq!(location("/Report", iphone).await, "https://example.com/app");
     assert_eq!(location("/短?a=1", "curl").await, "https://example.com/short?a=1");

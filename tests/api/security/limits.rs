@@ -11,7 +11,8 @@ const URL: &str = "https://example.com/";
 #[tokio::test]
 async fn the_limits_of_links_and_posts_hold_exactly() {
     let Site { server: _running, owner, .. } = Site::start().await;
-    let limits: [(&str, usize, fn(usize) -> Value); 8] = [
+    type OfSize = fn(usize) -> Value;
+    let limits: [(&str, usize, OfSize); 8] = [
         ("links", 32_768, |n| json!({"url": format!("{URL}{}", "a".repeat(n - URL.len()))})),
         ("links", 500, |n| json!({"url": URL, "title": "题".repeat(n)})),
         ("links", 20, |n| json!({"url": URL, "tags": Vec::from_iter((0..n).map(|tag| format!("t{tag}")))})),

@@ -23,13 +23,22 @@ async fn markup_in_titles_tags_referrers_reports_and_settings_stays_text() {
         .await
         .expect(302);
     session.form("/app/fn/create-key", &[("name", HOSTILE)]).await.expect(200);
-    let site =
-        [("name", "</title><x-evil>"), ("footer[0][label]", HOSTILE), ("footer[0][url]", &format!("mailto:{HOSTILE}"))];
-    session.form("/app/fn/save-site", &site).await.expect(200);
     admin.post("/api/v1/admin/blocks", json!({"url": format!("note:{HOSTILE}")})).await.expect(201);
     eventually(json!(1), async || admin.get(&format!("/api/v1/links/{}", link["id"])).await.json()["clicks"].clone())
         .await;
 
+    let id = &link["id"];
+    let edit = format!("/app/links/{id}/edit");
+    for page in ["/app/links", &edit, "/app/tags", "/app/settings?tab=api", "/app/admin/reports", "/app/admin/links"] {
+        assert!(session.get(page).await.text().contains("&lt;x-evil&gt;"), "{page} does not show the text at all");
+    }
+    let referrers = admin.get(&format!("/api/v1/links/{id}/stats")).await.json()["referrers"].clone();
+    assert_eq!(referrers, json!([{"name": "other", "clicks": 1}]));
+
+    // These are on every page from here on.
+    let site =
+        [("name", "</title><x-evil>"), ("footer[0][label]", HOSTILE), ("footer[0][url]", &format!("mailto:{HOSTILE}"))];
+    session.form("/app/fn/save-site", &site).await.expect(200);
     let pages = table::rows().into_iter().filter(|row| row.body.starts_with("_action")).map(|row| row.target);
     let pages = pages.chain(["/x+", "/unknown", "/app/unknown", "/app/settings?tab=api"].map(str::to_owned));
     let echoed =
@@ -42,7 +51,7 @@ async fn markup_in_titles_tags_referrers_reports_and_settings_stays_text() {
             assert!(reply.status < 500 && !reply.text().contains("<x-evil"), "{address}: {}", reply.text());
             assert!(
                 reply.status == 303 || reply.text().contains("&lt;x-evil&gt;"),
-                "{address} does not show the text at all"
+                "{address} does not show the site's name"
             );
         }
     }

@@ -11,7 +11,7 @@ use regex::Regex;
 use crate::support::Server;
 
 /// Short links are answered before any router.
-const SHORT_LINKS: [&str; 3] = ["GET /{}", "POST /{}", "GET /{}+"];
+const SHORT_LINKS: [&str; 4] = ["GET /{}", "POST /{}", "GET /{}+", "GET /app"];
 
 /// `METHOD /path`, with each parameter as `{}`.
 pub fn name(method: &str, path: &str) -> String {

@@ -115,3 +115,17 @@ async fn both_apis_share_the_rate_limit_and_obey_a_read_only_key() {
     }
     user.delete("/rest/v3/short-urls/first").await.expect(403);
 }
+
+#[tokio::test]
+async fn neither_api_passes_off_another_link_as_the_one_asked_for() {
+    let server = Server::start().await;
+    let user = server.user("ann@example.com").await;
+    let url = "https://example.com/";
+    user.link(json!({"alias": "split", "url": url, "split": [{"url": "https://example.org/", "weight": 1}]})).await;
+    user.link(json!({"alias": "ending", "url": url, "expires_at": "2999-01-01"})).await;
+    let found =
+        user.post("/rest/v3/short-urls", json!({"longUrl": url, "findIfExists": true})).await.expect(200).json();
+    assert!(found["shortCode"] != "split" && found["shortCode"] != "ending");
+    yourls(&user, &format!("action=expand&shorturl={}/split", server.base)).await.expect(200);
+    yourls(&user, "action=expand&shorturl=https://elsewhere.example/split").await.expect(404);
+}

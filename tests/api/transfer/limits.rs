@@ -97,3 +97,25 @@ async fn a_read_only_key_exports_but_does_not_import() {
     assert_eq!(upload(&user, "", numbered(0..1)).await.problem(), "forbidden");
     user.get("/api/v1/export").await.expect(200);
 }
+
+#[tokio::test]
+async fn one_huge_item_or_millions_of_tiny_rows_are_refused_as_a_file() {
+    let server = Server::with(&[("DUAN_RATE_LIMIT", "60/minute")]).await;
+    let user = server.user("ann@example.com").await;
+    let item = format!(r#"[{{"url": "https://example.com/", "title": "{}"}}]"#, "a".repeat(5 << 20));
+    for (file, limit) in [(item, "4 MiB"), (format!("url\n{}", "x\n".repeat(2_000_001)), "2,000,000 rows")] {
+        let refusal = upload(&user, "", file).await;
+        assert!(refusal.problem() == "invalid_file" && refusal.text().contains(limit), "{}", refusal.text());
+    }
+}
+
+#[tokio::test]
+async fn old_codes_count_against_the_daily_allowance() {
+    let server = Server::with(&[("DUAN_RATE_LIMIT", "60/minute")]).await;
+    let user = server.user("ann@example.com").await;
+    server.db.execute("INSERT INTO import_usage (user_id, links) SELECT id, 9996 FROM users").await;
+    let link = |code: &str| json!({"code": code, "url": "https://example.com/", "old_codes": [format!("{code}1"), format!("{code}2")]});
+    let file = json!([link("a"), link("b")]).to_string();
+    assert_eq!(outline(&import(&user, &file).await), "1 new, 0 unchanged, row 2 rate_limited");
+    assert_eq!(outline(&import(&user, &file).await), "0 new, 1 unchanged, row 2 rate_limited");
+}

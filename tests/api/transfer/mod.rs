@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use reqwest::Method;
 use serde_json::Value;
 
-use crate::support::{Client, Reply, Server};
+use crate::support::{BROWSER, Client, Reply, Server};
 
 fn case(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases/imports").join(name)
@@ -41,9 +41,9 @@ async fn exported(user: &Client) -> Vec<Value> {
     links
 }
 
-/// Where a code leads, or else the status of its answer.
+/// Where a code leads, or else the status of its answer. It is a prefetch, so that no click changes an export.
 async fn follow(server: &Server, code: &str) -> String {
-    let reply = server.visit(&format!("/{code}")).await;
+    let reply = server.visit_with(&format!("/{code}"), &[("user-agent", BROWSER), ("sec-purpose", "prefetch")]).await;
     if reply.status == 302 { reply.header("location") } else { reply.status.to_string() }
 }
 

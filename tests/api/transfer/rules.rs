@@ -90,7 +90,7 @@ async fn an_export_carries_every_option_but_no_password() {
     user.patch(&format!("/api/v1/links/{}", link.await["id"]), json!({"alias": "renamed"})).await.expect(200);
     user.link(json!({"url": "https://example.com/secret", "alias": "locked", "password": "open sesame"})).await;
     old.user("other@example.com").await.alias("not-mine", "https://example.com/").await;
-    assert_eq!(follow(&old, "renamed").await, "https://example.com/split");
+    assert_eq!(old.visit("/renamed").await.header("location"), "https://example.com/split");
 
     let comparable = |mut link: Value| {
         link.as_object_mut().unwrap().retain(|key, _| !["short_url", "clicks"].contains(&key.as_str()));
@@ -109,8 +109,8 @@ async fn an_export_carries_every_option_but_no_password() {
         let links = exported(&moved).await;
         assert_eq!(comparable(links[0].clone()), comparable(exported(&user).await.remove(0)));
         assert_eq!(links[1]["status"], "disabled");
-        assert_eq!(follow(&new, "-first").await, "https://example.com/split");
-        assert_eq!(follow(&new, "renamed").await, "https://example.com/over");
+        assert_eq!(new.visit("/-first").await.header("location"), "https://example.com/split");
+        assert_eq!(new.visit("/renamed").await.header("location"), "https://example.com/over");
     }
 }
 
@@ -122,4 +122,52 @@ async fn old_clicks_count_in_the_total_and_in_no_day() {
     let link = user.get("/api/v1/links").await.json()["items"][0].clone();
     assert_eq!(link["clicks"], 41);
     assert_eq!(user.get(&format!("/api/v1/links/{}/stats", link["id"])).await.json()["clicks"], 0);
+}
+
+#[tokio::test]
+async fn a_column_with_no_name_is_no_part_of_the_url() {
+    let server = Server::start().await;
+    let user = server.user("ann@example.com").await;
+    import(&user, "url;\nhttps://example.com/a;\nhttps://example.com/b;a note").await;
+    import(&user, ";url\n1;https://example.com/c").await;
+    let urls: Vec<Value> = exported(&user).await.iter().map(|link| link["url"].clone()).collect();
+    assert_eq!(urls, ["https://example.com/a", "https://example.com/b", "https://example.com/c"]);
+}
+
+#[tokio::test]
+async fn one_page_of_a_longer_list_says_so() {
+    let server = Server::start().await;
+    let user = server.user("ann@example.com").await;
+    let kutt = json!({"total": 400, "data": [{"address": "k", "target": "https://example.com/"}]});
+    let shlink = json!({"shortUrls": {
+        "data": [{"shortCode": "s", "longUrl": "https://example.com/"}], "pagination": {"totalItems": 400},
+    }});
+    for page in [kutt, shlink] {
+        assert!(import(&user, page.to_string()).await["notes"].to_string().contains("holds 1 of 400 links"));
+    }
+}
+
+#[tokio::test]
+async fn rows_without_a_code_get_one_by_the_servers_strategy() {
+    for (strategy, codes) in [("sequential", ["1", "2"]), ("hash", ["0f115db", "062b7c0"])] {
+        let server = Server::with(&[("DUAN_CODE_STRATEGY", strategy)]).await;
+        let user = server.user("ann@example.com").await;
+        import(&user, "url,title\nhttps://example.com/,One\nhttps://example.com/,Two").await;
+        assert_eq!(Vec::from_iter(exported(&user).await.iter().map(|link| link["code"].clone())), codes);
+    }
+}
+
+#[tokio::test]
+async fn a_link_keeps_its_domain_and_its_codes_on_other_domains_through_an_export() {
+    let (old, new) = tokio::join!(Server::start(), Server::start());
+    let (before, after) = tokio::join!(old.admin("ann@example.com"), new.admin("ann@example.com"));
+    for server in [&old, &new] {
+        let fields = [("host", "go.example"), ("root_url", ""), ("not_found_url", "")];
+        server.signed_in("ann@example.com").await.form("/app/fn/add-domain", &fields).await.expect(200);
+    }
+    let link = before.alias("home", "https://example.com/").await;
+    before.patch(&link, json!({"domain": "go.example", "alias": "away"})).await.expect(200);
+    import(&after, before.get("/api/v1/export?format=csv").await.body).await;
+    let on_its_domain = new.visit_with("/away", &[("host", "go.example")]).await.status;
+    assert_eq!((on_its_domain, new.visit("/away").await.status, new.visit("/home").await.status), (302, 404, 302));
 }

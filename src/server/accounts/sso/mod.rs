@@ -96,7 +96,12 @@ pub async fn unlink(app: &App, actor: &Actor, password: &str) -> Result<()> {
     if user.password_hash.is_none() || !may_use_password(app, user.is_admin) {
         return Err(ErrorCode::Forbidden.because(text::unlink_needs_password()));
     }
-    identity::Entity::delete_many().filter(identity::Column::UserId.eq(actor.id)).exec(&app.db.orm()).await?;
+    forget_identities(app, actor.id).await
+}
+
+/// With no proof, for a command. An account that has no password can then be joined by its verified email again.
+pub async fn forget_identities(app: &App, user_id: i64) -> Result<()> {
+    identity::Entity::delete_many().filter(identity::Column::UserId.eq(user_id)).exec(&app.db.orm()).await?;
     Ok(())
 }
 

@@ -10,6 +10,7 @@ pub struct Model {
     pub purpose: String,
     pub email: Option<String>,
     pub user_id: Option<i64>,
+    pub issued_by: Option<i64>,
     pub expires_at: Option<DateTimeUtc>,
 }
 

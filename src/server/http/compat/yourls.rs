@@ -124,7 +124,9 @@ async fn shorten(app: &App, actor: &Actor, params: &Params) -> Result<Answer> {
 /// The link that `shorturl` names, by its code or its whole address.
 async fn find(app: &App, actor: &Actor, params: &Params) -> Result<Link> {
     let (host, code) = split_short_link(params.get("shorturl").ok_or_else(Error::not_found)?);
-    Ok(catalogue::by_code(app, actor, app.domains.id_for_host(host), &code).await?.link)
+    let name = host.rsplit_once(':').map_or(host, |(name, _port)| name);
+    let domain_id = app.domains.named(name).map_err(|_| Error::not_found())?;
+    Ok(catalogue::by_code(app, actor, domain_id, &code).await?.link)
 }
 
 async fn stats(app: &App, actor: &Actor, params: &Params) -> Result<Value> {

@@ -7,8 +7,9 @@ use std::time::Instant;
 
 use chrono::DateTime;
 
-use super::{Redirector, Visit, is_routed};
+use super::{Redirector, Visit};
 use crate::model::link::Status;
+use crate::server::links::is_routed;
 use crate::server::metrics::Outcome;
 
 const MOST_HEADERS: usize = 48;
@@ -47,7 +48,7 @@ impl<'a> Direct<'a> {
         let headers = request.headers.iter().map(|header| (header.name, header.value));
         let visit = Visit::new(app, self.peer, false, (path, query), headers);
         app.memory.find(visit.domain_id, &visit.code, |entry| {
-            let open = !visit.preview && !entry.is_guarded() && entry.status(&app.policy, visit.at) == Status::Active;
+            let open = !visit.preview && !entry.is_guarded() && self.redirector.status(entry, &visit) == Status::Active;
             open.then(|| {
                 output.extend_from_slice(b"HTTP/1.1 302 Found\r\nlocation: ");
                 output.extend_from_slice(

@@ -15,7 +15,6 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 pub use direct::Direct;
 use visit::Visit;
-pub use visit::is_routed;
 
 use super::client;
 use super::visitor::{self, Page};
@@ -86,7 +85,7 @@ impl Redirector {
         let Some(entry) = self.look_up(visit).await? else {
             return Ok(self.unknown(visit));
         };
-        let status = entry.status(&self.app.policy, visit.at);
+        let status = self.status(&entry, visit);
         Ok(match status {
             _ if visit.preview && !entry.is_deleted() => Answer::Page(self.preview(&entry, status)?),
             Status::Blocked => Answer::Page(Page::Blocked),
@@ -108,6 +107,15 @@ impl Redirector {
         }
         self.app.metrics.memory_misses.inc();
         self.misses.find(visit.domain_id, &visit.code).await
+    }
+
+    /// A query that is passed on can make a blocked URL out of an allowed one.
+    fn status(&self, entry: &Entry, visit: &Visit<'_>) -> Status {
+        let policy = &self.app.policy;
+        let is_steered = entry.options().forward_query
+            && !visit.query.is_empty()
+            && entry.urls().any(|url| policy.blocks_url(&redirects::append_query(url, visit.query)));
+        if is_steered { Status::Blocked } else { entry.status(policy, visit.at) }
     }
 
     fn classify(&self, visit: &Visit<'_>) -> Visitor {

@@ -1,5 +1,6 @@
 //! Finds the table in a CSV file, whatever stands above it, and reads its rows.
 
+use std::cmp::Reverse;
 use std::io::BufRead;
 
 use super::lines::{self, Lines};
@@ -51,11 +52,13 @@ fn header(line: &str, number: u64) -> Option<(Table, Dialect)> {
     if starts_with_url(line) {
         return None;
     }
-    SEPARATORS.into_iter().find_map(|separator| {
+    // `url;` is also one column that is spelt oddly, so the reading with the most columns wins.
+    let readings = SEPARATORS.into_iter().filter_map(|separator| {
         let columns = lines::cells(line, separator)?;
         let separator = (columns.len() > 1).then_some(separator);
         Some((Table::recognise(columns)?, Dialect { separator, header: number }))
-    })
+    });
+    readings.min_by_key(|(table, _)| Reverse(table.columns.len()))
 }
 
 fn filled(cells: &[String]) -> usize {

@@ -1,12 +1,13 @@
 //! Reads the links in a JSON file one at a time, as rows of a table whose columns are their keys.
 
+use std::cell::Cell;
 use std::fmt;
-use std::io::BufRead;
+use std::io::{self, BufRead, Read};
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::lines::MAX_COLUMNS;
+use super::lines::{MAX_COLUMNS, MAX_RECORD_BYTES, MAX_RECORD_MIB};
 use super::{Row, Table, invalid_file};
 use crate::model::text::transfer as text;
 use crate::model::{Error, Result};
@@ -15,10 +16,11 @@ use crate::server::transfer::formats::plain_name;
 /// The keys under which a list of links may stand.
 const WRAPPERS: [&str; 4] = ["links", "data", "shorturls", "items"];
 
-/// Recognises the file, checks that all of it is JSON, and counts its links.
-pub fn survey(source: impl BufRead) -> Result<(Table, u64)> {
+/// Recognises the file, checks that all of it is JSON, and counts its links. Last is the total that it claims, if it is
+/// one page of a list.
+pub fn survey(source: impl BufRead) -> Result<(Table, u64, Option<u64>)> {
     let (mut columns, mut names, mut count) = (Vec::new(), Vec::new(), 0_u64);
-    let has_list = items(source, &mut |item| {
+    let Outline { has_list, total } = items(source, &mut |item| {
         count += 1;
         for (key, _) in flatten(item) {
             let name = plain_name(&key);
@@ -34,7 +36,7 @@ pub fn survey(source: impl BufRead) -> Result<(Table, u64)> {
         0 => return Err(invalid_file(text::no_list_in_json())),
         _ => Table::recognise(columns.clone()).ok_or_else(|| super::unrecognised(&columns.join(", ")))?,
     };
-    Ok((table, count))
+    Ok((table, count, total.filter(|total| *total > count)))
 }
 
 pub fn rows(source: impl BufRead, columns: &[String], each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
@@ -79,19 +81,43 @@ fn cell(value: Value) -> String {
     }
 }
 
-/// Gives `each` every item of the file's list, and says whether there was a list.
-fn items(source: impl BufRead, each: &mut dyn FnMut(Value) -> Result<()>) -> Result<bool> {
-    let mut walk = Walk { each, has_list: false, stopped: None };
-    let mut parser = serde_json::Deserializer::from_reader(source);
+/// What stands around the items.
+#[derive(Default)]
+struct Outline {
+    has_list: bool,
+    total: Option<u64>,
+}
+
+/// Gives `each` every item of the file's list.
+fn items(source: impl BufRead, each: &mut dyn FnMut(Value) -> Result<()>) -> Result<Outline> {
+    let item_bytes = &Cell::new(0);
+    let mut walk = Walk { each, item_bytes, outline: Outline::default(), stopped: None };
+    let mut parser = serde_json::Deserializer::from_reader(Rationed { source, item_bytes });
     match (&mut walk).deserialize(&mut parser).and_then(|()| parser.end()) {
-        Ok(()) => Ok(walk.has_list),
+        Ok(()) => Ok(walk.outline),
+        Err(_) if item_bytes.get() > MAX_RECORD_BYTES => Err(invalid_file(text::item_too_long(MAX_RECORD_MIB))),
         Err(cause) => Err(walk.stopped.unwrap_or_else(|| invalid_file(text::not_json(cause.to_string())))),
+    }
+}
+
+/// Fails once one item has taken too many bytes, since each is held whole in memory.
+struct Rationed<'a, R> {
+    source: R,
+    item_bytes: &'a Cell<usize>,
+}
+
+impl<R: Read> Read for Rationed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.source.read(buffer)?;
+        self.item_bytes.update(|bytes| bytes + length);
+        if self.item_bytes.get() > MAX_RECORD_BYTES { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(length) }
     }
 }
 
 struct Walk<'a> {
     each: &'a mut dyn FnMut(Value) -> Result<()>,
-    has_list: bool,
+    item_bytes: &'a Cell<usize>,
+    outline: Outline,
     stopped: Option<Error>,
 }
 
@@ -111,8 +137,9 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        self.has_list = true;
+        self.outline.has_list = true;
         while let Some(item) = list.next_element()? {
+            self.item_bytes.set(0);
             if let Err(error) = (self.each)(item) {
                 self.stopped = Some(error);
                 return Err(de::Error::custom("stopped"));
@@ -123,10 +150,13 @@ impl<'de> Visitor<'de> for &mut Walk<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut object: A) -> Result<(), A::Error> {
         while let Some(key) = object.next_key::<String>()? {
-            if WRAPPERS.contains(&plain_name(&key).as_str()) {
-                object.next_value_seed(&mut *self)?;
-            } else {
-                object.next_value::<IgnoredAny>()?;
+            match plain_name(&key).as_str() {
+                name if WRAPPERS.contains(&name) => object.next_value_seed(&mut *self)?,
+                "total" | "pagination" => {
+                    let value: Value = object.next_value()?;
+                    self.outline.total = value.as_u64().or(value["totalItems"].as_u64());
+                }
+                _ => object.next_value().map(|IgnoredAny| ())?,
             }
         }
         Ok(())

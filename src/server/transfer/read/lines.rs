@@ -11,8 +11,8 @@ use crate::model::Result;
 use crate::model::text::transfer as text;
 
 /// Room for a link with every option at its limit.
-const MAX_RECORD_MIB: usize = 4;
-const MAX_RECORD_BYTES: usize = MAX_RECORD_MIB << 20;
+pub const MAX_RECORD_MIB: usize = 4;
+pub const MAX_RECORD_BYTES: usize = MAX_RECORD_MIB << 20;
 /// A quote that is still open after this many lines is taken to be a mistake.
 const MAX_RECORD_LINES: usize = 500;
 /// Cells past this many are left as one, so that a line of commas takes no more memory than its bytes.

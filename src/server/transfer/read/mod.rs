@@ -29,20 +29,22 @@ pub struct Source<F> {
     pub table: Table,
     /// No row has a higher number.
     pub last_row: u64,
+    /// The length of the whole list, if the file says that it is one page of it.
+    pub page_of: Option<u64>,
 }
 
 impl<F: Read + Seek> Source<F> {
     pub fn open(mut file: F) -> Result<Self> {
         let mut start = Vec::new();
         decoded(&mut file)?.take(4096).read_to_end(&mut start).map_err(unreadable)?;
-        let (table, dialect, last_row) = match start.trim_ascii_start() {
+        let (table, dialect, last_row, page_of) = match start.trim_ascii_start() {
             [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..] => return Err(invalid_file(text::workbook())),
             [b'[' | b'{', rest @ ..] if matches!(rest.trim_ascii_start(), [] | [b'{' | b'"' | b']' | b'}', ..]) => {
-                json::survey(decoded(&mut file)?).map(|(table, last)| (table, None, last))?
+                json::survey(decoded(&mut file)?).map(|(table, last, total)| (table, None, last, total))?
             }
-            _ => csv::survey(decoded(&mut file)?).map(|(table, dialect, last)| (table, Some(dialect), last))?,
+            _ => csv::survey(decoded(&mut file)?).map(|(table, dialect, last)| (table, Some(dialect), last, None))?,
         };
-        Ok(Self { file, dialect, table, last_row })
+        Ok(Self { file, dialect, table, last_row, page_of })
     }
 
     /// Gives `each` every row that has something in it, until it returns an error.

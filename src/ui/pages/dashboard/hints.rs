@@ -35,7 +35,7 @@ where
 #[server(prefix = "/app/fn", endpoint = "check-alias")]
 async fn check_alias(alias: String, domain: Option<String>) -> Result<()> {
     let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::check_alias(&app, &actor, &alias, &domain.unwrap_or_default(), None).await
+    crate::server::links::check_alias(&app, &actor, &alias, &domain.unwrap_or_default()).await
 }
 
 #[component]

@@ -18,7 +18,8 @@ async fn take_measure(measure: Measure, value: String) -> Result<Done> {
         Some(block) => {
             Done::saying(text::blocked()).with_undo(super::blocks::LiftBlock::PATH, [("id", block.id.to_string())])
         }
-        None => Done::saying(text::banned()),
+        None if measure == Measure::Ban => Done::saying(text::banned()),
+        None => Done::saying(text::blocked()),
     })
 }
 

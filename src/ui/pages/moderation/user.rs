@@ -41,7 +41,7 @@ async fn set_user_limits(id: i64, rate_limit: String, link_quota: String) -> Res
 async fn make_reset_link(id: i64) -> Result<OneTimeLink> {
     use crate::server::http::{call, client};
     let (app, actor) = call::signed_in().await?;
-    crate::server::moderation::users::reset_link(&app, &actor, id, client::language(&call::parts()?.headers)).await
+    crate::server::accounts::reset_link(&app, &actor, id, client::language(&call::parts()?.headers)).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "transfer-links")]

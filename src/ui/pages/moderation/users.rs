@@ -17,7 +17,7 @@ async fn list_users(q: Option<String>, cursor: Option<String>) -> Result<Listing
 async fn invite_user(#[server(default)] email: String) -> Result<OneTimeLink> {
     use crate::server::http::{call, client};
     let (app, actor) = call::signed_in().await?;
-    crate::server::moderation::users::invite(&app, &actor, &email, client::language(&call::parts()?.headers)).await
+    crate::server::accounts::invite(&app, &actor, &email, client::language(&call::parts()?.headers)).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "create-user")]

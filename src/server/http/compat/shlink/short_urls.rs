@@ -88,10 +88,12 @@ async fn existing(app: &App, actor: &Actor, input: &LinkInput) -> Result<Option<
     let fits = |link: &Link| {
         matches!(link.status, Status::Active | Status::Scheduled)
             && !link.has_password
+            && link.rules.is_empty()
+            && link.split.is_empty()
             && asked(&input.alias).is_none_or(|alias| alias == link.code)
             && tags.iter().all(|tag| link.tags.contains(tag))
             && (starts_at, input.max_clicks.flatten()) == (link.starts_at, link.max_clicks)
-            && (expires_at.is_none() || expires_at == link.expires_at)
+            && (expires_at == link.expires_at || expires_at.is_none() && app.config.default_expiry.is_some())
     };
     let selection = Selection { url: Some(url), domain_id, limit: 100, ..Selection::default() };
     Ok(catalogue::select(app, actor, &selection).await?.0.into_iter().rfind(|listed| fits(&listed.link)))

@@ -24,7 +24,7 @@ async fn unlink_sso(#[server(default)] current_password: String) -> Result<Done>
 #[server(prefix = "/app/fn", endpoint = "sign-out-everywhere")]
 async fn sign_out_everywhere() -> Result<Done> {
     let browser = crate::server::http::call::browser().await?;
-    crate::server::accounts::sign_out_everywhere(&browser.app, browser.signed_in()?).await?;
+    crate::server::accounts::sign_out_everywhere(&browser.app, browser.signed_in()?, &browser.caller).await?;
     browser.sign_out().await.map(|()| Done::go_to("/app/login"))
 }
 
