@@ -13,7 +13,9 @@ use axum::middleware::{Next, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use leptos::prelude::{ElementChild, GlobalAttributes, HydrationScripts, IntoView, Owner, provide_context, use_context, view};
+use leptos::prelude::{
+    ElementChild, GlobalAttributes, HydrationScripts, IntoView, Owner, provide_context, use_context, view,
+};
 use leptos_axum::ResponseOptions;
 use leptos_meta::MetaTags;
 use percent_encoding::{CONTROLS, utf8_percent_encode};

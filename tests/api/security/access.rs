@@ -24,8 +24,8 @@ async fn each_caller_can_see_and_change_only_what_is_theirs() {
             let reply = Reply::to(cast.request(&row, caller)).await;
             let changes = cast.changes().await;
             let is_stranger = !["owner@example.com", "admin@example.com"].contains(&caller.email.as_str());
-            let must_change_nothing =
-                reply.status >= 400 || (caller.name.contains("read-only") && row.statuses[0] >= 300 && row.target != "/app/fn/sign-in");
+            let must_change_nothing = reply.status >= 400
+                || (caller.name.contains("read-only") && row.statuses[0] >= 300 && row.target != "/app/fn/sign-in");
             let rules = [
                 (reply.status != expected, format!("got {}, not {expected}: {:.150}", reply.status, reply.text())),
                 (is_stranger && reply.text().contains(SECRET), "saw the owner's data".to_owned()),

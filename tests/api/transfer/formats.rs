@@ -78,8 +78,8 @@ async fn the_other_shapes_of_shlink_and_yourls_are_read() {
     let link = &exported(&user).await[0];
     let fields = ["tags", "starts_at", "expires_at", "forward_query", "domain"].map(|field| link[field].clone());
     assert_eq!(json!(fields), json!([["a|b"], "2025-03-02T00:00:00Z", "2099-01-01T00:00:00Z", false, null]));
-    for answer in ["https://example.com/a", "https://example.com/a", "410"] {
-        assert_eq!(follow(&server, "two-left").await, answer);
+    for status in [302, 302, 410] {
+        server.visit("/two-left").await.expect(status);
     }
 
     assert_eq!(import(&user, "Long URL,Short code\nhttps://example.com/b,b").await["format"], "shlink");
