@@ -24,7 +24,8 @@ test_lint() {
 
 test_rust() {
     need_test_database
-    cargo_test --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
+    # The tests spend much of their time waiting for a server.
+    RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} cargo_test --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
 }
 
 test_browser() {
