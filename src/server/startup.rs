@@ -9,6 +9,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::clicks::Recorder;
 use super::config::Config;
@@ -39,7 +40,8 @@ pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
     let readiness = Readiness { app: app.clone(), loaded: Follower::start(&app).await?, draining: draining.clone() };
     let address = accounts::setup_link(&app).await?.unwrap_or_else(|| app.config.base_url().into());
 
-    tokio::spawn(app.db.clone().watch());
+    // It must end with this function, or it would take the stop of a private cluster for an outage.
+    let _watching = AbortOnDropHandle::new(tokio::spawn(app.db.clone().watch()));
     app.every(Duration::from_secs(300), "trim the change feed", feed::trim);
     for start in [accounts::start, links::start, transfer::start, moderation::start, stats::start] {
         start(&app);
@@ -66,6 +68,7 @@ pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
     }
     app.stopped.cancel();
     recorder.finish(TIME_FOR_CLICKS).await;
+    tracing::info!("stopped");
     Ok(())
 }
 

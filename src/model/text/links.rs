@@ -47,7 +47,8 @@ super::messages! {
     in_rule(number, problem) => "Rule {number}: {problem}", "规则 {number}：{problem}", "規則 {number}：{problem}";
     in_target(number, problem) => "Target {number}: {problem}", "目标 {number}：{problem}", "目標 {number}：{problem}";
     no_condition => "Choose a device, a country or a language.", "请至少指定设备、国家或语言中的一项。", "請至少指定裝置、國家或語言其中一項。";
-    bad_country => "Write the country as two letters, such as GB.", "国家或地区请用两个字母表示，如 CN。", "國家或地區請用兩個字母表示，如 TW。";
+    bad_country => "Write the country’s two-letter ISO code, such as GB for the United Kingdom.",
+        "请填写国家或地区的两位 ISO 代码，如英国为 GB。", "請填寫國家或地區的兩碼 ISO 代碼，如英國為 GB。";
     bad_language => "Write the language as a tag, such as zh or pt-BR.", "语言请用语言代码表示，如 zh 或 pt-BR。", "語言請用語言代碼表示，如 zh 或 pt-BR。";
     bad_weight(most) => "A weight is a whole number from 1 to {most}.", "权重须为 1 至 {most} 的整数。", "權重須為 1 至 {most} 的整數。";
 

@@ -112,8 +112,8 @@ super::messages! {
 super::messages! {
     unpaired_quote => "A quote (\") in this row is not closed. Close it, and write a quote inside a cell twice.",
         "此行有未闭合的引号（\"）。请补全，单元格内的引号需写两次。", "此列有未閉合的引號（\"）。請補上，儲存格內的引號需寫兩次。";
-    too_many_cells => "This row has more cells than the header. Put quotes around a cell that holds the separator.",
-        "此行的单元格比表头多。含分隔符的单元格请加引号。", "此列的儲存格比標題列多。含分隔符號的儲存格請加上引號。";
+    too_many_cells => "This row has more cells than the file has columns. Name each column in a header, and put quotes around a cell that holds the separator.",
+        "此行的单元格多于文件的列数。请在表头中为每列命名，含分隔符的单元格请加引号。", "此列的儲存格多於檔案的欄數。請在標題列中為每欄命名，含分隔符號的儲存格請加上引號。";
     not_an_object => "This item of the list is not an object.", "列表中的此项不是对象。", "清單中的此項不是物件。";
     in_column(column, cell, problem) => "{column} “{cell}”: {problem}", "{column}“{cell}”：{problem}", "{column}「{cell}」：{problem}";
     not_a_count => "Write a whole number, such as 1204.", "请填写整数，例如 1204。", "請填寫整數，例如 1204。";
@@ -146,11 +146,19 @@ super::messages! {
         "{count} 个链接原已停用或被封禁，导入后为停用状态。", "{count} 個連結原已停用或遭封鎖，匯入後為停用狀態。";
     lost_rules(count) => "The file does not hold the redirect rules of {count} {count|link|links}. All visitors go to the main destination.",
         "文件不含 {count} 个链接的跳转规则，所有访客都将前往主目标地址。", "檔案不含 {count} 個連結的轉址規則，所有訪客都將前往主要目的地。";
-    lost_shlink_limits => "Shlink’s CSV holds no start dates, expiry dates or click limits. The JSON of its list API does.",
-        "Shlink 的 CSV 不含生效时间、过期时间和点击上限，其列表 API 的 JSON 才有。", "Shlink 的 CSV 不含生效時間、到期時間和點擊上限，其清單 API 的 JSON 才有。";
+    lost_shlink_limits => "This file holds no start dates, expiry dates or click limits. The whole JSON of Shlink’s list API does.",
+        "此文件不含生效时间、过期时间和点击上限，Shlink 列表 API 的完整 JSON 才有。", "此檔案不含生效時間、到期時間和點擊上限，Shlink 清單 API 的完整 JSON 才有。";
     one_page(here, total) => "This file holds {here} of {total} links. Import the list’s other pages too.",
         "此文件只含全部 {total} 个链接中的 {here} 个，请一并导入列表的其他页。", "此檔案只含全部 {total} 個連結中的 {here} 個，請一併匯入清單的其他頁。";
     clicks_have_no_day => "Old clicks count in each link’s total, but not in its charts.", "原有点击计入链接的总数，但不会出现在图表中。", "原有點擊計入連結的總數，但不會出現在圖表中。";
+    no_rows => "The file has no rows of links. If curl sent it, use --data-binary, because -d removes the line ends.",
+        "文件中没有链接。如果是用 curl 发送的，请改用 --data-binary，因为 -d 会去掉换行。",
+        "檔案中沒有連結。如果是用 curl 傳送的，請改用 --data-binary，因為 -d 會去掉換行。";
+    two_urls(count) => "{count} {count|line holds|lines hold} two URLs, and each line is read as one. If they are columns, add a header with “alias” and “url”.",
+        "有 {count} 行含两个网址，而每行只当作一个网址。如果它们是两列，请添加含“alias”和“url”的表头。",
+        "有 {count} 行含兩個網址，而每行只當作一個網址。如果它們是兩欄，請加上含「alias」和「url」的標題列。";
+    no_alias_column => "The links get new codes. To keep the old ones, name their column “alias”.",
+        "这些链接将获得新的短码。如需保留原短码，请将该列命名为“alias”。", "這些連結將取得新的短碼。如需保留原短碼，請將該欄命名為「alias」。";
     lost_columns(columns) => "These columns are not imported: {columns}.", "以下列不会导入：{columns}。", "以下欄位不會匯入：{columns}。";
 }
 

@@ -62,6 +62,13 @@ pub fn unreadable(status: StatusCode, cause: String) -> Error {
     }
 }
 
+/// The same from a rejection whose cause is serde's: `path.to.field: what is wrong`, or only the second half.
+fn undeserializable(rejection: &dyn std::error::Error) -> Error {
+    let cause = rejection.source().unwrap_or(rejection).to_string();
+    let field = cause.split_once(": ").map(|(path, _)| path.to_owned()).filter(|path| !path.contains(' '));
+    Error { field, ..ErrorCode::InvalidRequest.because(common::unreadable_request(cause)) }
+}
+
 /// A JSON object as the body, whatever its `Content-Type` (`curl -d` sends the wrong one); also a JSON answer.
 pub struct Json<T>(pub T);
 
@@ -74,7 +81,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
         if body.trim_ascii_start().starts_with(b"[") {
             return Err(ErrorCode::InvalidRequest.because(common::object_needed()));
         }
-        let parsed = axum::Json::from_bytes(&body).map_err(|no| unreadable(no.status(), no.body_text()))?;
+        let parsed = axum::Json::from_bytes(&body).map_err(|no| undeserializable(&no))?;
         Ok(Self(parsed.0))
     }
 }
@@ -92,7 +99,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
-        Ok(Self(query.map_err(|no| unreadable(no.status(), no.body_text()))?.0))
+        Ok(Self(query.map_err(|no| undeserializable(&no))?.0))
     }
 }
 

@@ -153,7 +153,8 @@ fn condition(typed: &Condition) -> Result<Condition> {
     let refuse = |detail| Err(ErrorCode::InvalidRequest.because(detail));
     let country = typed.country.as_deref().map(|code| code.trim().to_ascii_uppercase());
     let language = typed.language.as_deref().map(|tag| tag.trim().to_owned());
-    let is_country = |code: &str| code.len() == 2 && code.bytes().all(|byte| byte.is_ascii_uppercase());
+    // The United Kingdom is GB, so a rule for UK would never hold.
+    let is_country = |code: &str| code.len() == 2 && code != "UK" && code.bytes().all(|byte| byte.is_ascii_uppercase());
     let is_subtag = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
     if *typed == Condition::default() {
         refuse(text::no_condition())

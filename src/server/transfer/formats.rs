@@ -86,6 +86,7 @@ const SHAPES: &[Shape] = &[
     ] },
     Shape { format: Format::List, columns: &[
         ("url", Url), ("alias", Code), ("title", Title), ("tags", Tags), ("expiresat", ExpiresAt),
+        ("slug", Code), ("shortcode", Code),
     ] },
 ];
 

@@ -96,7 +96,10 @@ pub async fn import(
         write(&store, batches, &mut tally).await?;
     }
     reading.await.map_err(internal)??;
-    Ok(Summary { notes: one_page.into_iter().chain(tally.notes.in_words(&tally.table)).collect(), ..tally.summary })
+    let Summary { imported, unchanged, rejected, .. } = tally.summary;
+    let no_rows = (imported + unchanged + rejected == 0).then(text::no_rows);
+    let notes = no_rows.into_iter().chain(one_page).chain(tally.notes.in_words(&tally.table)).collect();
+    Ok(Summary { notes, ..tally.summary })
 }
 
 fn read(source: Source<File>, drafter: &Drafter, sender: &mpsc::Sender<Pending>) -> Result<()> {

@@ -19,6 +19,7 @@ pub enum Note {
     Disabled,
     LostRules,
     OldClicks,
+    TwoUrls,
 }
 
 /// The notes of all the rows that were imported.
@@ -35,6 +36,9 @@ impl Notes {
             let note = if is_new_domain && self.counts.len() >= MAX_DOMAINS { &Note::MovedOtherDomain } else { note };
             *self.counts.entry(note.clone()).or_default() += 1;
         }
+        if matches!(cells, [line] if line.contains(",http") || line.contains(";http")) {
+            *self.counts.entry(Note::TwoUrls).or_default() += 1;
+        }
         let columns = table.fields.iter().zip(cells).enumerate();
         self.lost_columns
             .extend(columns.filter(|(_, (field, cell))| field.is_none() && !cell.is_empty()).map(|at| at.0));
@@ -48,6 +52,7 @@ impl Notes {
             Note::Disabled => text::arrives_disabled(count),
             Note::LostRules => text::lost_rules(count),
             Note::OldClicks => text::clicks_have_no_day(),
+            Note::TwoUrls => text::two_urls(count),
         });
         let mut words: Vec<_> = counted.collect();
         if table.format == Format::Shlink && !table.fields.contains(&Some(Field::MaxClicks)) {
@@ -57,6 +62,9 @@ impl Notes {
         let names: Vec<_> = self.lost_columns.iter().map(|at| name(at).unwrap_or(format!("#{}", at + 1))).collect();
         if !names.is_empty() {
             words.push(text::lost_columns(names.join(", ")));
+            if table.format == Format::List && !table.fields.contains(&Some(Field::Code)) {
+                words.push(text::no_alias_column());
+            }
         }
         words
     }

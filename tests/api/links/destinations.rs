@@ -91,6 +91,8 @@ async fn each_bad_field_is_refused_by_name_and_makes_no_link() {
         ("fallback_url", json!("javascript:alert(1)"), "invalid_url"),
         ("rules", rule(json!({})), "invalid_request"),
         ("rules", rule(json!({"country": "Britain"})), "invalid_request"),
+        ("rules", rule(json!({"country": "uk"})), "invalid_request"),
+        ("max_clicks", json!("ten"), "invalid_request"),
         ("rules", rule(json!({"language": "zh;q=1"})), "invalid_request"),
         ("rules", json!([{"when": {"device": "ios"}, "url": "data:,"}]), "invalid_url"),
         ("rules", json!(vec![json!({"when": {"device": "ios"}, "url": URL}); 21]), "invalid_request"),

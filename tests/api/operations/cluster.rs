@@ -128,7 +128,7 @@ async fn an_ordinary_user_gets_a_cluster_in_their_own_data_folder() {
 async fn missing_or_failing_programs_and_another_major_version_each_say_what_to_do() {
     let folder = Folder::named("data");
     let server = folder.server().await;
-    fails(&server, &["serve", "--postgres-bin", "/nowhere"], &["package postgresql", "DATABASE_URL"]).await;
+    fails(&server, &["serve", "--postgres-bin", "/nowhere"], &["/nowhere", "package postgresql", "DATABASE_URL"]).await;
 
     // Programs that claim to be PostgreSQL, and whose initdb fails.
     let broken = TempDir::new().unwrap();

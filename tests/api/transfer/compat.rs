@@ -69,6 +69,10 @@ async fn shlink_shortens_in_one_step_under_every_version_and_lets_browsers_call(
     let again = json!({"longUrl": "https://example.com/again", "findIfExists": true, "tags": ["a"]});
     let first = user.post("/rest/v3/short-urls", again.clone()).await.expect(200).json();
     assert_eq!(user.post("/rest/v3/short-urls", again).await.json(), first);
+    let mut named = json!({"longUrl": "https://example.com/named", "customSlug": "named", "maxVisits": 9});
+    let first = user.post("/rest/v3/short-urls", named.clone()).await.expect(200).json();
+    (named["maxVisits"], named["findIfExists"]) = (json!(null), json!(true));
+    assert_eq!(user.post("/rest/v3/short-urls", named).await.json(), first);
 
     let preflight = visitor.request(Method::OPTIONS, "/rest/v3/short-urls").header("origin", "https://app.example");
     let preflight = Reply::to(preflight.header("access-control-request-method", "PATCH")).await;

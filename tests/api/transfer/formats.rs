@@ -109,6 +109,22 @@ async fn a_file_with_no_header_is_one_url_a_line() {
 }
 
 #[tokio::test]
+async fn a_file_that_may_not_mean_what_it_is_taken_for_gets_a_note() {
+    let server = Server::start().await;
+    let user = server.user("mover@example.com").await;
+    for (file, note) in [
+        ("alias,url", "no rows"),
+        ("https://old.example/abc,https://example.com/1", "1 line holds two URLs"),
+        ("name,url\nabc,https://example.com/2", "get new codes"),
+    ] {
+        let notes = upload(&user, "dry_run=true", file).await.json()["notes"].to_string();
+        assert!(notes.contains(note), "{notes}");
+    }
+    assert_eq!(import(&user, "Slug,URL\nkept,https://example.com/3").await["notes"], json!([]));
+    assert_eq!(follow(&server, "kept").await, "https://example.com/3");
+}
+
+#[tokio::test]
 async fn a_bad_row_is_reported_by_its_spreadsheet_number_and_the_others_go_in() {
     let server = Server::start().await;
     let user = server.user("mover@example.com").await;
@@ -140,6 +156,7 @@ async fn a_file_that_cannot_be_read_imports_nothing_and_says_why() {
         (&b" \n"[..], "empty"),
         (b"url,title\nhttps://example.com/a,Fine\nhttps://example.com/b,Caf\xe9", "Line 3"),
         (b"address line,name\nhttps://example.com/a,Ann", "address line,name"),
+        (b"links.csv", "links.csv"),
         (b"PK\x03\x04\x14\x00", "CSV"),
         (br#"[{"url": "https://example.com/a"}, {"url": "#, "line 1"),
         (br#"{"error": "expired token"}"#, "no list"),

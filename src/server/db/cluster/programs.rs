@@ -23,11 +23,20 @@ pub struct Programs {
 impl Programs {
     /// Those of the major version that made `cluster`, or the newest if it is not made yet.
     pub fn find(cluster: &Path, data_dir: &Path, only_in: Option<&Path>) -> Result<Self> {
+        if let Some(folder) = only_in.filter(|folder| version_in(folder).is_none()) {
+            anyhow::bail!(
+                "cannot find PostgreSQL in {}. Install it (package postgresql), point DUAN_POSTGRES_BIN at the folder \
+                 with its initdb, or set DATABASE_URL to use a server elsewhere",
+                folder.display()
+            );
+        }
         let folders = only_in.map_or_else(usual_folders, |folder| vec![folder.to_owned()]);
         let mut installed = folders.into_iter().filter_map(|folder| Some((version_in(&folder)?, folder)));
         let found = if cluster.exists() {
             let marker = cluster.join("PG_VERSION");
-            let made_by = fs::read_to_string(&marker).with_context(|| format!("cannot read {}", marker.display()))?;
+            let made_by = fs::read_to_string(&marker).with_context(|| {
+                format!("cannot read {}. Run duan as the user who owns that folder", marker.display())
+            })?;
             let made_by = made_by.trim();
             installed.find(|(version, _)| version.to_string() == made_by).with_context(|| {
                 format!(

@@ -70,7 +70,9 @@ fn starts_with_url(line: &str) -> bool {
     let line = line.trim().trim_start_matches('"');
     let (start, rest) = line.split_at(line.find([':', '/', '?', '#', '"']).unwrap_or(line.len()));
     let is_name = start.chars().all(|c| c.is_alphanumeric() || "-.+".contains(c));
-    is_name && (rest.starts_with("://") || start.trim_end_matches('.').contains('.'))
+    // `curl --data-binary links.csv`, without the `@`, sends a file's name.
+    let is_host = |(_, ending): (&str, &str)| !["csv", "json", "tsv", "txt"].contains(&ending);
+    is_name && (rest.starts_with("://") || start.trim_end_matches('.').rsplit_once('.').is_some_and(is_host))
 }
 
 pub fn rows(

@@ -85,6 +85,8 @@ async fn existing(app: &App, actor: &Actor, input: &LinkInput) -> Result<Option<
     let starts_at = asked(&input.starts_at).map(|at| links::parse_start(&at, actor.time_zone)).transpose()?;
     let expires_at = asked(&input.expires_at).map(|at| links::parse_expiry(&at, actor.time_zone)).transpose()?;
     let tags = input.tags.clone().flatten().unwrap_or_default();
+    // Limits that were not asked for would be a surprise, except on the very link that was named.
+    let (named, max_clicks) = (asked(&input.alias).is_some(), input.max_clicks.flatten());
     let fits = |link: &Link| {
         matches!(link.status, Status::Active | Status::Scheduled)
             && !link.has_password
@@ -92,8 +94,9 @@ async fn existing(app: &App, actor: &Actor, input: &LinkInput) -> Result<Option<
             && link.split.is_empty()
             && asked(&input.alias).is_none_or(|alias| alias == link.code)
             && tags.iter().all(|tag| link.tags.contains(tag))
-            && (starts_at, input.max_clicks.flatten()) == (link.starts_at, link.max_clicks)
-            && (expires_at == link.expires_at || expires_at.is_none() && app.config.default_expiry.is_some())
+            && (starts_at == link.starts_at || starts_at.is_none() && named)
+            && (max_clicks == link.max_clicks || max_clicks.is_none() && named)
+            && (expires_at == link.expires_at || expires_at.is_none() && (named || app.config.default_expiry.is_some()))
     };
     let selection = Selection { url: Some(url), domain_id, limit: 100, ..Selection::default() };
     Ok(catalogue::select(app, actor, &selection).await?.0.into_iter().rfind(|listed| fits(&listed.link)))
