@@ -96,6 +96,18 @@ test("paste, Enter, Enter copies the short link, on plain HTTP too", async ({ pa
   await expect(urlField(page)).toHaveValue(items[0].short_url);
 });
 
+test("a double click deletes one link, though the next has moved under the pointer", async ({ page, duan }) => {
+  const user = await duan.user();
+  for (const alias of ["kept", "gone"]) await user.link({ url: "https://example.com/", alias });
+  await signIn(page, user.email);
+  await rows(page).first().getByRole("button", { name: "Delete" }).click();
+  await expect(names(page)).toHaveText([/kept/]);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(names(page)).toHaveText([/gone/, /kept/]);
+});
+
 test("the form knows a taken alias, a URL shortened before, and the URL in a shared text", async ({ page, duan }) => {
   const user = await duan.user();
   await user.link({ url: "https://example.com/known", alias: "known" });

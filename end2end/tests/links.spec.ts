@@ -10,7 +10,7 @@ async function edit(page: Page, duan: Duan, fields: object) {
   const link = await user.link(fields);
   await signIn(page, user.email);
   await page.goto(`/app/links/${link.id}/edit`);
-  return { link, stored: () => user.api<Link>("GET", `/links/${link.id}`) };
+  return { user, link, stored: () => user.api<Link>("GET", `/links/${link.id}`) };
 }
 
 const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
@@ -83,6 +83,18 @@ test("a link waits for its start, asks for its password, runs out and falls back
   await field(page, "Remove the password").check();
   await press(page, "Save");
   await expect.poll(stored).toMatchObject({ has_password: false, max_clicks: 1 });
+  await expect(page.getByText("used up its limit of 1 click.")).toBeVisible();
+  await screenshots(page, "used-up");
+});
+
+test("saving an old page keeps what was changed elsewhere meanwhile", async ({ page, duan }) => {
+  const rule = (device: string) => ({ when: { device, country: "GB" }, url: `https://example.com/${device}` });
+  const { user, link, stored } = await edit(page, duan, { url: "https://example.com/old", rules: [rule("ios")] });
+  const newer = { url: "https://example.com/new", rules: [rule("android")], split: [{ url: "https://example.com/a", weight: 2 }] };
+  await user.api("PATCH", `/links/${link.id}`, newer);
+  await field(page, "Title").fill("Only this");
+  await press(page, "Save");
+  await expect.poll(stored).toMatchObject({ title: "Only this", ...newer });
 });
 
 test("rules, a split and query forwarding are set row by row", async ({ page, newPage, duan, destination }) => {

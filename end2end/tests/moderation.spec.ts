@@ -79,7 +79,11 @@ for (const javaScriptEnabled of [true, false]) {
       expect(await statusOf(page, bait.short_url)).toBe(302);
 
       await page.getByLabel("Kind").selectOption("URL");
+      await page.getByLabel("Address", { exact: true }).fill("good.example/login");
+      await press(page, page, "Review");
+      await expect(page.getByRole("alert")).toContainText("good.example");
       await page.getByLabel("Address", { exact: true }).fill("bad.example/login");
+      if (javaScriptEnabled) await expect(button(page, "Block now")).toHaveCount(0);
       await press(page, page, "Review");
       await expect(page.getByRole("alert")).toContainText("will stop 1 link of 1 user");
       await press(page, page, "Block now");

@@ -151,3 +151,11 @@ test("the most visited links are mine, or for an admin everyone's", async ({ pag
   await expect(theirs.getByRole("link", { name: "Everyone’s" })).toHaveCount(0);
   expect((await theirs.goto("/app/top?scope=all"))?.status()).toBe(403);
 });
+
+test("a date that is typed slowly counts once it is whole", async ({ page, duan }) => {
+  await signIn(page, (await duan.user()).email);
+  await page.goto("/app/stats?from=2025-01-01&to=2025-03-01");
+  await page.getByLabel("First day").pressSequentially("02022025", { delay: 500 });
+  await expect(page).toHaveURL(/from=2025-02-02&to=2025-03-01/);
+  await expect(page.locator(".chart .bar")).toHaveCount(28);
+});

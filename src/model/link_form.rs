@@ -20,7 +20,8 @@ pub const DEVICES: [(&str, RuleDevice); 4] = [
 /// All of the form's fields by name. A server function takes it as `#[server(flatten)] form: LinkForm`.
 ///
 /// A field that still holds what its hidden twin `was_NAME` does is left out of the input. So saving keeps what the form
-/// cannot show, such as the seconds of an expiry, and a blank field of a new link gets its default.
+/// cannot show, such as the seconds of an expiry, and what was changed elsewhere meanwhile. A blank field of a new link
+/// gets its default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LinkForm(BTreeMap<String, String>);
@@ -37,8 +38,9 @@ impl LinkForm {
             self.changed("max_clicks").map(|typed| typed.map(|most| most.replace(',', "").parse()).transpose());
         let password = self.0.get("password").filter(|password| !password.is_empty()).cloned();
         let utm = UTM_FIELDS.map(|name| (name, self.get(name)));
+        let url = with_parameters(self.get("url"), &utm);
         Ok(LinkInput {
-            url: Some(Some(with_parameters(self.get("url"), &utm))),
+            url: (url.is_empty() || url != self.get("was_url")).then_some(Some(url)),
             alias: self.changed("alias"),
             expires_at: self.changed("expires_at"),
             title: self.changed("title"),
@@ -50,8 +52,9 @@ impl LinkForm {
             forward_query: self.changed("forward_query").map(|on| Some(on.is_some())),
             fallback_url: self.changed("fallback_url"),
             domain: self.changed("domain"),
-            rules: Some(Some(self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect())),
-            split: Some(Some(self.rows("split").into_iter().filter_map(|row| self.target(row)).collect())),
+            rules: self.changed_list("rules", self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect()),
+            split: self
+                .changed_list("split", self.rows("split").into_iter().filter_map(|row| self.target(row)).collect()),
             reuse: None,
         })
     }
@@ -62,6 +65,11 @@ impl LinkForm {
 
     fn changed(&self, name: &str) -> Patch<String> {
         (self.get(name) != self.get(&format!("was_{name}"))).then(|| self.given(name))
+    }
+
+    /// A list's twin holds it as JSON.
+    fn changed_list<T: Serialize>(&self, name: &str, list: Vec<T>) -> Patch<Vec<T>> {
+        (as_twin(&list) != self.get(&format!("was_{name}"))).then_some(Some(list))
     }
 
     /// The numbers in the names `KIND_N_url`, in order.
@@ -85,6 +93,11 @@ impl LinkForm {
         let weight = self.given(&format!("split_{row}_weight")).map_or(1, |typed| typed.parse().unwrap_or(0));
         Some(SplitTarget { url: self.given(&format!("split_{row}_url"))?, weight })
     }
+}
+
+/// What the hidden twin of a list of rules or targets holds.
+pub fn as_twin<T: Serialize>(list: &[T]) -> String {
+    serde_json::to_string(list).unwrap_or_default()
 }
 
 /// Sets those of `parameters` that have a value. The rest of the query, and the fragment, stay byte for byte.

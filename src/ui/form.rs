@@ -38,6 +38,11 @@ pub fn failure(action: &str) -> Option<Error> {
     last(action)?.err()
 }
 
+/// Drops the last answer, and with it whatever the page shows of it.
+pub fn dismiss() {
+    context().outcome.set(None);
+}
+
 fn last(action: &str) -> Option<Result<String>> {
     context().outcome.with(|last| last.as_ref().filter(|last| last.action == action).map(|last| last.result.clone()))
 }

@@ -68,7 +68,7 @@ pub mod kit {
     pub use super::components::{EmptyPropsBuilder, *};
     pub use super::context::{hydrated, lang, me, refresh, t, toast};
     pub use super::data::{Data, load};
-    pub use super::form::{Form, failure, result, submitted};
+    pub use super::form::{Form, dismiss, failure, result, submitted};
     pub use super::format::{date, date_time, day, input_date_time, local, today};
     pub use crate::model::page::Done;
     pub use crate::model::text::grouped;

@@ -10,6 +10,7 @@ super::messages! {
     import => "Import", "导入", "匯入";
     settings => "Settings", "设置", "設定";
     admin => "Admin", "管理", "管理";
+    an_admin => "Admin", "管理员", "管理員";
     sign_out => "Sign out", "退出登录", "登出";
     overview => "Overview", "概览", "總覽";
     reports => "Reports", "举报", "檢舉";
@@ -62,4 +63,8 @@ super::messages! {
     expired => "Expired", "已过期", "已過期";
     disabled => "Disabled", "已停用", "已停用";
     blocked => "Blocked", "已屏蔽", "已封鎖";
+    why_blocked => "An admin has blocked this link or its destination, so visitors are not sent on.",
+        "管理员已屏蔽此链接或其目标网址，访客不会被跳转。", "管理員已封鎖此連結或其目的網址，訪客不會被轉址。";
+    why_used_up(most) => "This link has used up its limit of {most} {most|click|clicks}. Raise the limit to revive it.",
+        "此链接已用完 {most} 次的点击上限，提高上限即可恢复。", "此連結已用完 {most} 次的點擊上限，提高上限即可恢復。";
 }

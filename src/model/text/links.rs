@@ -6,6 +6,8 @@ super::messages! {
         "这不是有效的网址，请按 https://example.com/page 的形式填写。", "這不是有效的網址，請依 https://example.com/page 的形式填寫。";
     url_too_long(bytes) => "The address is longer than the limit of {bytes} bytes.",
         "网址超过了 {bytes} 字节的上限。", "網址超過了 {bytes} 位元組的上限。";
+    url_twice => "This holds “http” twice. Give one address, and write a space inside it as %20.",
+        "这里出现了两次“http”。请只填写一个网址，其中的空格请写成 %20。", "這裡出現了兩次「http」。請只填寫一個網址，其中的空格請寫成 %20。";
     url_line_break => "The address has a line break inside. Enter one address, on one line.",
         "网址中含有换行，请只填写一个网址。", "網址中含有換行，請只填寫一個網址。";
     url_scheme(scheme, allowed) => "Links cannot lead to \"{scheme}:\" addresses here. Allowed: {allowed}.",
@@ -15,9 +17,9 @@ super::messages! {
     url_own => "That is already a short link of this server. Enter the address that it leads to.",
         "这已经是本站的短链接，请输入它所指向的网址。", "這已經是本站的短連結，請輸入它所前往的網址。";
     url_blocked => "An admin has blocked this address, so no link can lead to it.",
-        "管理员已封禁此网址，无法为它创建链接。", "管理員已封鎖此網址，無法為它建立連結。";
+        "管理员已屏蔽此网址，无法为它创建链接。", "管理員已封鎖此網址，無法為它建立連結。";
     blocked_link => "An admin has blocked this link, so where it leads cannot be changed.",
-        "管理员已封禁此链接，无法更改其目标网址。", "管理員已封鎖此連結，無法變更其目的網址。";
+        "管理员已屏蔽此链接，无法更改其目标网址。", "管理員已封鎖此連結，無法變更其目的網址。";
 
     alias_length(most) => "An alias has 1 to {most} characters.", "别名须为 1 至 {most} 个字符。", "別名須為 1 至 {most} 個字元。";
     alias_character(character) => "An alias cannot hold {character}. Use letters, digits, emoji, - and _, and dots inside.",
@@ -58,7 +60,7 @@ super::messages! {
     too_many_at_once(most) => "At most {most} new {most|link|links} can be made at once. Shorten the text in parts.",
         "一次最多创建 {most} 个新链接，请分段处理。", "一次最多建立 {most} 個新連結，請分段處理。";
     post_too_long(most) => "A post has at most {most} characters.", "帖子最多 {most} 个字符。", "貼文最多 {most} 個字元。";
-    post_refused(url) => "Nothing was shortened: an admin has blocked {url}", "未缩短任何网址：管理员已封禁 {url}", "未縮短任何網址：管理員已封鎖 {url}";
+    post_refused(url) => "Nothing was shortened: an admin has blocked {url}", "未缩短任何网址：管理员已屏蔽 {url}", "未縮短任何網址：管理員已封鎖 {url}";
 
     bad_limit(most) => "The limit is a number from 1 to {most}.", "limit 须为 1 至 {most} 的整数。", "limit 須為 1 至 {most} 的整數。";
     bad_cursor => "That is no cursor of this list. Start again from its first page.", "分页位置无效，请从第一页重新开始。", "分頁位置無效，請從第一頁重新開始。";

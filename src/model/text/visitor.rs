@@ -21,6 +21,7 @@ super::messages! {
     go_on => "Continue", "继续", "繼續";
     preview => "Link preview", "链接预览", "連結預覽";
     leads_to(link) => "{link} leads to:", "{link} 指向：", "{link} 指向：";
+    leads_to_one_of(link) => "{link} leads to one of these:", "{link} 指向以下地址之一：", "{link} 指向下列位址之一：";
     hidden(link) => "{link} is protected, so its destination is not shown.",
         "{link} 受到保护，因此不显示目标地址。", "{link} 受到保護，因此不顯示目的網址。";
     not_active(link, status) => "{link} leads nowhere at present ({status}).",

@@ -28,8 +28,8 @@ pub enum Page {
     Password { error: Option<Error> },
     /// 200. The form posts nothing to the page's own address.
     Continue,
-    /// 200. `destination` is `None` where it is hidden.
-    Preview { short_url: String, destination: Option<String>, status: Status, qr_svg: String },
+    /// 200. There are no `destinations` where they are hidden.
+    Preview { short_url: String, destinations: Vec<String>, status: Status, qr_svg: String },
 }
 
 /// The whole response: status, headers (`Cache-Control: no-store`, a CSP without `form-action`) and HTML.
@@ -47,8 +47,8 @@ pub fn render(app: &App, lang: Lang, page: Page) -> Response {
             let form = format!(r#"<form method="post" class="stack">{}</form>"#, sheet.continue_button());
             sheet.page(Glyph::Link, &text::limited(), &text::limited_lead(), &form)
         }
-        Page::Preview { short_url, destination, status, qr_svg } => {
-            sheet.preview(&short_url, destination.as_deref(), status, &qr_svg)
+        Page::Preview { short_url, destinations, status, qr_svg } => {
+            sheet.preview(&short_url, &destinations, status, &qr_svg)
         }
     }
 }
@@ -104,13 +104,16 @@ impl Sheet<'_> {
         self.page(Glyph::Lock, &text::protected(), &text::protected_lead(), &form)
     }
 
-    fn preview(self, short_url: &str, destination: Option<&str>, status: Status, qr_svg: &str) -> Response {
-        let (lead, leads_to) = match (destination, status) {
-            // Shown as stored, so that a look-alike host appears as its punycode.
-            (Some(url), _) => (text::leads_to(bare(short_url)), format!("<pre>{}</pre>", Escaped(url))),
-            (None, Status::Active) => (text::hidden(bare(short_url)), String::new()),
-            (None, _) => (text::not_active(bare(short_url), status_name(status)), String::new()),
+    fn preview(self, short_url: &str, destinations: &[String], status: Status, qr_svg: &str) -> Response {
+        let lead = match (destinations, status) {
+            ([], Status::Active) => text::hidden(bare(short_url)),
+            ([], _) => text::not_active(bare(short_url), status_name(status)),
+            ([_], _) => text::leads_to(bare(short_url)),
+            _ => text::leads_to_one_of(bare(short_url)),
         };
+        // Shown as stored, so that a look-alike host appears as its punycode.
+        let leads_to =
+            fmt::from_fn(|f| destinations.iter().try_for_each(|url| write!(f, "<pre>{}</pre>", Escaped(url))));
         let follow = (status == Status::Active).then(|| {
             format!(r#"<a class="button primary wide" href="{}">{}</a>"#, Escaped(short_url), self.say(&text::go_on()))
         });

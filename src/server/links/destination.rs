@@ -49,6 +49,9 @@ pub(super) fn read(typed: &str, schemes: &[String]) -> Result<Url, Text> {
     if typed.contains(['\n', '\r']) {
         return Err(text::url_line_break());
     }
+    if holds_two(typed) {
+        return Err(text::url_twice());
+    }
     let allowed = |url: &Url| schemes.iter().any(|scheme| scheme == url.scheme());
     let url = match Url::parse(typed) {
         Ok(url) if allowed(&url) || !is_host_and_port(&url) => Some(url),
@@ -66,6 +69,13 @@ pub(super) fn read(typed: &str, schemes: &[String]) -> Result<Url, Text> {
         return Err(text::url_too_long(URL_BYTES));
     }
     Ok(url)
+}
+
+/// Two addresses with a space between them, or one pasted after a typed `https://`. The standard reads either as one.
+fn holds_two(typed: &str) -> bool {
+    let after_scheme = |text| ["http://", "https://"].into_iter().find_map(|scheme| str::strip_prefix(text, scheme));
+    let Some(rest) = after_scheme(typed) else { return false };
+    rest.split_whitespace().any(|word| after_scheme(word).is_some())
 }
 
 /// To a parser, `example.com:8443/x` has the scheme `example.com`. `tel:110` really has a scheme.

@@ -99,6 +99,13 @@ impl Entry {
         others.map(String::as_str).chain([self.url()])
     }
 
+    /// Where the visitors of an active link can end up. A split takes the place of the link's own URL.
+    pub fn targets(&self) -> impl Iterator<Item = &str> {
+        let Options { rules, split, .. } = self.options();
+        let routed = rules.iter().map(|rule| rule.url.as_str()).chain(split.iter().map(|to| to.url.as_str()));
+        split.is_empty().then(|| self.url()).into_iter().chain(routed)
+    }
+
     pub fn options(&self) -> &Options {
         self.options.as_deref().unwrap_or(&NO_OPTIONS)
     }

@@ -2,13 +2,13 @@
 
 use leptos::prelude::*;
 
-use super::{Badge, CopyButton, Glyph, Icon, ShareButton, Tab, TabTitle, Tabs, Tone};
+use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
 use crate::model::Text;
 use crate::model::link::{Link, Status};
 use crate::model::text::layout as text;
 use crate::ui::context::{context, t};
 
-/// An address as people say it: without `https://`, and with its escapes read.
+/// An address as people say it: without `https://`, and with its escapes read, but for spaces.
 pub fn bare(url: &str) -> String {
     let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")).unwrap_or(url);
     let read = percent_encoding::percent_decode_str(rest).decode_utf8().ok();
@@ -16,7 +16,7 @@ pub fn bare(url: &str) -> String {
     let plain = |text: &str| {
         !text.chars().any(|c| c.is_control() || matches!(c, '\u{2000}'..='\u{200c}' | '\u{200e}'..='\u{206f}'))
     };
-    read.filter(|read| plain(read)).map_or_else(|| rest.to_owned(), Into::into)
+    read.filter(|read| plain(read)).map_or_else(|| rest.to_owned(), |read| read.replace(' ', "%20"))
 }
 
 pub fn status_name(status: Status) -> Text {
@@ -40,12 +40,23 @@ pub fn StatusBadge(status: Status) -> impl IntoView {
     view! { <Badge label=t(status_name(status)) tone/> }
 }
 
+/// Where the status alone does not say.
+fn why_stopped(link: &Link) -> Option<Text> {
+    let in_date = link.expires_at.is_none_or(|end| end > chrono::Utc::now());
+    match link.status {
+        Status::Blocked => Some(text::why_blocked()),
+        Status::Expired if in_date => link.max_clicks.map(text::why_used_up),
+        _ => None,
+    }
+}
+
 /// In place of `Page` on a link's own pages: its heading and their tabs. Put both in a `<div class="page">`.
 #[component]
 pub fn LinkHeader(link: Link) -> impl IntoView {
     let editing = context().path.get_untracked().ends_with("/edit");
     let (short, destination, href) = (bare(&link.short_url), bare(&link.url), format!("/app/links/{}", link.id));
     let (to_follow, to_copy, edit_href) = (link.short_url.clone(), link.short_url.clone(), format!("{href}/edit"));
+    let why = why_stopped(&link).map(|why| view! { <Notice tone=Tone::Warning>{t(why)}</Notice> });
     view! {
         <header class="link-header">
             <TabTitle title=short.clone()/>
@@ -61,6 +72,7 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
                 </div>
                 <div class="row"><CopyButton text=to_copy/><ShareButton url=link.short_url/></div>
             </div>
+            {why}
             <Tabs label=t(text::this_link())>
                 <Tab href label=t(text::statistics()) current=!editing/>
                 <Tab href=edit_href label=t(text::edit()) current=editing/>

@@ -44,7 +44,10 @@ pub fn path_id() -> Memo<i64> {
 #[component]
 pub fn Filters(children: Children) -> impl IntoView {
     let apply = |form: &HtmlFormElement| {
-        let Some(fields) = fields_of(form, None).filter(|_| form.is_connected()) else { return };
+        // A date is invalid until all of it is typed.
+        let Some(fields) = fields_of(form, None).filter(|_| form.is_connected() && form.check_validity()) else {
+            return;
+        };
         let fields = String::from(fields.to_string());
         let filled: Vec<_> = fields.split('&').filter(|field| !field.ends_with('=')).collect();
         let context = context();

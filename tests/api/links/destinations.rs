@@ -80,6 +80,8 @@ async fn each_bad_field_is_refused_by_name_and_makes_no_link() {
         ("url", json!(null), "invalid_url"),
         ("alias", json!("a".repeat(65)), "invalid_alias"),
         ("expires_at", json!("soon"), "invalid_expiry"),
+        ("url", json!("https://a.example/1 https://b.example/2"), "invalid_url"),
+        ("url", json!("https://https://example.com/"), "invalid_url"),
         ("starts_at", json!("soon"), "invalid_request"),
         ("title", json!("短".repeat(501)), "invalid_request"),
         ("title", json!("a\0"), "invalid_request"),

@@ -35,6 +35,12 @@ async fn the_first_rule_that_holds_wins_and_the_rest_are_split_by_weight() {
     let split = json!([{"url": "a.example", "weight": 3}, {"url": "b.example", "weight": 1}]);
     owner.patch(&at(&link), json!({"split": split})).await.expect(200);
     assert_eq!(outcome(&server.visit_with("/go", &[("user-agent", ANDROID)]).await), format!("{URL}android"));
+    let preview = server.visit("/go+").await.text();
+    assert!(
+        ["android", "https://a.example/", "https://b.example/"].iter().all(|url| preview.contains(url)),
+        "{preview}"
+    );
+    assert!(!preview.contains(&format!("<pre>{URL}</pre>")), "{preview}");
     let mut counts = BTreeMap::<_, u32>::new();
     for _ in 0..600 {
         *counts.entry(outcome(&Reply::to(owner.request(Method::HEAD, "/go")).await)).or_default() += 1;

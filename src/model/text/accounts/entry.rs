@@ -15,6 +15,7 @@ super::messages! {
     sign_up => "Sign up", "注册", "註冊";
     have_account => "Already have an account?", "已有账户？", "已有帳戶？";
     create_account => "Create account", "创建账户", "建立帳戶";
+    invited_lead => "You have been invited. Choose a password to make your account.", "你已受邀加入，设置密码即可创建账户。", "你已受邀加入，設定密碼即可建立帳號。";
     sign_up_lead => "Make short links and see who follows them.", "创建短链接，查看访问情况。", "建立短連結，查看造訪情形。";
     setup_title => "Set up your site", "初始设置", "初始設定";
     setup_lead => "The account that you make here is the admin.", "在此创建的账户将成为管理员。", "在此建立的帳戶將成為管理員。";

@@ -1,8 +1,8 @@
 //! What the audit log calls each action, and the mail about a new report.
 
 crate::model::text::messages! {
-    did_block => "Blocked", "封禁", "封鎖";
-    did_lift => "Lifted a block", "解除封禁", "解除封鎖";
+    did_block => "Blocked", "屏蔽", "封鎖";
+    did_lift => "Lifted a block", "解除屏蔽", "解除封鎖";
     did_load_list => "Loaded a host list", "载入域名列表", "載入網域清單";
     did_lift_list => "Lifted a host list", "解除域名列表", "解除網域清單";
     did_dismiss => "Dismissed a report", "驳回举报", "駁回檢舉";

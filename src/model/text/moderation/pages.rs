@@ -13,7 +13,7 @@ crate::model::text::messages! {
     thanks => "Thank you. An admin will look at this link.", "谢谢，管理员会核查此链接。", "謝謝，管理員會查核此連結。";
 
     reports_lead => "Reports of one link are one entry. Blocking or banning closes every entry whose link it stops.",
-        "同一链接的举报会合并为一条。封禁后，所有被拦截链接的举报都会关闭。",
+        "同一链接的举报会合并为一条。屏蔽或封禁后，所有被拦截链接的举报都会关闭。",
         "同一連結的檢舉會合併為一筆。封鎖或停權後，所有被擋下連結的檢舉都會結案。";
     open => "Open", "待处理", "待處理";
     closed => "Closed", "已处理", "已結案";
@@ -32,31 +32,31 @@ crate::model::text::messages! {
     dismiss => "Dismiss", "驳回", "駁回";
     dismissed => "Report dismissed.", "已驳回举报。", "已駁回檢舉。";
 
-    block_link => "Block link", "封禁链接", "封鎖連結";
-    block_url => "Block URL", "封禁网址", "封鎖網址";
-    block_host => "Block host", "封禁域名", "封鎖網域";
+    block_link => "Block link", "屏蔽链接", "封鎖連結";
+    block_url => "Block URL", "屏蔽网址", "封鎖網址";
+    block_host => "Block host", "屏蔽域名", "封鎖網域";
     ban_owner => "Ban owner", "封禁所有者", "將擁有者停權";
-    block_now => "Block now", "立即封禁", "立即封鎖";
+    block_now => "Block now", "立即屏蔽", "立即封鎖";
     ban_now => "Ban now", "立即封禁", "立即停權";
     link_block_would(link, count) => "Blocking {link} will stop {count} {count|link|links}. Its owner cannot undo that.",
-        "封禁 {link} 将拦截 {count} 个链接，所有者无法撤销。", "封鎖 {link} 將擋下 {count} 個連結，擁有者無法復原。";
+        "屏蔽 {link} 将拦截 {count} 个链接，所有者无法撤销。", "封鎖 {link} 將擋下 {count} 個連結，擁有者無法復原。";
     url_block_would(url, count, owners)
         => "Blocking {url} will stop {count} {count|link|links} of {owners} {owners|user|users}, and refuse new ones.",
-        "封禁 {url} 将拦截 {owners} 位用户的 {count} 个链接，并拒绝新建。",
+        "屏蔽 {url} 将拦截 {owners} 位用户的 {count} 个链接，并拒绝新建。",
         "封鎖 {url} 將擋下 {owners} 位使用者的 {count} 個連結，並拒絕新增。";
     host_block_would(host, count, owners)
         => "Blocking {host} and its subdomains will stop {count} {count|link|links} of {owners} {owners|user|users}, and refuse new ones.",
-        "封禁 {host} 及其子域名将拦截 {owners} 位用户的 {count} 个链接，并拒绝新建。",
+        "屏蔽 {host} 及其子域名将拦截 {owners} 位用户的 {count} 个链接，并拒绝新建。",
         "封鎖 {host} 及其子網域將擋下 {owners} 位使用者的 {count} 個連結，並拒絕新增。";
     ban_would(email, count) => "Banning {email} will stop {count} {count|link|links}, and end their sessions and API keys.",
         "封禁 {email} 将拦截其 {count} 个链接，并终止其登录和 API 密钥。",
         "將 {email} 停權會擋下其 {count} 個連結，並終止其登入和 API 金鑰。";
-    blocked => "Blocked.", "已封禁。", "已封鎖。";
+    blocked => "Blocked.", "已屏蔽。", "已封鎖。";
     banned => "Banned.", "已封禁该用户。", "已將該使用者停權。";
 
     blocks_lead => "A block stops every link to an address, whoever owns it, until you lift it.",
-        "封禁会拦截所有指向该地址的链接，无论属于谁，直到解除为止。", "封鎖會擋下所有指向該位址的連結，不論屬於誰，直到解除為止。";
-    new_block => "New block", "新增封禁", "新增封鎖";
+        "屏蔽会拦截所有指向该地址的链接，无论属于谁，直到解除为止。", "封鎖會擋下所有指向該位址的連結，不論屬於誰，直到解除為止。";
+    new_block => "New block", "新增屏蔽", "新增封鎖";
     new_block_lead => "You see how many links it stops before it takes effect.", "生效前会先显示将拦截多少链接。", "生效前會先顯示將擋下多少連結。";
     kind => "Kind", "类型", "類型";
     host => "Host", "域名", "網域";
@@ -66,19 +66,19 @@ crate::model::text::messages! {
     since => "Since", "时间", "時間";
     actions => "Actions", "操作", "操作";
     lift => "Lift", "解除", "解除";
-    lifted => "Lifted.", "已解除封禁。", "已解除封鎖。";
-    search_blocks => "Search, or paste an address to see what blocks it", "搜索，或粘贴地址查看它被什么封禁", "搜尋，或貼上位址查看它被什麼封鎖";
-    no_blocks => "No single blocks", "没有单独的封禁", "沒有個別的封鎖";
+    lifted => "Lifted.", "已解除屏蔽。", "已解除封鎖。";
+    search_blocks => "Search, or paste an address to see what blocks it", "搜索，或粘贴地址查看它被什么屏蔽", "搜尋，或貼上位址查看它被什麼封鎖";
+    no_blocks => "No single blocks", "没有单独的屏蔽", "沒有個別的封鎖";
     no_blocks_text => "Hosts from a list show here when you search for them.", "列表中的域名会在搜索时显示在这里。", "清單中的網域會在搜尋時顯示在這裡。";
     nothing_found => "Nothing matches", "没有匹配的结果", "沒有符合的結果";
     host_lists => "Host lists", "域名列表", "網域清單";
     host_lists_lead => "A text file with one host a line, or a hosts file.", "每行一个域名的文本文件，或 hosts 文件。", "每行一個網域的文字檔，或 hosts 檔案。";
     file => "File", "文件", "檔案";
-    load_list => "Block these hosts", "封禁这些域名", "封鎖這些網域";
+    load_list => "Block these hosts", "屏蔽这些域名", "封鎖這些網域";
     list_summary(count, date) => "{count} {count|host|hosts}, {date}", "{count} 个域名，{date}", "{count} 個網域，{date}";
     lift_list(name, count) => "Unblock the {count} {count|host|hosts} of {name}? Those that are also blocked another way stay blocked.",
-        "要解除 {name} 中的 {count} 个域名吗？另有封禁的域名不受影响。", "要解除 {name} 中的 {count} 個網域嗎？另有封鎖的網域不受影響。";
-    list_loaded(count) => "Blocked {count} {count|host|hosts}.", "已封禁 {count} 个域名。", "已封鎖 {count} 個網域。";
+        "要解除 {name} 中的 {count} 个域名吗？另有屏蔽的域名不受影响。", "要解除 {name} 中的 {count} 個網域嗎？另有封鎖的網域不受影響。";
+    list_loaded(count) => "Blocked {count} {count|host|hosts}.", "已屏蔽 {count} 个域名。", "已封鎖 {count} 個網域。";
     list_known(before, count) => "{before} {count} {count|was|were} in this list already.",
         "{before}另有 {count} 个已在此列表中。", "{before}另有 {count} 個已在此清單中。";
     list_skipped(before, count, lines) => "{before} Skipped {count} {count|line|lines} with no host ({count|line|lines} {lines}).",
@@ -88,7 +88,7 @@ crate::model::text::messages! {
     search_links => "Search, or paste a short link", "搜索，或粘贴短链接", "搜尋，或貼上短連結";
     status => "Status", "状态", "狀態";
     owner_email => "Owner's email", "所有者邮箱", "擁有者的電子郵件";
-    manage => "Block or transfer", "封禁或转移", "封鎖或轉移";
+    manage => "Block or transfer", "屏蔽或转移", "封鎖或轉移";
     new_owner => "New owner's email", "新所有者的邮箱", "新擁有者的電子郵件";
     transfer => "Transfer", "转移", "轉移";
     transferred(count, email) => "{count} {count|link now belongs|links now belong} to {email}.",
@@ -123,9 +123,10 @@ crate::model::text::messages! {
     link_quota => "Most links", "链接数上限", "連結數上限";
     transfer_title => "Transfer all links", "转移全部链接", "轉移所有連結";
     transfer_lead => "They keep their codes and statistics. Blocks stay, but this account's ban no longer stops them.",
-        "短码和统计数据保持不变。封禁仍然有效，但对此账户的封禁不再拦截这些链接。",
+        "短码和统计数据保持不变。屏蔽仍然有效，但对此账户的封禁不再拦截这些链接。",
         "短碼和統計資料保持不變。封鎖仍然有效，但此帳號的停權不再擋下這些連結。";
-    transfer_question(count) => "Give {count} {count|link|links} to that account?", "要将 {count} 个链接转给该账户吗？", "要將 {count} 個連結轉給該帳號嗎？";
+    transfer_question(count) => "Give {count} {count|link|links} to the account that you entered?",
+        "要将 {count} 个链接转给你填写的账户吗？", "要將 {count} 個連結轉給你填寫的帳號嗎？";
     access_title => "Access", "访问权限", "存取權限";
     reset_text => "For a forgotten password. Earlier reset links stop working.", "用于忘记密码的情况。之前的重置链接将失效。", "用於忘記密碼的情況。先前的重設連結將失效。";
     reset => "Make reset link", "创建重置链接", "建立重設連結";

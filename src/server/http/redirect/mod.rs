@@ -157,8 +157,9 @@ impl Redirector {
 
     fn preview(&self, entry: &Entry, status: Status) -> Result<Page> {
         let short_url = links::short_url(&self.app, entry.domain_id, entry.code());
-        let destination = (status == Status::Active && !entry.is_guarded()).then(|| entry.url().to_owned());
-        Ok(Page::Preview { qr_svg: links::qr_svg(&short_url)?, short_url, destination, status })
+        let shown = status == Status::Active && !entry.is_guarded();
+        let destinations = entry.targets().filter(|_| shown).map(str::to_owned).collect();
+        Ok(Page::Preview { qr_svg: links::qr_svg(&short_url)?, short_url, destinations, status })
     }
 
     fn unknown(&self, visit: &Visit<'_>) -> Answer {

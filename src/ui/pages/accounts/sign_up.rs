@@ -46,8 +46,9 @@ async fn set_up(
 #[component]
 pub fn SignupPage() -> impl IntoView {
     let open = load(|| check_sign_up(param("token")));
+    let lead = if untrack(|| param("token")).is_empty() { text::sign_up_lead() } else { text::invited_lead() };
     view! {
-        <Page title=t(text::sign_up()) lead=t(text::sign_up_lead())>
+        <Page title=t(text::sign_up()) lead=t(lead)>
             {open.view(|open| unless_refused(open, |email| form(SignUp::PATH, email.unwrap_or_default())))}
             {move || aside(Some(text::have_account()), with_next("/app/login", &param("next")), text::sign_in())}
         </Page>

@@ -125,7 +125,17 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<i64>>) -> impl IntoVi
     let action = |op: &'static str, glyph, label: Text| {
         let label = t(label);
         let title = label.clone();
-        view! { <button class="button quiet icon-only" name="op" value=op title=title><Icon glyph/><span>{label}</span></button> }
+        // By the second half of a double click, another link may have moved under the pointer.
+        let once = |click: leptos::ev::MouseEvent| {
+            if click.detail() > 1 {
+                click.prevent_default();
+            }
+        };
+        view! {
+            <button class="button quiet icon-only" name="op" value=op title=title on:click=once>
+                <Icon glyph/><span>{label}</span>
+            </button>
+        }
     };
     let switch = if link.disabled {
         action("enable", Glyph::Check, text::enable())

@@ -1,7 +1,7 @@
 //! The page that edits a link, with its QR code and its history.
 
 use super::history::History;
-use super::options::{LinkOptions, setting, switch, zone_hint};
+use super::options::{LinkOptions, setting, switch, was, zone_hint};
 use crate::model::link::{Link, Revision};
 use crate::model::link_form::LinkForm;
 use crate::model::text::{layout, link_pages as text};
@@ -69,6 +69,7 @@ fn LinkFields(link: Link) -> impl IntoView {
     view! {
         <Form action=SaveLink::PATH reset=true>
             <Hidden name="id" value=id/>
+            {was("url", &url)}
             <Field name="url" label=t(text::destination()) value=url inputmode="url" required=true/>
             <div class="columns">
                 {setting("alias", text::alias(), Some(code), "text", Some(text::alias_hint()))}

@@ -2,7 +2,7 @@
 
 use super::routing::Routing;
 use crate::model::link::Link;
-use crate::model::link_form::UTM_FIELDS;
+use crate::model::link_form::{UTM_FIELDS, as_twin};
 use crate::model::text::link_pages as text;
 use crate::ui::context::context;
 use crate::ui::kit::*;
@@ -21,12 +21,14 @@ pub fn LinkOptions(#[prop(optional)] link: Option<Link>, #[prop(optional)] title
     let forwards = link.is_some_and(|link| link.forward_query);
     let routes = forwards || !rules.is_empty() || !split.is_empty();
     let access = access(link);
+    let twins = [was("rules", &as_twin(&rules)), was("split", &as_twin(&split))];
     view! {
         <div class="columns">{title}{tags}{domain}</div>
         <div class="options">
             {access}
             <Fold summary=t(text::routing()) open=routes>
                 <Routing rules split/>
+                {twins}
                 {switch("forward_query", text::forward_query(), forwards, text::forward_query_hint())}
             </Fold>
             <Fold summary=t(text::campaign())><Campaign/></Fold>
@@ -57,7 +59,7 @@ pub(super) fn switch(name: &'static str, label: Text, checked: bool, hint: Text)
     (view! { <Checkbox name label=t(label) checked hint=t(hint)/> }, was).into_any()
 }
 
-fn was(name: &str, value: &str) -> AnyView {
+pub(super) fn was(name: &str, value: &str) -> AnyView {
     view! { <Hidden name=format!("was_{name}") value=value.to_owned()/> }.into_any()
 }
 

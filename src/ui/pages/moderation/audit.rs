@@ -44,7 +44,7 @@ fn table(Listing { items, next }: Listing<AuditEntry>) -> AnyView {
         (true, None) => view! { <Empty icon=Glyph::Clock title=t(text::no_entries())/> }.into_any(),
         (false, _) => view! {
             <Table label=t(layout::audit_log())>
-                {table_head(vec![text::time(), layout::admin(), text::action(), text::subject()], false)}
+                {table_head(vec![text::time(), layout::an_admin(), text::action(), text::subject()], false)}
                 <tbody>{items.into_iter().map(row).collect_view()}</tbody>
             </Table>
             <Pager next/>

@@ -47,7 +47,7 @@ pub fn BlocksPage() -> impl IntoView {
                 <Card title=t(text::new_block()) lead=t(text::new_block_lead())>
                     <Form action=ForecastMeasure::PATH>
                         <Hidden name="place" value="new"/>
-                        <div class="new-block">
+                        <div class="new-block" on:input=|_| dismiss()>
                             <Select name="measure" label=t(text::kind()) options value=typed("measure")/>
                             <Field name="value" label=t(text::address()) value=typed("value") placeholder="example.com" inputmode="url" required=true/>
                         </div>

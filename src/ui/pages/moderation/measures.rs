@@ -1,7 +1,7 @@
 //! The buttons that block a link, a URL or a host, or ban an owner. Each first says what it would stop.
 
 use crate::model::moderation::{Forecast, Measure};
-use crate::model::text::moderation as text;
+use crate::model::text::{layout, moderation as text};
 use crate::ui::kit::*;
 
 /// `place` comes back with the forecast, so that it is shown beside the button that asked.
@@ -57,6 +57,7 @@ pub fn forecast(place: String) -> AnyView {
                 <Form action=TakeMeasure::PATH key class="row">
                     <Hidden name="value" value/>
                     <Submit label class="small danger solid" name="measure" value=measure.name()/>
+                    <button type="button" class="button small with-script" on:click=|_| dismiss()>{t(layout::cancel())}</button>
                 </Form>
             </Notice>
         })

@@ -67,7 +67,7 @@ pub(super) fn badges(user: &User) -> AnyView {
         UserState::Deactivated => Some((text::state_deactivated(), Tone::Neutral)),
         UserState::Banned => Some((text::state_banned(), Tone::Danger)),
     };
-    let badges = user.is_admin.then(|| (layout::admin(), Tone::Success)).into_iter().chain(state);
+    let badges = user.is_admin.then(|| (layout::an_admin(), Tone::Success)).into_iter().chain(state);
     badges.map(|(label, tone)| view! { <Badge label=t(label) tone/> }).collect_view().into_any()
 }
 

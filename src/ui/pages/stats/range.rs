@@ -35,7 +35,9 @@ pub fn RangePicker() -> impl IntoView {
             let days = preset().map(|days| Days::new(back(days).into()));
             query(name).or_else(|| Some(today().checked_sub_days(days?)?.to_string())).unwrap_or_default()
         };
-        view! { <input type="date" name=name aria-label=t(label) value=untrack(value) prop:value=value/> }
+        view! {
+            <input type="date" name=name aria-label=t(label) min="1970-01-01" max="2999-12-31" value=untrack(value) prop:value=value/>
+        }
     };
     let kept = || ["tag", "tz"].map(|name| query(name).map(|value| view! { <Hidden name value/> }));
     view! {
