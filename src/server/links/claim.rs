@@ -11,8 +11,8 @@ use crate::server::db::entities::{code, link};
 use crate::server::db::{Lock, sql};
 use crate::server::feed::{Change, CodeKey};
 
-/// The arguments of `claim_code`. A new link's id is 0.
-pub(super) fn arguments(link: &link::Model, code: &str, alias: bool) -> [Value; 7] {
+/// The arguments of `claim_code`.
+fn arguments(link: &link::Model, code: &str, alias: bool) -> [Value; 7] {
     [
         link.domain_id.into(),
         fold(code).into_owned().into(),

@@ -2,15 +2,14 @@
 
 use chrono::{SubsecRound, Utc};
 use sea_orm::{ConnectionTrait, FromQueryResult, TransactionTrait};
-use serde_json::json;
 
+use super::insert::{insert, insert_with_others, key};
 use super::limits::Allowance;
-use super::{Alias, claim, derive_columns, fields, fold, generate, limits, row, strategy, view};
+use super::{Alias, claim, derive_columns, fields, generate, limits, row, strategy, view};
 use crate::model::Result;
 use crate::model::link::{Link, LinkInput, Shortened};
 use crate::server::App;
 use crate::server::accounts::Actor;
-use crate::server::config::RateLimit;
 use crate::server::db::entities::link;
 use crate::server::db::{Lock, sql};
 use crate::server::feed::{self, Change, CodeKey};
@@ -60,20 +59,29 @@ impl Draft {
 }
 
 /// Makes all of these links or none, and gives them in order. A refusal or a reused link costs no allowance.
-pub(super) async fn save(app: &App, actor: &Actor, drafts: Vec<Draft>) -> Result<Vec<Shortened>> {
-    // Most links are one statement, with no lock to hold before it and nothing that could refuse it afterwards.
-    let stands_alone = matches!(&drafts[..], [Draft { reuse: None, alias, .. }]
-        if actor.link_quota.is_none() && (alias.is_none() || actor.rate_limit == RateLimit::Off));
-    let (links, keys) = if stands_alone {
-        write(app, &app.db.orm(), actor, drafts).await?
-    } else {
-        let txn = app.db.orm().begin().await?;
-        let written = write(app, &txn, actor, drafts).await?;
-        txn.commit().await?;
-        written
-    };
+pub(super) async fn save(app: &App, actor: &Actor, mut drafts: Vec<Draft>) -> Result<Vec<Shortened>> {
+    if matches!(drafts[..], [Draft { reuse: None, alias: None, .. }]) && actor.link_quota.is_none() {
+        return Ok(vec![save_plain(app, actor, drafts.remove(0)).await?]);
+    }
+    let txn = app.db.orm().begin().await?;
+    let (links, keys) = write(app, &txn, actor, drafts).await?;
+    txn.commit().await?;
     feed::show(app, &[Change::Links(keys)]).await;
     Ok(links)
+}
+
+/// Most links need no transaction: there is no lock to hold before them, and nothing that could refuse them afterwards.
+async fn save_plain(app: &App, actor: &Actor, Draft { mut link, typed_url, .. }: Draft) -> Result<Shortened> {
+    app.link_limits.spend(actor, Allowance::NewLinks, 1)?;
+    let mut failures = 0;
+    link.id = loop {
+        set_code(&mut link, &generate(app, &app.db.orm(), &typed_url, failures).await?);
+        match insert_with_others(app, link.clone()).await? {
+            Some(id) => break id,
+            None => failures += 1,
+        }
+    };
+    Ok(Shortened { created: true, link: view(app, link, 0) })
 }
 
 async fn write(
@@ -88,7 +96,7 @@ async fn write(
     limits::must_fit(actor, room, new.len())?;
     for Draft { link, alias, .. } in &mut new {
         if let Some(alias) = alias
-            && !insert(db, link, alias.as_str(), true).await?
+            && !try_code(db, link, alias.as_str(), true).await?
         {
             return Err(claim::taken(alias.as_str()));
         }
@@ -96,7 +104,7 @@ async fn write(
     app.link_limits.spend(actor, Allowance::NewLinks, new.len())?;
     for Draft { link, alias, typed_url, .. } in &mut new {
         let mut failures = 0;
-        while alias.is_none() && !insert(db, link, &generate(app, db, typed_url, failures).await?, false).await? {
+        while alias.is_none() && !try_code(db, link, &generate(app, db, typed_url, failures).await?, false).await? {
             failures += 1;
         }
     }
@@ -108,27 +116,17 @@ async fn write(
     Ok((drafts.into_iter().zip(existing).map(outcome).collect(), keys))
 }
 
-fn key(link: &link::Model) -> CodeKey {
-    (link.domain_id, fold(&link.code).into_owned())
+/// Stores the link under `code`, unless that is taken.
+async fn try_code(db: &impl ConnectionTrait, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+    set_code(link, code);
+    let made = insert(db, std::slice::from_ref(link), alias).await?[0];
+    link.id = made.unwrap_or_default();
+    Ok(made.is_some())
 }
 
-/// Claims `code`, stores the link and tells the feed, unless the code is taken. One statement does all three, because
-/// round trips cost the database more than the work does.
-async fn insert(db: &impl ConnectionTrait, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+fn set_code(link: &mut link::Model, code: &str) {
     code.clone_into(&mut link.code);
     derive_columns(link);
-    let statement = "WITH made AS (
-            INSERT INTO links
-            SELECT l.* FROM claim_code($1, $2, $3, $4, $5, nullif($6, 0), $7) AS claimed,
-                jsonb_populate_record(NULL::links, $8 || jsonb_build_object('id', claimed)) l
-            WHERE claimed IS NOT NULL RETURNING id
-        ), told AS (INSERT INTO changes (change) SELECT $9 FROM made)
-        SELECT id FROM made";
-    let rest = [json!(link).into(), json!(Change::Links(vec![key(link)])).into()];
-    let values: Vec<_> = claim::arguments(link, code, alias).into_iter().chain(rest).collect();
-    let Some(made) = db.query_one_raw(sql(statement, values)).await? else { return Ok(false) };
-    link.id = made.try_get_by_index(0)?;
-    Ok(true)
 }
 
 /// For each draft, the link that serves in its place. Until `txn` ends, others who look for these URLs wait.

@@ -119,3 +119,15 @@ async fn the_counter_crosses_a_long_run_of_imported_codes() {
     server.db.execute(up_to_three_characters).await;
     assert_eq!(code(&owner.link(with(json!({}))).await).len(), 4);
 }
+
+#[tokio::test]
+async fn links_that_are_written_together_each_get_their_own_answer() {
+    let (server, owner) = start(&[]).await;
+    server.db.execute("ALTER TABLE links ADD CHECK (url NOT LIKE '%/30')").await;
+    let replies = race(&owner, |number| json!({"url": format!("{URL}{number}")})).await;
+    assert_eq!(statuses(&replies), [(201, 49), (500, 1)]);
+    for link in replies.iter().filter(|reply| reply.status == 201).map(Reply::json) {
+        assert_eq!(owner.get(&at(&link)).await.json(), link);
+        assert_eq!(leads(&server, code(&link)).await, link["url"]);
+    }
+}
