@@ -56,7 +56,7 @@ test("the README's pictures", async ({ page, duan, newPage }) => {
   await signIn(page, user.email);
   await page.screenshot(file("dashboard"));
   await page.emulateMedia({ colorScheme: "dark" });
-  await page.setViewportSize({ width: 1280, height: 1040 });
+  await page.setViewportSize({ width: 1280, height: 1010 });
   await page.goto(`/app/links/${links[3].id}`);
   await page.screenshot(file("statistics"));
 
