@@ -1,4 +1,4 @@
-//! Finding a code in memory, alone, on one thread. Every code is as likely as any other, so no cache helps.
+//! Finding a code in memory, alone, on one thread, and reading to the end of its URL.
 
 use std::time::Instant;
 
@@ -15,7 +15,14 @@ pub fn run(options: &Options) -> Result<()> {
     for code in links::codes(options.links) {
         memory.keep(Group::One(Entry::new(0, &code, 1, &links::url(&code))), memory.stamp(), Room::Make);
     }
-    let asked: Vec<String> = (0..LOOKUPS).map(|_| links::code(rand::random_range(1..=options.links))).collect();
+    let zipf = || ((options.links + 1) as f64).powf(rand::random()) as u64;
+    measure(&memory, options, "Zipf-distributed", zipf)?;
+    // No processor's cache helps here.
+    measure(&memory, options, "all equally likely", || rand::random_range(1..=options.links))
+}
+
+fn measure(memory: &Memory, options: &Options, how: &str, rank: impl Fn() -> u64) -> Result<()> {
+    let asked: Vec<String> = (0..LOOKUPS).map(|_| links::code(rank())).collect();
     let mut rates = Vec::new();
     for _ in 0..options.rounds {
         let began = Instant::now();
@@ -24,6 +31,6 @@ pub fn run(options: &Options) -> Result<()> {
         rates.push(LOOKUPS as f64 / began.elapsed().as_secs_f64() / 1e6);
         ensure!(found == LOOKUPS, "only {found} codes were found");
     }
-    println!("\nLookups among {} links: {} million a second", options.links, spread(rates, 1));
+    println!("\nLookups among {} links, {how}: {} million a second", options.links, spread(rates, 1));
     Ok(())
 }
