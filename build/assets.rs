@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
 
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
@@ -60,11 +60,6 @@ fn read_folder(folder: &Path) -> Result<Vec<Asset>> {
 fn compile_wasm(out: &Path, release: bool) -> Result<PathBuf> {
     for input in ["src/lib.rs", "src/model", "src/ui", "Cargo.toml", "Cargo.lock"] {
         watched(input);
-    }
-    let libdir =
-        Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", WASM_TARGET]).output()?;
-    if !Path::new(String::from_utf8(libdir.stdout)?.trim()).is_dir() {
-        bail!("duan's pages need Rust's wasm target. Add it with: rustup target add {WASM_TARGET}");
     }
     // OUT_DIR is <target>/<profile>/build/<package>/out. The outer cargo holds the lock on <target>/<profile>.
     let target_dir = out.ancestors().nth(4).context("OUT_DIR is not inside a target folder")?.join("wasm");
