@@ -94,11 +94,12 @@ async fn recognise(
         browser: read_cookie(&app, request.headers(), BROWSER_COOKIE).unwrap_or_else(secret::token),
         lang: client::language(request.headers()),
     };
-    let outgoing = Arc::<Mutex<Vec<Cookie>>>::default();
     let actor = actor(&app, &session).await?;
-    request.extensions_mut().insert(Browser { actor, caller, app, session, outgoing: outgoing.clone() });
+    let browser = Browser { actor, caller, app, session, outgoing: Arc::default() };
+    request.extensions_mut().insert(browser.clone());
     let mut response = next.run(request).await;
-    for cookie in outgoing.lock().drain(..) {
+    browser.renew().await;
+    for cookie in browser.outgoing.lock().drain(..) {
         response.headers_mut().append(SET_COOKIE, cookie.encoded().to_string().try_into().map_err(internal)?);
     }
     Ok(response)
@@ -106,12 +107,8 @@ async fn recognise(
 
 async fn actor(app: &App, session: &Session) -> Result<Option<Actor>> {
     let Some(stamped) = session.get::<Stamped>(SIGNED_IN).await? else { return Ok(None) };
-    let actor = accounts::by_pass(app, stamped.pass).await?;
     // A session that was ended is left to expire: clearing its cookie could undo a sign-in in another tab.
-    if actor.is_some() && stamped.is_older_than(RENEW_AFTER) {
-        session.insert(SIGNED_IN, Stamped::now(stamped.pass)).await?;
-    }
-    Ok(actor)
+    accounts::by_pass(app, stamped.pass).await
 }
 
 impl Browser {
@@ -164,6 +161,24 @@ impl Browser {
         self.session.insert(key, Stamped::now(pass)).await?;
         // Saved here, so that the page rendered next has the new id, and a failure is an error that can be shown.
         Ok(self.session.save().await?)
+    }
+
+    /// Puts off the end of a session in use. The store's own `save` would bring back one that was signed out while this
+    /// request ran.
+    async fn renew(&self) {
+        let Some(id) = self.session.id().filter(|_| self.actor.is_some() && !self.session.is_modified()) else {
+            return;
+        };
+        let renew = sqlx::query(
+            "UPDATE sessions SET expiry_date = now() + $2 * interval '1 hour'
+             WHERE id = $1 AND expiry_date < now() + $3 * interval '1 hour'",
+        );
+        let renew =
+            renew.bind(id.to_string()).bind(LIFETIME.whole_hours()).bind((LIFETIME - RENEW_AFTER).whole_hours());
+        // A failure must not undo the answer to what was asked. The next request tries again.
+        if renew.execute(&self.app.db.pool()).await.is_ok_and(|done| done.rows_affected() == 1) {
+            self.set_cookie(SESSION_COOKIE, id.to_string(), LIFETIME);
+        }
     }
 
     /// A secret that only this session's pages can know, for a link that another site must not follow for them.

@@ -76,9 +76,7 @@ async fn of_two_admins_who_leave_at_once_one_must_stay() {
     let mut held = server.db.pool.begin().await.unwrap();
     sqlx::query("SELECT FROM users FOR UPDATE").execute(&mut *held).await.unwrap();
     let release = async {
-        let waiting =
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        eventually(2, async || server.db.number(waiting).await).await;
+        server.db.wait_until_blocked(2).await;
         held.rollback().await.unwrap();
     };
     let (first, second, ()) = tokio::join!(delete(&root, ROOT, PASSWORD), delete(&ada, ADA, PASSWORD), release);

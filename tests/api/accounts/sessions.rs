@@ -5,6 +5,8 @@ use reqwest::Method;
 use super::*;
 use crate::support::eventually;
 
+const DUE_FOR_RENEWAL: &str = "UPDATE sessions SET expiry_date = now() + interval '2 days'";
+
 fn session_cookie(reply: &Reply) -> String {
     let mut cookies = reply.headers.get_all("set-cookie").iter().map(|cookie| cookie.to_str().unwrap());
     cookies.find(|cookie| cookie.contains("duan_session=")).unwrap().to_owned()
@@ -56,13 +58,9 @@ async fn use_renews_a_session_but_not_on_every_request_and_expired_ones_are_swep
     let browser = signed_in(&server, ADA).await;
     let days_left = "SELECT round(extract(epoch FROM expiry_date - now()) / 86400)::bigint FROM sessions";
     assert_eq!(server.db.number(days_left).await, 30);
-    server.db.execute("UPDATE sessions SET expiry_date = now() + interval '2 days'").await;
-    assert!(is_signed_in(&browser).await);
-    assert_eq!(server.db.number(days_left).await, 2);
+    assert!(!browser.get("/app/settings?tab=api").await.expect(200).headers.contains_key("set-cookie"));
 
-    // The record is MessagePack, in which `at` is followed by a 32-bit time. This sets it to 2004.
-    let age = r"UPDATE sessions SET data = overlay(data PLACING '\x40000000' FROM position('\xa26174ce' IN data) + 4)";
-    server.db.execute(age).await;
+    server.db.execute(DUE_FOR_RENEWAL).await;
     let reply = browser.get("/app/settings?tab=api").await.expect(200);
     assert!(session_cookie(&reply).contains("Max-Age=2592000"));
     assert_eq!(server.db.number(days_left).await, 30);
@@ -71,6 +69,25 @@ async fn use_renews_a_session_but_not_on_every_request_and_expired_ones_are_swep
     assert!(!is_signed_in(&browser).await);
     server.restart().await;
     eventually(0, async || server.db.number("SELECT count(*) FROM sessions").await).await;
+}
+
+#[tokio::test]
+async fn a_request_that_outlasts_signing_out_does_not_bring_the_session_back() {
+    let server = Server::start().await;
+    server.user(ADA).await;
+    let browser = server.visitor();
+    let cookie = session_cookie(&call(&browser, "sign-in", &credentials(ADA, PASSWORD)).await);
+    server.db.execute(DUE_FOR_RENEWAL).await;
+
+    let mut held = server.db.pool.begin().await.unwrap();
+    sqlx::query("LOCK api_keys").execute(&mut *held).await.unwrap();
+    let (slow, ()) = tokio::join!(settings_with(&server, &cookie), async {
+        server.db.wait_until_blocked(1).await;
+        call(&browser, "sign-out", &[]).await.expect(200);
+        held.rollback().await.unwrap();
+    });
+    assert!(!slow.expect(200).headers.contains_key("set-cookie"));
+    settings_with(&server, &cookie).await.expect(303);
 }
 
 #[tokio::test]
@@ -132,9 +149,7 @@ async fn a_change_of_password_that_is_under_way_cannot_undo_a_reset() {
     sqlx::query("UPDATE users SET session_version = session_version + 1").execute(&mut *reset).await.unwrap();
     let fields = [("current_password", PASSWORD), ("password", NEW_PASSWORD)];
     let (change, ()) = tokio::join!(call(&intruder, "change-password", &fields), async {
-        let waiting =
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        eventually(1, async || server.db.number(waiting).await).await;
+        server.db.wait_until_blocked(1).await;
         reset.commit().await.unwrap();
     });
     assert_eq!((change.status, try_password(&server, ADA, NEW_PASSWORD).await), (401, 422));

@@ -44,6 +44,13 @@ impl Database {
         sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&self.pool).await.unwrap()
     }
 
+    /// Until this many statements wait for a lock.
+    pub async fn wait_until_blocked(&self, count: i64) {
+        let blocked =
+            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+        eventually(count, async || self.number(blocked).await).await;
+    }
+
     pub async fn execute(&self, statements: &str) {
         sqlx::raw_sql(AssertSqlSafe(statements)).execute(&self.pool).await.unwrap();
     }
