@@ -42,7 +42,7 @@ impl Draft {
         let mut link = blank.clone();
         fields::apply(app, actor, &mut link, &input)?;
         let alias = input.alias.flatten().as_deref().map(Alias::parse).transpose()?;
-        link.password_hash = fields::password_hash(&input.password).await?.flatten();
+        link.password_hash = fields::password_hash(app, actor, &input.password).await?.flatten();
 
         let is_plain = link == link::Model { url: link.url.clone(), ..blank };
         let lifetime = app.config.default_expiry.filter(|_| input.expires_at.is_none());

@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+use super::limits::Allowance;
 use super::{Destination, parse_expiry, parse_start};
 use crate::model::link::{Condition, LinkInput, Patch, Rule, SplitTarget, limits};
 use crate::model::text::{common, links as text};
@@ -67,11 +68,12 @@ fn check_times(before: &link::Model, link: &link::Model, now: DateTime<Utc>) -> 
 }
 
 /// The hash to store. It is slow to make, so make it outside any transaction.
-pub(super) async fn password_hash(password: &Patch<String>) -> Result<Patch<String>> {
+pub(super) async fn password_hash(app: &App, actor: &Actor, password: &Patch<String>) -> Result<Patch<String>> {
     let Some(Some(password)) = password else { return Ok(password.clone()) };
     if !(1..=limits::PASSWORD_CHARS).contains(&password.chars().count()) {
         return Err(Error::invalid("password", text::bad_password(limits::PASSWORD_CHARS)));
     }
+    app.link_limits.spend(actor, Allowance::Passwords, 1)?;
     Ok(Some(Some(accounts::hash_password(password).await?)))
 }
 

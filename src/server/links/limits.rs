@@ -22,11 +22,14 @@ const MOST_AT_ONCE: u32 = 100;
 #[derive(Default)]
 pub struct Limits(Mutex<HashMap<(i64, RateLimit, Allowance), DefaultDirectRateLimiter>>);
 
-/// A code is never freed, so renaming is limited too: at the same rate, and apart.
+/// Each is limited at the same rate, and apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Allowance {
     NewLinks,
+    /// A code is never freed.
     Renames,
+    /// Hashing one takes a turn that sign-ins wait for, even if the link is then refused.
+    Passwords,
 }
 
 impl Limits {

@@ -15,7 +15,7 @@ use crate::server::{App, feed};
 
 pub async fn update(app: &App, actor: &Actor, id: i64, input: LinkInput) -> Result<Link> {
     actor.must_write()?;
-    let password_hash = fields::password_hash(&input.password).await?;
+    let password_hash = fields::password_hash(app, actor, &input.password).await?;
     let txn = app.db.orm().begin().await?;
     let before = row::lock_many(&txn, actor, &[id]).await?.remove(0);
     let mut link = before.clone();

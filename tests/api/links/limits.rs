@@ -56,3 +56,15 @@ async fn renames_have_an_allowance_of_their_own_and_other_edits_none() {
     }
     owner.alias("second", URL).await;
 }
+
+#[tokio::test]
+async fn each_password_is_counted_even_if_its_link_is_refused() {
+    let (_server, owner) = start(&[("DUAN_RATE_LIMIT", "2/day")]).await;
+    let link = owner.alias("first", URL).await;
+    owner.post(LINKS, with(json!({"alias": "first", "password": "one"}))).await.expect(409);
+    owner.patch(&link, json!({"password": "two"})).await.expect(200);
+    owner.patch(&link, json!({"password": "three"})).await.expect(429);
+    owner.post(LINKS, with(json!({"password": "four"}))).await.expect(429);
+    owner.patch(&link, json!({"password": null})).await.expect(200);
+    owner.alias("second", URL).await;
+}
