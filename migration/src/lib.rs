@@ -10,8 +10,15 @@ macro_rules! files {
 }
 
 /// In order. A restore runs these itself, in the transaction that loads the rows.
-pub const MIGRATIONS: &[Sql] =
-    files!["m0001_accounts", "m0002_links", "m0003_nodes", "m0004_stats", "m0005_moderation", "m0006_imports"];
+pub const MIGRATIONS: &[Sql] = files![
+    "m0001_accounts",
+    "m0002_links",
+    "m0003_nodes",
+    "m0004_stats",
+    "m0005_moderation",
+    "m0006_imports",
+    "m0007_reported_codes"
+];
 
 pub struct Migrator;
 

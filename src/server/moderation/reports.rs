@@ -83,8 +83,8 @@ pub async fn submit(app: &App, network: IpAddr, input: ReportInput) -> Result<()
     }
 
     let count: i64 = sqlx::query_scalar(
-        "INSERT INTO reports (link_id, owner_id, short_url, urls, reasons, notes)
-         VALUES ($1, $2, $3, $4, jsonb_build_object($5::text, 1), array_remove(ARRAY[$6::text], ''))
+        "INSERT INTO reports (link_id, owner_id, short_url, urls, reasons, notes, domain_id, code)
+         VALUES ($1, $2, $3, $4, jsonb_build_object($5::text, 1), array_remove(ARRAY[$6::text], ''), $8, $9)
          ON CONFLICT (link_id) WHERE closed_at IS NULL DO UPDATE SET
              count = reports.count + 1,
              last_at = now(),
@@ -101,6 +101,8 @@ pub async fn submit(app: &App, network: IpAddr, input: ReportInput) -> Result<()
     .bind(input.reason.name())
     .bind(note.trim())
     .bind(NOTES_KEPT)
+    .bind(link.domain_id)
+    .bind(&link.code)
     .fetch_one(&app.db.pool())
     .await?;
     if count == 1 {

@@ -45,6 +45,26 @@ async fn reports_of_one_link_fold_into_one_entry_however_it_is_written() {
 }
 
 #[tokio::test]
+async fn an_entry_follows_its_code_to_a_new_link() {
+    let Site { server, admin, owner } = Site::start().await;
+    let first = owner.alias("Prize", "https://bad.example/").await;
+    let report = json!({"short_url": format!("{}/Prize", server.base), "reason": "phishing"});
+    server.visitor().post(REPORTS, report.clone()).await.expect(202);
+    owner.delete(&first).await.expect(204);
+    owner.alias("prize", "https://worse.example/").await;
+
+    let [entry] = &queue(&admin).await[..] else { panic!("one entry is expected") };
+    assert_eq!((&entry["url"], &entry["status"]), (&json!("https://worse.example/"), &json!("active")));
+    assert_eq!(entry["former_urls"], json!(["https://bad.example/"]));
+    server.visitor().post(REPORTS, report).await.expect(202);
+    assert_eq!(queue(&admin).await.iter().map(|entry| entry["count"].clone()).collect::<Vec<_>>(), [2]);
+
+    block(&admin, json!({"link_id": entry["link_id"]})).await;
+    assert_eq!(statuses(&server, &["Prize"]).await, [403]);
+    assert_eq!(queue(&admin).await.len(), 0);
+}
+
+#[tokio::test]
 async fn an_entry_leaves_the_queue_when_it_is_dismissed_or_its_link_is_stopped() {
     let Site { server, admin, owner } = Site::with(&[METRICS]).await;
     let report = async |code: &str| {
