@@ -141,7 +141,9 @@ impl Store {
 
     /// Leaves search fast after a large import, without waiting for autovacuum.
     pub async fn tidy(&self) -> Result<()> {
-        let tidy = "SELECT gin_clean_pending_list('links_by_search'); ANALYZE (SKIP_LOCKED) links, codes, link_totals";
+        // A table that is skipped is being analysed already, which is nothing to warn of.
+        let tidy = "SET LOCAL client_min_messages = error;
+            SELECT gin_clean_pending_list('links_by_search'); ANALYZE (SKIP_LOCKED) links, codes, link_totals";
         self.app.db.orm().execute_unprepared(tidy).await?;
         Ok(())
     }
