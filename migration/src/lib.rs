@@ -17,7 +17,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0004_stats",
     "m0005_moderation",
     "m0006_imports",
-    "m0007_reported_codes"
+    "m0007_reported_codes",
+    "m0008_stopped_reports"
 ];
 
 pub struct Migrator;

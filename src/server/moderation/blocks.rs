@@ -68,7 +68,7 @@ pub async fn add(app: &App, actor: &Actor, input: BlockInput) -> Result<Block> {
     let row = row.ok_or_else(Error::not_found)?;
     audit::record(&txn, Some(actor), Action::Block, name, "").await?;
     feed::commit(app, txn, &[Change::Blocks(Some(vec![row.id]))]).await?;
-    reports::close_stopped(app).await?;
+    reports::follow_policy(app).await?;
     Ok(Block { value: name.to_owned(), ..shown(row) })
 }
 
@@ -128,7 +128,8 @@ pub async fn lift(app: &App, actor: &Actor, id: i64) -> Result<()> {
     let rows = Entity::find().from_raw_sql(sql(delete, [id.into()])).all(&txn).await?;
     let lifted = named(app, rows).await?;
     audit::record(&txn, Some(actor), Action::Lift, &lifted.first().ok_or_else(Error::not_found)?.value, "").await?;
-    feed::commit(app, txn, &[Change::Blocks(Some(lifted.iter().map(|block| block.id).collect()))]).await
+    feed::commit(app, txn, &[Change::Blocks(Some(lifted.iter().map(|block| block.id).collect()))]).await?;
+    reports::follow_policy(app).await
 }
 
 /// The blocks made singly. A search looks in the host lists too, and a pasted address finds all that cover it.

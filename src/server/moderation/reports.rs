@@ -211,22 +211,25 @@ pub async fn dismiss(app: &App, actor: &Actor, id: i64) -> Result<()> {
     count_open(app).await.map(drop)
 }
 
-/// Closes the entries whose links a block or a ban has stopped.
-pub(super) async fn close_stopped(app: &App) -> Result<()> {
-    let open: Vec<(i64, i64, i64, Vec<String>)> = sqlx::query_as(
+/// Closes the entries whose links a block or a ban has stopped, and opens again those whose links it stops no more.
+pub(super) async fn follow_policy(app: &App) -> Result<()> {
+    let entries: Vec<(i64, i64, i64, Vec<String>)> = sqlx::query_as(
         "SELECT r.id, r.link_id, coalesce(l.user_id, r.owner_id, 0), coalesce(link_urls(l), r.urls)
-         FROM reports r LEFT JOIN links l ON l.id = r.link_id WHERE r.closed_at IS NULL",
+         FROM reports r LEFT JOIN links l ON l.id = r.link_id
+         WHERE r.closed_at IS NULL OR (r.stopped AND l.id IS NOT NULL)",
     )
     .fetch_all(&app.db.pool())
     .await?;
-    let stopped: Vec<i64> = (open.iter())
-        .filter(|(_, link, owner, urls)| app.policy.stops(*link, *owner, urls.iter().map(String::as_str)))
-        .map(|entry| entry.0)
-        .collect();
-    sqlx::query("UPDATE reports SET closed_at = now() WHERE id = ANY($1)")
-        .bind(stopped)
-        .execute(&app.db.pool())
-        .await?;
+    let (stopped, working): (Vec<_>, Vec<_>) = (entries.iter())
+        .partition(|(_, link, owner, urls)| app.policy.stops(*link, *owner, urls.iter().map(String::as_str)));
+    let close = "UPDATE reports SET closed_at = now(), stopped = true WHERE id = ANY ($1) AND closed_at IS NULL";
+    // Only a link's latest entry, since it may have one open at most.
+    let reopen = "UPDATE reports r SET closed_at = NULL, stopped = false WHERE id = ANY ($1) AND stopped
+        AND NOT EXISTS (SELECT FROM reports WHERE link_id = r.link_id AND (id > r.id OR closed_at IS NULL))";
+    for (statement, entries) in [(close, stopped), (reopen, working)] {
+        let ids: Vec<i64> = entries.iter().map(|entry| entry.0).collect();
+        sqlx::query(statement).bind(ids).execute(&app.db.pool()).await?;
+    }
     count_open(app).await.map(drop)
 }
 

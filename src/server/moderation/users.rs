@@ -89,7 +89,7 @@ pub async fn change(app: &App, actor: &Actor, id: i64, change: UserChange) -> Re
 
     if change.state.is_some() {
         feed::commit(app, txn, &[Change::Bans]).await?;
-        reports::close_stopped(app).await?;
+        reports::follow_policy(app).await?;
     } else {
         txn.commit().await?;
     }

@@ -93,6 +93,31 @@ async fn an_entry_leaves_the_queue_when_it_is_dismissed_or_its_link_is_stopped()
 }
 
 #[tokio::test]
+async fn an_entry_opens_again_once_nothing_stops_its_link_unless_it_was_dismissed() {
+    let Site { server, admin, owner } = Site::start().await;
+    for code in ["open", "dismissed"] {
+        owner.alias(code, "https://bad.example/").await;
+        let report = json!({"short_url": format!("{}/{code}", server.base), "reason": "spam"});
+        server.visitor().post(REPORTS, report).await.expect(202);
+    }
+    let [dismissed, open] = &queue(&admin).await[..] else { panic!("two entries are expected") };
+    admin.delete(&format!("/api/v1/admin/reports/{}", dismissed["id"])).await.expect(204);
+
+    let block = admin.post("/api/v1/admin/blocks", json!({"host": "bad.example"})).await.json();
+    let user = format!("/api/v1/admin/users/{}", open["owner_id"]);
+    admin.patch(&user, json!({"state": "banned"})).await.expect(200);
+    admin.patch(&user, json!({"state": "active"})).await.expect(200);
+    assert_eq!(queue(&admin).await.len(), 0);
+    admin.delete(&format!("/api/v1/admin/blocks/{}", block["id"])).await.expect(204);
+    assert_eq!(queue(&admin).await, std::slice::from_ref(open));
+
+    admin.patch(&user, json!({"state": "banned"})).await.expect(200);
+    assert_eq!(queue(&admin).await.len(), 0);
+    admin.patch(&user, json!({"state": "active"})).await.expect(200);
+    assert_eq!(queue(&admin).await, std::slice::from_ref(open));
+}
+
+#[tokio::test]
 async fn reports_are_limited_for_each_network_and_mistakes_cost_nothing() {
     let Site { server, owner, .. } = Site::with(&[("DUAN_TRUSTED_PROXIES", "127.0.0.1/32")]).await;
     owner.alias("x", "https://example.com/").await;
