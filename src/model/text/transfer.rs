@@ -119,9 +119,9 @@ super::messages! {
     not_a_count => "Write a whole number, such as 1204.", "请填写整数，例如 1204。", "請填寫整數，例如 1204。";
     not_a_switch => "Write true or false.", "请填写 true 或 false。", "請填寫 true 或 false。";
     not_a_date => "Write a date such as 2026-04-03 or 2026-04-03 14:30.", "请填写 2026-04-03 或 2026-04-03 14:30 这样的日期。", "請填寫 2026-04-03 或 2026-04-03 14:30 這樣的日期。";
-    ambiguous_date => "This date is ambiguous: the day or the month could come first. Say which (“dates”: day-first or month-first), or write it as 2026-04-03.",
-        "此日期有歧义：无法确定日在前还是月在前。请指定日期的读取方式，或写成 2026-04-03。",
-        "此日期有歧義：無法確定日在前還是月在前。請指定日期的讀取方式，或寫成 2026-04-03。";
+    ambiguous_date => "This date is ambiguous: the day or the month could come first. Say which (“dates”: day-first or month-first), or write it as year-month-day.",
+        "此日期有歧义：无法确定日在前还是月在前。请指定日期的读取方式，或写成“年-月-日”。",
+        "此日期有歧義：無法確定日在前還是月在前。請指定日期的讀取方式，或寫成「年-月-日」。";
     unreadable_list(cause) => "This list cannot be read: {cause}", "无法读取此列表：{cause}", "無法讀取此清單：{cause}";
     no_code => "This row has no short code.", "此行没有短码。", "此列沒有短碼。";
     too_many_codes(most) => "A link can bring at most {most} codes.", "一个链接最多可带 {most} 个短码。", "一個連結最多可帶 {most} 個短碼。";
