@@ -55,6 +55,10 @@ super::messages! {
     bad_weight(most) => "A weight is a whole number from 1 to {most}.", "权重须为 1 至 {most} 的整数。", "權重須為 1 至 {most} 的整數。";
 
     too_fast(wait) => "You are making links too quickly. Try again in {wait}.", "创建链接过于频繁，请在 {wait}后再试。", "建立連結過於頻繁，請在 {wait}後再試。";
+    renaming_too_fast(wait) => "You are renaming links too quickly. Try again in {wait}.",
+        "重命名链接过于频繁，请在 {wait}后再试。", "重新命名連結過於頻繁，請在 {wait}後再試。";
+    passwords_too_fast(wait) => "You are giving links passwords too quickly. Try again in {wait}.",
+        "设置链接密码过于频繁，请在 {wait}后再试。", "設定連結密碼過於頻繁，請在 {wait}後再試。";
     quota(most) => "Your account may hold {most} {most|link|links}. Delete some, or ask an admin for more.",
         "你的账号最多可有 {most} 个链接。请删除一些，或请管理员提高配额。", "你的帳號最多可有 {most} 個連結。請刪除一些，或請管理員提高配額。";
     too_many_at_once(most) => "At most {most} new {most|link|links} can be made at once. Shorten the text in parts.",

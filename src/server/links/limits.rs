@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, PaginatorTrait, QueryFilter};
 
 use crate::model::text::links as text;
-use crate::model::{Error, ErrorCode, Result};
+use crate::model::{Error, ErrorCode, Result, Text};
 use crate::server::accounts::Actor;
 use crate::server::config::RateLimit;
 use crate::server::db::entities::link;
@@ -47,7 +47,12 @@ impl Limits {
             RateLimiter::direct(Quota::with_period(period).expect("the period is not zero").allow_burst(burst))
         });
         let verdict = limiter.check_n(count).map_err(|_| too_many(burst.get()))?;
-        verdict.map_err(|refusal| Error::rate_limited(refusal.wait_time_from(limiter.clock().now()), text::too_fast))
+        let words: fn(Text) -> Text = match allowance {
+            Allowance::NewLinks => text::too_fast,
+            Allowance::Renames => text::renaming_too_fast,
+            Allowance::Passwords => text::passwords_too_fast,
+        };
+        verdict.map_err(|refusal| Error::rate_limited(refusal.wait_time_from(limiter.clock().now()), words))
     }
 }
 

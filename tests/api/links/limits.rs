@@ -63,7 +63,8 @@ async fn each_password_is_counted_even_if_its_link_is_refused() {
     let link = owner.alias("first", URL).await;
     owner.post(LINKS, with(json!({"alias": "first", "password": "one"}))).await.expect(409);
     owner.patch(&link, json!({"password": "two"})).await.expect(200);
-    owner.patch(&link, json!({"password": "three"})).await.expect(429);
+    let refusal = owner.patch(&link, json!({"password": "three"})).await.expect(429).text();
+    assert!(refusal.contains("passwords too quickly"), "{refusal}");
     owner.post(LINKS, with(json!({"password": "four"}))).await.expect(429);
     owner.patch(&link, json!({"password": null})).await.expect(200);
     owner.alias("second", URL).await;
