@@ -58,7 +58,10 @@ async fn use_renews_a_session_but_not_on_every_request_and_expired_ones_are_swep
     let browser = signed_in(&server, ADA).await;
     let days_left = "SELECT round(extract(epoch FROM expiry_date - now()) / 86400)::bigint FROM sessions";
     assert_eq!(server.db.number(days_left).await, 30);
+    let ends = "SELECT (extract(epoch FROM expiry_date) * 1e6)::bigint FROM sessions";
+    let before = server.db.number(ends).await;
     assert!(!browser.get("/app/settings?tab=api").await.expect(200).headers.contains_key("set-cookie"));
+    assert_eq!(server.db.number(ends).await, before);
 
     server.db.execute(DUE_FOR_RENEWAL).await;
     let reply = browser.get("/app/settings?tab=api").await.expect(200);

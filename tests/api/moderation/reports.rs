@@ -103,12 +103,12 @@ async fn an_entry_opens_again_once_nothing_stops_its_link_unless_it_was_dismisse
     let [dismissed, open] = &queue(&admin).await[..] else { panic!("two entries are expected") };
     admin.delete(&format!("/api/v1/admin/reports/{}", dismissed["id"])).await.expect(204);
 
-    let block = admin.post("/api/v1/admin/blocks", json!({"host": "bad.example"})).await.json();
+    let blocked = block(&admin, json!({"host": "bad.example"})).await;
     let user = format!("/api/v1/admin/users/{}", open["owner_id"]);
     admin.patch(&user, json!({"state": "banned"})).await.expect(200);
     admin.patch(&user, json!({"state": "active"})).await.expect(200);
     assert_eq!(queue(&admin).await.len(), 0);
-    admin.delete(&format!("/api/v1/admin/blocks/{}", block["id"])).await.expect(204);
+    admin.delete(&blocked).await.expect(204);
     assert_eq!(queue(&admin).await, std::slice::from_ref(open));
 
     admin.patch(&user, json!({"state": "banned"})).await.expect(200);
