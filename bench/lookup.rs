@@ -1,9 +1,10 @@
 //! Finding a code in memory, alone, on one thread, and reading to the end of its URL.
 
+use duan_model::{DomainId, LinkId};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use duan::server::redirects::{Entry, Group, Memory, Room};
+use duan_edge::{CachedLink, CodeGroup, Memory, WhenFull};
 
 use crate::figures::spread;
 use crate::{Options, links};
@@ -13,7 +14,11 @@ const LOOKUPS: usize = 3_000_000;
 pub fn run(options: &Options) -> Result<()> {
     let memory = Memory::new(usize::MAX);
     for code in links::codes(options.links) {
-        memory.keep(Group::One(Entry::new(0, &code, 1, &links::url(&code))), memory.stamp(), Room::Make);
+        memory.keep(
+            CodeGroup::One(CachedLink::new(DomainId::DEFAULT, &code, LinkId(1), &links::url(&code))),
+            memory.stamp(),
+            WhenFull::Evict,
+        );
     }
     let zipf = || ((options.links + 1) as f64).powf(rand::random()) as u64;
     measure(&memory, options, "Zipf-distributed", zipf)?;
@@ -26,8 +31,10 @@ fn measure(memory: &Memory, options: &Options, how: &str, rank: impl Fn() -> u64
     let mut rates = Vec::new();
     for _ in 0..options.rounds {
         let began = Instant::now();
-        let found =
-            asked.iter().filter(|code| memory.find(0, code, |entry| entry.url().ends_with('1')) == Some(true)).count();
+        let found = asked
+            .iter()
+            .filter(|code| memory.find(DomainId::DEFAULT, code, |link| link.url().ends_with('1')) == Some(true))
+            .count();
         rates.push(LOOKUPS as f64 / began.elapsed().as_secs_f64() / 1e6);
         ensure!(found == LOOKUPS, "only {found} codes were found");
     }

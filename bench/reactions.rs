@@ -4,7 +4,7 @@ use std::fs;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use duan::server::db::cluster::Cluster;
+use duan_core::db::cluster::Cluster;
 use futures::future::try_join_all;
 use reqwest::{Client, Method, Response};
 use rustix::process::{Pid, Signal, kill_process};

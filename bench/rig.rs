@@ -9,7 +9,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use duan::server::db::cluster::Cluster;
+use duan_core::db::cluster::Cluster;
 use reqwest::Method;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
@@ -207,7 +207,7 @@ impl Rig {
 
     /// Waits until duan and PostgreSQL have finished what they do in the background.
     pub async fn settle(&self) -> Result<()> {
-        // Detail that a fold under load has put off is settled only after a lull.
+        // Detail that a flush under load has put off is settled only after a lull.
         let put_off = "SELECT EXISTS (SELECT FROM click_batches WHERE bulk)";
         loop {
             let before = usage::cpu_seconds(self.id())?;

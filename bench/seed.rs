@@ -3,15 +3,18 @@
 use std::net::Ipv4Addr;
 
 use anyhow::Result;
-use duan::server::clicks::{Classifier, Click, Headers, Tally, Visitor};
-use duan::server::stats::storage;
+use duan_core::stats::storage::{self, Tally};
+use duan_edge::journal::Click;
+use duan_edge::visitor::{Classifier, Headers, Visitor};
+use duan_model::LinkId;
+
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 use sqlx::{AssertSqlSafe, PgPool};
 
 const YEAR: u32 = 365 * 86_400;
-/// About how many clicks go into one fold.
-const FOLD: u64 = 1_000_000;
+/// About how many clicks go into one flush.
+const FLUSH: u64 = 1_000_000;
 const COUNTRIES: [&[u8; 2]; 12] = [b"US", b"CN", b"IN", b"DE", b"GB", b"TW", b"JP", b"BR", b"FR", b"ID", b"NP", b"SE"];
 const AGENTS: [&str; 8] = [
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36",
@@ -70,10 +73,10 @@ pub async fn clicks(pool: &PgPool, links: u64, count: u64, now: u32) -> Result<(
         let visits = (count as f64 / harmonic / (rank + 1) as f64 + random.random::<f64>()) as u64;
         for _ in 0..visits {
             let (at, visitor) = (now - random.random_range(0..YEAR), visitors[random.random_range(0..visitors.len())]);
-            tally.add(&Click { link_id: link_ranked(rank, links), at, target: None, visitor });
+            tally.add(&Click { link_id: LinkId(link_ranked(rank, links)), at, target: None, visitor });
         }
         waiting += visits;
-        if waiting >= FOLD || rank + 1 == links {
+        if waiting >= FLUSH || rank + 1 == links {
             let mut txn = pool.begin().await?;
             std::mem::take(&mut tally).store(&mut txn).await?;
             txn.commit().await?;

@@ -58,7 +58,7 @@ fn read_folder(folder: &Path) -> Result<Vec<Asset>> {
 }
 
 fn compile_wasm(out: &Path, release: bool) -> Result<PathBuf> {
-    for input in ["src/lib.rs", "src/model", "src/ui", "Cargo.toml", "Cargo.lock"] {
+    for input in ["src/lib.rs", "crates/model", "src/ui", "Cargo.toml", "Cargo.lock"] {
         watched(input);
     }
     let libdir =

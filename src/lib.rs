@@ -1,10 +1,20 @@
-//! duan, a link shortener. `model` and `ui` compile for the server and the browser, `server` for the server alone.
+//! duan, a link shortener: the doors and the pages. Only `ui` compiles for the browser too.
 #![recursion_limit = "256"]
 
-pub mod model;
 #[cfg(feature = "ssr")]
-pub mod server;
+mod app;
+#[cfg(feature = "ssr")]
+pub mod cli;
+#[cfg(feature = "ssr")]
+pub mod http;
+#[cfg(feature = "ssr")]
+mod metrics;
+#[cfg(feature = "ssr")]
+mod startup;
 pub mod ui;
+
+#[cfg(feature = "ssr")]
+pub use app::App;
 
 /// Where the browser's half starts.
 #[cfg(feature = "hydrate")]

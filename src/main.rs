@@ -4,8 +4,8 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    // A busy fold frees tens of megabytes at once, which mimalloc would hold on to.
+    // A busy flush of clicks frees tens of megabytes at once, which mimalloc would hold on to.
     // SAFETY: options must not be set while another thread runs, and there is none yet.
     unsafe { mimalloc::sys::mi_option_set(mimalloc::sys::mi_option_purge_delay, 0) };
-    duan::server::cli::run()
+    duan::cli::run()
 }

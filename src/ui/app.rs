@@ -5,7 +5,7 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
 use super::layout::{Layout, NotFound};
-use super::pages::{accounts, dashboard, links, moderation, stats, transfer};
+use super::pages::{accounts, dashboard, import, links, moderation, stats};
 
 /// Who may open which page is in `model::page`; each server function checks for itself.
 #[component]
@@ -30,7 +30,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/post") view=links::PostPage/>
                     <Route path=path!("/app/stats") view=stats::StatsPage/>
                     <Route path=path!("/app/top") view=stats::TopPage/>
-                    <Route path=path!("/app/import") view=transfer::ImportPage/>
+                    <Route path=path!("/app/import") view=import::ImportPage/>
                     <Route path=path!("/app/report") view=moderation::ReportPage/>
                     <Route path=path!("/app/admin") view=stats::OverviewPage/>
                     <Route path=path!("/app/admin/reports") view=moderation::ReportsPage/>

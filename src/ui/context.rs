@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
+use duan_model::account::Me;
+use duan_model::page::{self, ACCOUNT_FIELD, Done, Frame, Outcome, Showing};
+use duan_model::{Lang, Result, Text};
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
 
 use super::{gesture, place};
-use crate::model::account::Me;
-use crate::model::page::{self, ACCOUNT_FIELD, Done, Frame, Outcome, Showing};
-use crate::model::{Lang, Result, Text};
 
 pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
 
@@ -197,6 +197,6 @@ async fn load_frame() {
 
 #[server(prefix = "/app/fn", endpoint = "frame")]
 async fn current_frame() -> Result<Frame> {
-    use crate::server::http::{call, frame};
+    use crate::http::{call, frame};
     frame::of(&call::extract().await?, &call::parts()?).await
 }

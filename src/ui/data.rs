@@ -4,21 +4,19 @@ use std::marker::PhantomData;
 use std::pin::Pin;
 use std::sync::Arc;
 
+use duan_model::page::{is_public, sign_in_href};
+use duan_model::{Error, ErrorCode, Result};
 use leptos::prelude::*;
-use leptos::server_fn::codec::JsonEncoding;
 use leptos::server_fn::error::{FromServerFnError, ServerFnErrorErr};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::components::Failure;
 use super::context::{IN_BROWSER, context, here};
-use crate::model::page::{is_public, sign_in_href};
-use crate::model::text::{common, layout};
-use crate::model::{Error, ErrorCode, Result};
 
 /// Data travels as JSON text, so that the reactive machinery is compiled once and not for every type.
-type Json = Result<String>;
-pub type Loading = Pin<Box<dyn Future<Output = Json> + Send>>;
+type JsonAnswer = Result<String>;
+pub type Loading = Pin<Box<dyn Future<Output = JsonAnswer> + Send>>;
 type Fetch = Arc<dyn Fn() -> Loading + Send + Sync>;
 
 /// Makes a load end early if nobody waits for its page any more. Only the server provides it.
@@ -26,7 +24,7 @@ type Fetch = Arc<dyn Fn() -> Loading + Send + Sync>;
 pub struct WhileWanted(pub Arc<dyn Fn(Loading) -> Loading + Send + Sync>);
 
 /// What [`load`] gives.
-pub struct Data<T>(Source, PhantomData<fn() -> T>);
+pub struct Data<T>(Loads, PhantomData<fn() -> T>);
 
 impl<T> Clone for Data<T> {
     fn clone(&self) -> Self {
@@ -49,17 +47,17 @@ where
         let answer = call();
         Box::pin(async move { serde_json::to_string(&answer.await?).map_err(unreadable) })
     });
-    Data(Source::new(fetch), PhantomData)
+    Data(Loads::new(fetch), PhantomData)
 }
 
 #[derive(Clone, Copy)]
-struct Source {
+struct Loads {
     /// The latest answer, and the number of the question that it is to.
-    latest: Resource<(u32, Json)>,
+    latest: Resource<(u32, JsonAnswer)>,
     last_good: StoredValue<Option<(u32, String)>>,
 }
 
-impl Source {
+impl Loads {
     fn new(fetch: Fetch) -> Self {
         let (context, inputs) = (context(), fetch.clone());
         let WhileWanted(while_wanted) = use_context().unwrap_or_else(|| WhileWanted(Arc::new(|loading| loading)));
@@ -96,7 +94,7 @@ impl Source {
     }
 
     /// Reactive.
-    fn shown(self) -> Option<Json> {
+    fn shown(self) -> Option<JsonAnswer> {
         let (question, answer) = self.latest.try_get()??;
         Some(answer.or_else(|error| self.stand_in(question, &error).ok_or(error)))
     }
@@ -129,7 +127,7 @@ impl<T: DeserializeOwned + 'static> Data<T> {
 
 type Render = Box<dyn Fn(&str) -> Result<AnyView> + Send + Sync>;
 
-fn show(source: Source, render: Render) -> AnyView {
+fn show(source: Loads, render: Render) -> AnyView {
     let content = move || {
         let shown = source.shown()?.and_then(|json| untrack(|| render(&json)));
         Some(shown.unwrap_or_else(|error| view! { <Failure error/> }.into_any()))
@@ -147,21 +145,4 @@ pub(super) fn sign_in_again(error: &Error) {
 
 fn unreadable(cause: serde_json::Error) -> Error {
     Error::from_server_fn_error(ServerFnErrorErr::Deserialization(cause.to_string()))
-}
-
-impl FromServerFnError for Error {
-    type Encoder = JsonEncoding;
-
-    fn from_server_fn_error(cause: ServerFnErrorErr) -> Self {
-        match cause {
-            // No answer, or one from a proxy in duan's place.
-            _ if IN_BROWSER => ErrorCode::Unavailable.because(layout::no_answer()),
-            ServerFnErrorErr::Args(cause)
-            | ServerFnErrorErr::MissingArg(cause)
-            | ServerFnErrorErr::Deserialization(cause) => {
-                ErrorCode::InvalidRequest.because(common::unreadable_request(cause))
-            }
-            _ => ErrorCode::Internal.because(common::internal()),
-        }
-    }
 }

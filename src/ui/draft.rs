@@ -3,6 +3,7 @@
 //! A browser shows a field's rendered value only until someone types in it. So a saved form is reset when it is next
 //! rendered, and then shows what is stored. And a switch of language, which loads the page anew, takes drafts along.
 
+use duan_model::page::{encoded, parameters};
 use leptos::prelude::{GetUntracked, document, untrack};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlFormElement, HtmlInputElement};
@@ -10,7 +11,6 @@ use web_sys::{Element, Event, HtmlElement, HtmlFormElement, HtmlInputElement};
 use super::context::{account_id, context, here};
 use super::dom::{find, is};
 use super::handover;
-use crate::model::page::{encoded, parameters};
 
 /// The attribute that says which `Form` an element was last rendered for.
 const OWNER: &str = "data-form";

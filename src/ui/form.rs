@@ -4,7 +4,7 @@
 //! [`Outcome`]. With it the same fields are fetched to the function and the same `Outcome` is set in place.
 //!
 //! The fields' names are the function's arguments. Take text as `String` and parse it in the capability, so that the
-//! error can name its field. A checkbox is `#[server(default)] name: bool`; a list is `#[server(default)] ids: Vec<i64>`
+//! error can name its field. A checkbox is `#[server(default)] name: bool`; a list is `#[server(default)] ids: Vec<LinkId>`
 //! with fields named `ids[]`; `rules[0][url]` fills a list of structs. The pressed button's name and value are sent too.
 //! A function returns [`Done`] for a toast, an undo or a redirect, or any data, which the page reads with [`result`].
 //!
@@ -12,6 +12,8 @@
 
 use std::time::Duration;
 
+use duan_model::page::{ACCOUNT_FIELD, ACTION_FIELD, Done, KEY_FIELD, Outcome, TOKEN_FIELD, is_public};
+use duan_model::{Error, ErrorCode, Result};
 use leptos::context::Provider;
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
@@ -33,8 +35,6 @@ use super::dom::find;
 use super::draft::{self, Draft};
 use super::kit::{Notice, Tone, t};
 use super::{gesture, place};
-use crate::model::page::{ACCOUNT_FIELD, ACTION_FIELD, Done, KEY_FIELD, Outcome, TOKEN_FIELD, is_public};
-use crate::model::{Error, ErrorCode, Result};
 
 /// How long a form stays busy while the browser loads another page. It may never leave: loading can be stopped.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
@@ -68,14 +68,14 @@ pub fn submitted(action: &str, name: &str) -> Option<String> {
 
 /// What a field knows about the form around it.
 #[derive(Clone, Copy)]
-pub(super) struct Scope {
+pub(super) struct FormContext {
     /// The action and the key.
     id: StoredValue<(String, String)>,
     /// The fields that show their own errors.
     claimed: StoredValue<Vec<String>>,
 }
 
-impl Scope {
+impl FormContext {
     fn failed<T>(self, read: impl FnOnce(&Outcome, &Error) -> Option<T>) -> Option<T> {
         let (action, key) = self.id.try_get_value()?;
         context().outcome.with(|last| {
@@ -88,7 +88,7 @@ impl Scope {
     pub fn element_id(self, name: &str) -> String {
         let (action, key) = self.id.get_value();
         let action = action.rsplit('/').next().unwrap_or_default();
-        format!("{action}-{}-{name}", crate::model::page::encoded(&key))
+        format!("{action}-{}-{name}", duan_model::page::encoded(&key))
     }
 
     pub fn claim(self, name: &str) {
@@ -143,7 +143,8 @@ pub fn Form(
     on_done: Option<Callback<()>>,
     children: Children,
 ) -> impl IntoView {
-    let scope = Scope { id: StoredValue::new((action.clone(), key.clone())), claimed: StoredValue::new(Vec::new()) };
+    let scope =
+        FormContext { id: StoredValue::new((action.clone(), key.clone())), claimed: StoredValue::new(Vec::new()) };
     let submit = move |event: SubmitEvent| {
         // A button with an address of its own, such as a download, is the browser's business.
         if event.submitter().is_some_and(|button| button.has_attribute("formaction")) {

@@ -1,10 +1,10 @@
 //! Dates and times in the reader's language and the account's time zone.
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
+use duan_model::Lang;
 use leptos::prelude::*;
 
 use super::context::{context, lang};
-use crate::model::Lang;
 
 /// What the clock shows at `instant` in the account's zone.
 pub fn local(instant: DateTime<Utc>) -> NaiveDateTime {

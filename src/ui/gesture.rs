@@ -22,7 +22,7 @@ const DOUBLE_TAP_MS: f64 = 400.0;
 const DOUBLE_TAP_PIXELS: i32 = 24;
 
 #[derive(Clone, Copy)]
-struct Click {
+struct Press {
     at: f64,
     x: i32,
     y: i32,
@@ -31,7 +31,7 @@ struct Click {
 }
 
 thread_local! {
-    static LAST_CLICK: Cell<Option<Click>> = const { Cell::new(None) };
+    static LAST_CLICK: Cell<Option<Press>> = const { Cell::new(None) };
     /// Whether the coming click is a finger's.
     static TOUCHED: Cell<bool> = const { Cell::new(false) };
     /// The button that a key last pressed and when, if nothing has been typed or focused since.
@@ -72,7 +72,7 @@ fn repeats_key(button: Element) -> bool {
 }
 
 fn repeats_click(event: &MouseEvent, acts: bool) -> bool {
-    let mut click = Click { at: Date::now(), x: event.client_x(), y: event.client_y(), acted: acts };
+    let mut click = Press { at: Date::now(), x: event.client_x(), y: event.client_y(), acted: acts };
     let is_tap = TOUCHED.take();
     let first_half = LAST_CLICK.get().filter(|last| {
         let is_near = (click.x - last.x).abs().max((click.y - last.y).abs()) <= DOUBLE_TAP_PIXELS;

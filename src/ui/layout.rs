@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use duan_model::Lang;
+use duan_model::account::Me;
+use duan_model::page::{Undo, is_admin_page, is_public, language_href, language_name};
+use duan_model::text::layout as text;
+
 use super::context::{self, context, here};
 use super::kit::*;
 use super::{dom, draft};
-use crate::model::Lang;
-use crate::model::account::Me;
-use crate::model::page::{Undo, is_admin_page, is_public, language_href, language_name};
-use crate::model::text::layout as text;
 
 #[component]
 pub fn Layout(children: Children) -> impl IntoView {
@@ -109,7 +110,7 @@ fn Navigation(me: Me) -> impl IntoView {
 
 #[server(prefix = "/app/fn", endpoint = "sign-out")]
 async fn sign_out() -> Result<Done> {
-    use crate::server::http::{call, session::Browser};
+    use crate::http::{call, session::Browser};
     call::extract::<Browser>().await?.sign_out().await?;
     Ok(Done::go_to("/app/login"))
 }

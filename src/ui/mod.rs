@@ -4,14 +4,14 @@
 //! #[server(prefix = "/app/fn", endpoint = "list-tags")]
 //! async fn list_tags(q: Option<String>) -> Result<Vec<Tag>> {
 //!     // Server code is named inside the body, which the browser's half leaves out.
-//!     let (app, actor) = crate::server::http::call::signed_in().await?;
-//!     crate::server::links::tags(&app, &actor, q).await
+//!     let (app, scope) = crate::http::call::signed_in().await?;
+//!     duan_core::links::tags(&app.links, &scope, q).await
 //! }
 //!
 //! #[server(prefix = "/app/fn", endpoint = "rename-tag")]
 //! async fn rename_tag(from: String, to: String) -> Result<Done> {
-//!     let (app, actor) = crate::server::http::call::signed_in().await?;
-//!     crate::server::links::rename_tag(&app, &actor, &from, &to).await?;
+//!     let (app, scope) = crate::http::call::signed_in().await?;
+//!     duan_core::links::rename_tag(&app.links, &scope, &from, &to).await?;
 //!     Ok(Done::saying(text::renamed()))
 //! }
 //!
@@ -45,7 +45,7 @@
 //! | `Page`, `Card`, `Notice`, `Badge`, `Empty`, `Table` | `components/surfaces.rs` |
 //! | `Icon`, `CopyButton`, `CopyField`, `ShareButton`, `DownloadForm`, `LinkHeader`, `StatusBadge` | the rest of `components/` |
 //! | Variables, and classes such as `button primary`, `stack`, `row`, `columns`, `muted` | `style/` |
-//! | The app, the actor and extractors inside a server function | `server/http/call.rs` |
+//! | The app, the scope and extractors inside a server function | `server/http/call.rs` |
 //!
 //! An anchor to anything but a page (a short link, a download) needs `rel="external"`.
 
@@ -76,7 +76,7 @@ pub mod kit {
     pub use super::data::{Data, load};
     pub use super::form::{Form, dismiss, failure, result, submitted};
     pub use super::format::{date, date_time, day, input_date_time, local, today};
-    pub use crate::model::page::Done;
-    pub use crate::model::text::grouped;
-    pub use crate::model::{Error, ErrorCode, Result, Text};
+    pub use duan_model::page::Done;
+    pub use duan_model::text::grouped;
+    pub use duan_model::{Error, ErrorCode, Result, Text};
 }

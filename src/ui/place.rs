@@ -2,6 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
+use duan_model::account::HOME;
+use duan_model::page::{address, is_download, parameters};
 use js_sys::Date;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -11,8 +13,6 @@ use super::context::context;
 use super::dom::{Phase, find, is, leads_away, listen, target_in};
 use super::form::dismiss;
 use super::handover;
-use crate::model::account::HOME;
-use crate::model::page::{address, is_download, parameters};
 
 /// The links that the router follows.
 const PAGE_LINK: &str = "a[href^='/']:not([rel~=external], [download], [target])";

@@ -1,6 +1,6 @@
 //! Pages as a browser without JavaScript meets them: who is let in, the forms, the headers and the languages.
 
-use duan::model::page::{address, parameters};
+use duan_model::page::{address, parameters};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;

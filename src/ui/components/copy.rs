@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
+use duan_model::text::layout as words;
 use leptos::prelude::*;
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{HtmlDocument, HtmlElement, HtmlTextAreaElement, ShareData};
 
 use super::{Glyph, Icon};
-use crate::model::text::layout as words;
 use crate::ui::context::{hydrated, t};
 
 /// Copies through a selection, because `navigator.clipboard` does not exist on plain HTTP.

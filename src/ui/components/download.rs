@@ -1,14 +1,14 @@
 //! A form that changes something and answers with a file.
 
+use duan_model::page::encoded;
+use duan_model::text::layout;
+use duan_model::{Error, ErrorCode, Result};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
 use leptos::server_fn::response::ClientRes;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlFormElement};
 
-use crate::model::page::encoded;
-use crate::model::text::layout;
-use crate::model::{Error, ErrorCode, Result};
 use crate::ui::context::{as_this_account, refresh, toast};
 use crate::ui::form::post;
 

@@ -3,26 +3,26 @@
 
 use std::collections::BTreeMap;
 
+use duan_model::text::layout as text;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Glyph, Icon};
-use crate::model::text::layout as text;
 use crate::ui::context::{hydrated, t};
 use crate::ui::dom::is;
-use crate::ui::form::Scope;
+use crate::ui::form::FormContext;
 use crate::ui::place;
 
 /// One field's place in its form.
 #[derive(Clone, Copy)]
 struct Slot {
-    scope: Option<Scope>,
+    scope: Option<FormContext>,
     name: StoredValue<String>,
 }
 
 impl Slot {
     fn new(name: &str) -> Self {
-        let scope = use_context::<Scope>();
+        let scope = use_context::<FormContext>();
         if let Some(scope) = scope {
             scope.claim(name);
         }
@@ -43,7 +43,7 @@ impl Slot {
     }
 
     fn typed_or(self, value: String) -> String {
-        let typed = self.scope.and_then(Scope::refused).unwrap_or_default();
+        let typed = self.scope.and_then(FormContext::refused).unwrap_or_default();
         typed.into_iter().find(|field| field.0 == self.name.get_value()).map_or(value, |field| field.1)
     }
 
@@ -165,8 +165,8 @@ pub fn Checkbox(
     #[prop(optional)] radio: bool,
     #[prop(optional, into)] hint: Option<String>,
 ) -> impl IntoView {
-    let scope = use_context::<Scope>();
-    let refused = scope.and_then(Scope::refused);
+    let scope = use_context::<FormContext>();
+    let refused = scope.and_then(FormContext::refused);
     let checked = refused.map_or(checked, |typed| typed.iter().any(|field| field.0 == name && field.1 == value));
     view! {
         <label class="check">
@@ -217,8 +217,8 @@ pub fn Submit(
     #[prop(optional)] name: Option<&'static str>,
     #[prop(optional, into)] value: Option<String>,
 ) -> impl IntoView {
-    let scope = use_context::<Scope>();
-    let busy = move || scope.is_some_and(Scope::pending).then_some("true");
+    let scope = use_context::<FormContext>();
+    let busy = move || scope.is_some_and(FormContext::pending).then_some("true");
     view! {
         <button type="submit" class=format!("button {class}") name=name value=value aria-busy=busy>
             {icon.map(|glyph| view! { <Icon glyph/> })}
@@ -262,8 +262,8 @@ pub fn Confirm(
 /// Folds rarer things away. In a form it opens when one of its fields is refused.
 #[component]
 pub fn Fold(#[prop(into)] summary: String, #[prop(optional)] open: bool, children: Children) -> impl IntoView {
-    let scope = use_context::<Scope>();
-    let unclaimed = || scope.is_some_and(Scope::error_is_unclaimed);
+    let scope = use_context::<FormContext>();
+    let unclaimed = || scope.is_some_and(FormContext::error_is_unclaimed);
     let before = unclaimed();
     let content = children();
     let holds_error = before && !unclaimed();

@@ -1,11 +1,11 @@
 //! How a link is shown wherever it appears.
 
+use duan_model::Text;
+use duan_model::link::{Condition, Link, RuleDevice, Status};
+use duan_model::text::{layout as text, link_pages};
 use leptos::prelude::*;
 
 use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
-use crate::model::Text;
-use crate::model::link::{Condition, Link, RuleDevice, Status};
-use crate::model::text::{layout as text, link_pages};
 use crate::ui::context::{context, t};
 use crate::ui::place;
 

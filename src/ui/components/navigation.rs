@@ -1,7 +1,10 @@
 //! Filters, ranges and pages live in the URL: reading it, and the controls that change it.
 
+use std::str::FromStr;
 use std::time::Duration;
 
+use duan_model::page::{address, parameters};
+use duan_model::text::layout as text;
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::use_params_map;
@@ -9,8 +12,6 @@ use wasm_bindgen::JsCast;
 use web_sys::{HtmlFormElement, HtmlInputElement, HtmlSelectElement};
 
 use super::{Field, Glyph, Icon};
-use crate::model::page::{address, parameters};
-use crate::model::text::layout as text;
 use crate::ui::context::{context, navigate, t};
 use crate::ui::dom::is;
 use crate::ui::form::fields_of;
@@ -32,9 +33,9 @@ pub fn href_with(changes: &[(&str, &str)]) -> String {
 }
 
 /// The `:id` of the page's path. What is no number reads as 0, which nothing has.
-pub fn path_id() -> Memo<i64> {
+pub fn path_id<Id: FromStr + Default + PartialEq + Send + Sync + 'static>() -> Memo<Id> {
     let params = use_params_map();
-    Memo::new(move |_| params.with(|params| params.get_str("id").and_then(|id| id.parse().ok()).unwrap_or(0)))
+    Memo::new(move |_| params.with(|params| params.get_str("id").and_then(|id| id.parse().ok()).unwrap_or_default()))
 }
 
 /// A form whose fields become the page's query: as they change, or by a button where there is no JavaScript.

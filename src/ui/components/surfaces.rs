@@ -1,11 +1,11 @@
 //! What content sits on: a page, a card, a notice, a table, and the states with nothing to show.
 
+use duan_model::text::layout as text;
+use duan_model::{Error, ErrorCode};
 use leptos::prelude::*;
 use leptos_meta::Title;
 
 use super::{Glyph, Icon};
-use crate::model::text::layout as text;
-use crate::model::{Error, ErrorCode};
 use crate::ui::context::{IN_BROWSER, context, here, set_status, t};
 
 /// Names the browser's tab. `Page` does so by itself.

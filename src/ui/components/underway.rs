@@ -2,19 +2,19 @@
 
 use std::time::Duration;
 
+use duan_model::Result;
+use duan_model::job::Underway;
+use duan_model::text::jobs as text;
 use leptos::prelude::*;
 
 use super::{Notice, Tone};
-use crate::model::Result;
-use crate::model::job::Underway;
-use crate::model::text::jobs as text;
 use crate::ui::context::{context, refresh, t};
 use crate::ui::data::load;
 
 #[server(prefix = "/app/fn", endpoint = "list-jobs")]
 async fn list_jobs() -> Result<Vec<Underway>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::jobs::underway(&app, actor.id).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::jobs::underway(&app.db, &scope).await
 }
 
 /// A bar for each job, from when a form on the page starts it. The page's data is loaded again when the last has ended.

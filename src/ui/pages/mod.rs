@@ -2,7 +2,7 @@
 
 pub mod accounts;
 pub mod dashboard;
+pub mod import;
 pub mod links;
 pub mod moderation;
 pub mod stats;
-pub mod transfer;

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use clap::{Args, FromArgMatches};
-use duan::server::config::Config;
-use duan::server::db::Db;
-use duan::server::{App, http};
+use duan::{App, http};
+use duan_core::config::Config;
+use duan_core::db::Db;
 use regex::Regex;
 
 use crate::support::Server;

@@ -3,6 +3,7 @@
 mod addresses;
 mod crowds;
 mod dialects;
+mod direct;
 mod guarded;
 mod pages;
 mod slowness;

@@ -5,6 +5,7 @@ mod counting;
 mod owners;
 mod ranges;
 mod ranking;
+mod reading;
 mod targets;
 mod visitors;
 
@@ -12,8 +13,11 @@ use std::net::Ipv4Addr;
 use std::sync::LazyLock;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use duan::server::clicks::{Classifier, Click, Headers, Tally};
-use duan::server::stats::storage;
+use duan_core::stats::storage::{self, Tally};
+use duan_edge::journal::Click;
+use duan_edge::visitor::{Classifier, Headers};
+use duan_model::LinkId;
+
 use serde_json::{Value, json};
 
 use crate::support::{BROWSER, Client, Server};
@@ -29,7 +33,7 @@ async fn fold(server: &Server, clicks: impl IntoIterator<Item = Past>) {
     for (link_id, at, referer) in clicks {
         let headers = Headers { user_agent: BROWSER.as_bytes(), referer: referer.as_bytes() };
         let visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
-        tally.add(&Click { link_id, at: at.timestamp() as u32, target: None, visitor });
+        tally.add(&Click { link_id: LinkId(link_id), at: at.timestamp() as u32, target: None, visitor });
     }
     let mut txn = server.db.pool.begin().await.unwrap();
     tally.store(&mut txn).await.unwrap();

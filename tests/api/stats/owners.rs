@@ -1,7 +1,8 @@
 //! Whose figures a click is in, as links are tagged, handed over and deleted.
 
 use chrono::{TimeDelta, Utc};
-use duan::server::stats::storage;
+use duan_core::stats::storage;
+use duan_model::LinkId;
 use serde_json::json;
 
 use super::{ago, by_name, fold, link, settle, stats};
@@ -66,7 +67,7 @@ async fn clicks_follow_a_link_to_its_new_owner_and_leave_with_it() {
 
     fold(&server, ago(moved, 0, 1)).await;
     remove().await;
-    storage::forget(&server.db.pool, &[moved, kept]).await.unwrap();
+    storage::forget(&server.db.pool, &[moved, kept].map(LinkId)).await.unwrap();
     fold(&server, ago(moved, 0, 1)).await;
     settle(&server).await;
     assert_eq!(totals().await, [40, 0]);

@@ -1,6 +1,6 @@
 //! The most visited links.
 
-use duan::server::stats::storage;
+use duan_core::stats::storage;
 use serde_json::{Value, json};
 
 use super::{ago, fold, link, settle};

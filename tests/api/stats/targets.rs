@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::support::eventually;
+use duan_model::LinkId;
 
 /// A split of equal weights among these pages of one site.
 fn split(pages: &[&str]) -> Value {
@@ -42,7 +43,7 @@ impl Experiment {
         let visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
         let mut tally = Tally::default();
         for _ in 0..count {
-            tally.add(&Click { link_id: self.id, at: at.timestamp() as u32, target: Some(place), visitor });
+            tally.add(&Click { link_id: LinkId(self.id), at: at.timestamp() as u32, target: Some(place), visitor });
         }
         let mut txn = self.server.db.pool.begin().await.unwrap();
         tally.store(&mut txn).await.unwrap();

@@ -2,7 +2,7 @@
 
 use std::net::Ipv4Addr;
 
-use duan::server::clicks::{Headers, Visitor};
+use duan_edge::visitor::{Headers, Visitor};
 use serde_json::{Value, json};
 
 use super::{CLASSIFIER, by_name, link, stats};

@@ -5,15 +5,16 @@ mod settings;
 mod sign_in;
 mod sign_up;
 
+use duan_model::account::{PASSWORD_LENGTH, SsoRefusal, with_next};
+use duan_model::text::accounts::{https_needed, signing_in as text};
+
+use crate::ui::context::base_url;
+use crate::ui::kit::*;
+
 pub use recovery::{ForgotPage, ResetPage};
 pub use settings::SettingsPage;
 pub use sign_in::{LoginPage, SecondStepPage};
 pub use sign_up::{SetupPage, SignupPage};
-
-use crate::model::account::{PASSWORD_LENGTH, SsoRefusal, with_next};
-use crate::model::text::accounts::{entry as text, https_needed};
-use crate::ui::context::base_url;
-use crate::ui::kit::*;
 
 /// A parameter of the page's address, or nothing. Reactive.
 fn param(name: &str) -> String {

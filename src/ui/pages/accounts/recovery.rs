@@ -1,22 +1,24 @@
 //! The pages for a forgotten password: asking for a link, and using one.
 
+use duan_model::account::Doors;
+use duan_model::text::accounts::{no_mail, signing_in as text};
+
 use super::{
     EmailField, NewPasswordField, arrival_fields, back_to_sign_in, param, plain_http_warning, refusal, way_on,
 };
-use crate::model::account::Doors;
-use crate::model::text::accounts::{entry as text, no_mail};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "forgot-password")]
 async fn forgot_password(email: String, #[server(default)] next: String) -> Result<Done> {
-    let browser = crate::server::http::call::browser().await?;
-    crate::server::accounts::forgot_password(&browser.app, &browser.caller, &email, &next).map(|()| Done::default())
+    let browser = crate::http::call::browser().await?;
+    duan_core::accounts::forgot_password(&browser.app.accounts, &browser.caller, &email, &next)
+        .map(|()| Done::default())
 }
 
 /// The inner result is the page's to show: whose link this is, or why it no longer works.
 #[server(prefix = "/app/fn", endpoint = "check-reset")]
 async fn check_reset(#[server(default)] token: String) -> Result<Result<String>> {
-    Ok(crate::server::accounts::reset_link_email(&crate::server::http::call::app().await?, &token).await)
+    Ok(duan_core::accounts::reset_link_email(&crate::http::call::app().await?.accounts, &token).await)
 }
 
 #[server(prefix = "/app/fn", endpoint = "reset-password")]
@@ -26,10 +28,10 @@ async fn reset_password(
     #[server(default)] next: String,
     #[server(default)] time_zone: String,
 ) -> Result<Done> {
-    let browser = crate::server::http::call::browser().await?;
+    let browser = crate::http::call::browser().await?;
     browser.must_keep_cookies()?;
-    let entry = crate::server::accounts::reset_password(&browser.app, &token, &password).await?;
-    browser.enter(entry, &next, &time_zone).await.map(Done::go_to)
+    let sign_in = duan_core::accounts::reset_password(&browser.app.accounts, &token, &password).await?;
+    browser.enter(sign_in, &next, &time_zone).await.map(Done::go_to)
 }
 
 #[component]

@@ -1,16 +1,17 @@
 //! The sign-in page, and its second step.
 
+use duan_model::account::{Doors, safe_next, with_next};
+use duan_model::page::encoded;
+use duan_model::text::accounts::{no_admin_yet, signing_in as text};
+
 use super::{
     CodeField, EmailField, arrival_fields, aside, back_to_sign_in, browser_zone, param, plain_http_warning, sso_refusal,
 };
-use crate::model::account::{Doors, safe_next, with_next};
-use crate::model::page::encoded;
-use crate::model::text::accounts::{entry as text, no_admin_yet};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "doors")]
 pub(super) async fn ways_in() -> Result<Doors> {
-    crate::server::accounts::doors(&crate::server::http::call::app().await?).await
+    duan_core::accounts::doors(&crate::http::call::app().await?.accounts).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "sign-in")]
@@ -20,15 +21,15 @@ async fn sign_in(
     #[server(default)] next: String,
     #[server(default)] time_zone: String,
 ) -> Result<Done> {
-    let browser = crate::server::http::call::browser().await?;
+    let browser = crate::http::call::browser().await?;
     browser.must_keep_cookies()?;
-    let entry = crate::server::accounts::sign_in(&browser.app, &browser.caller, &email, &password).await?;
-    browser.enter(entry, &next, &time_zone).await.map(Done::go_to)
+    let sign_in = duan_core::accounts::sign_in(&browser.app.accounts, &browser.caller, &email, &password).await?;
+    browser.enter(sign_in, &next, &time_zone).await.map(Done::go_to)
 }
 
 #[server(prefix = "/app/fn", endpoint = "sign-in-code")]
 async fn sign_in_code(code: String, #[server(default)] next: String) -> Result<Done> {
-    crate::server::http::call::browser().await?.enter_code(&code).await?;
+    crate::http::call::browser().await?.enter_code(&code).await?;
     Ok(Done::go_to(safe_next(&next)))
 }
 

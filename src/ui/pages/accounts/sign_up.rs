@@ -1,16 +1,17 @@
 //! The pages that make an account: sign-up, and the set-up that makes the first admin.
 
+use duan_model::account::{Doors, with_next};
+use duan_model::text::accounts::signing_in as text;
+
 use super::{
     EmailField, NewPasswordField, arrival_fields, aside, back_to_sign_in, param, plain_http_warning, refusal, way_on,
 };
-use crate::model::account::{Doors, with_next};
-use crate::model::text::accounts::entry as text;
 use crate::ui::kit::*;
 
 /// The inner result is the page's to show: why sign-up is closed, or the email that an invitation is for.
 #[server(prefix = "/app/fn", endpoint = "check-sign-up")]
 async fn check_sign_up(#[server(default)] token: String) -> Result<Result<Option<String>>> {
-    Ok(crate::server::accounts::sign_up_email(&crate::server::http::call::app().await?, &token).await)
+    Ok(duan_core::accounts::sign_up_email(&crate::http::call::app().await?.accounts, &token).await)
 }
 
 #[server(prefix = "/app/fn", endpoint = "sign-up")]
@@ -21,16 +22,16 @@ async fn sign_up(
     #[server(default)] token: String,
     #[server(default)] next: String,
 ) -> Result<Done> {
-    use crate::server::accounts::{self, Entry, Newcomer};
-    let browser = crate::server::http::call::browser().await?;
+    use duan_core::accounts::{self, Newcomer, SignIn};
+    let browser = crate::http::call::browser().await?;
     browser.must_keep_cookies()?;
-    let pass = accounts::sign_up(&browser.app, &browser.caller, Newcomer { email, password, token }).await?;
-    browser.enter(Entry::Done(pass), &next, &time_zone).await.map(Done::go_to)
+    let pass = accounts::sign_up(&browser.app.accounts, &browser.caller, Newcomer { email, password, token }).await?;
+    browser.enter(SignIn::Done(pass), &next, &time_zone).await.map(Done::go_to)
 }
 
 #[server(prefix = "/app/fn", endpoint = "check-setup")]
 async fn check_setup(#[server(default)] token: String) -> Result<Result<()>> {
-    Ok(crate::server::accounts::check_setup_link(&crate::server::http::call::app().await?.db.orm(), &token).await)
+    Ok(duan_core::accounts::check_setup_link(&crate::http::call::app().await?.db.orm(), &token).await)
 }
 
 #[server(prefix = "/app/fn", endpoint = "set-up")]
@@ -40,11 +41,11 @@ async fn set_up(
     #[server(default)] time_zone: String,
     #[server(default)] token: String,
 ) -> Result<Done> {
-    use crate::server::accounts::{self, Entry, Newcomer};
-    let browser = crate::server::http::call::browser().await?;
+    use duan_core::accounts::{self, Newcomer, SignIn};
+    let browser = crate::http::call::browser().await?;
     browser.must_keep_cookies()?;
-    let pass = accounts::set_up(&browser.app, Newcomer { email, password, token }).await?;
-    browser.enter(Entry::Done(pass), "", &time_zone).await.map(Done::go_to)
+    let pass = accounts::set_up(&browser.app.db, Newcomer { email, password, token }).await?;
+    browser.enter(SignIn::Done(pass), "", &time_zone).await.map(Done::go_to)
 }
 
 #[component]

@@ -1,12 +1,12 @@
 //! The form for a new link.
 
+use duan_model::link::{Audience, Link, Shortened};
+use duan_model::link_form::LinkForm;
+use duan_model::text::dashboard as text;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 
 use super::hints::{AliasHint, UrlHint};
-use crate::model::link::{Link, Reach, Shortened};
-use crate::model::link_form::LinkForm;
-use crate::model::text::dashboard as text;
 use crate::ui::kit::*;
 use crate::ui::pages::links::LinkOptions;
 
@@ -21,21 +21,21 @@ fn presets() -> [(&'static str, Text); 4] {
 /// `expires_at`, a date, goes before `lifetime`, a preset. With neither, the server's default holds.
 #[server(prefix = "/app/fn", endpoint = "create-link")]
 async fn create_link(#[server(flatten)] form: LinkForm) -> Result<Shortened> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
     let preset = match form.get("lifetime").parse::<u16>() {
         Ok(hours) => Some(Some((chrono::Utc::now() + chrono::TimeDelta::hours(hours.into())).to_rfc3339())),
         Err(_) => (form.get("lifetime") == NEVER).then_some(None),
     };
     let mut input = form.new_link()?;
     input.expires_at = input.expires_at.or(preset);
-    crate::server::links::create(&app, &actor, input).await
+    duan_core::links::create(&app.links, &scope, input).await
 }
 
 /// The server's default lifetime of a link, in words, if it has one.
 #[server(prefix = "/app/fn", endpoint = "default-lifetime")]
 async fn default_lifetime() -> Result<Option<Text>> {
-    use crate::model::text::common;
-    let (app, _) = crate::server::http::call::signed_in().await?;
+    use duan_model::text::common;
+    let (app, _) = crate::http::call::signed_in().await?;
     Ok(app.config.default_expiry.map(|lifetime| match lifetime.as_secs() {
         seconds @ ..3600 => common::minutes(seconds.div_ceil(60)),
         seconds @ ..172_800 => common::hours(seconds / 3600),
@@ -148,7 +148,7 @@ fn Expiry(default: Data<Option<Text>>) -> impl IntoView {
 #[component]
 fn Made(link: Link, created: bool) -> impl IntoView {
     let (name, href, to_copy) = (bare(&link.short_url), link.short_url.clone(), link.short_url.clone());
-    let instead = (link.reach_of_url() == Reach::Nobody).then(|| t(text::leads_elsewhere(leads_to(&link))));
+    let instead = (link.audience_of_url() == Audience::Nobody).then(|| t(text::leads_elsewhere(leads_to(&link))));
     let instead = instead.map(|instead| view! { <p class="muted small">{instead}</p> });
     view! {
         <div class="made" role="status">

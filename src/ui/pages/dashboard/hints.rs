@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use crate::model::link::Link;
-use crate::model::link_form::WHOLE_URL;
-use crate::model::page::encoded;
-use crate::model::post::split_shared;
-use crate::model::text::dashboard as text;
+use duan_model::link::Link;
+use duan_model::link_form::WHOLE_URL;
+use duan_model::page::encoded;
+use duan_model::post::split_shared;
+use duan_model::text::dashboard as text;
+
 use crate::ui::context::context;
 use crate::ui::kit::*;
 
@@ -39,8 +40,8 @@ where
 
 #[server(prefix = "/app/fn", endpoint = "check-alias")]
 async fn check_alias(alias: String, domain: Option<String>) -> Result<()> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::check_alias(&app, &actor, &alias, &domain.unwrap_or_default()).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::check_alias(&app.links, &scope, &alias, &domain.unwrap_or_default()).await
 }
 
 #[component]
@@ -62,8 +63,8 @@ pub fn AliasHint(alias: RwSignal<String>, domain_changed: Trigger) -> impl IntoV
 
 #[server(prefix = "/app/fn", endpoint = "find-shortened")]
 async fn find_shortened(url: String) -> Result<Option<Link>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::already_shortened(&app, &actor, &url).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::already_shortened(&app.links, &scope, &url).await
 }
 
 /// Offers the URL inside a shared text, or points at the link that already leads there.

@@ -1,11 +1,12 @@
 //! The list of links, with its search, filters and pages.
 
+use duan_model::LinkId;
+use duan_model::link::{Link, LinkQuery, Sort, Status};
+use duan_model::page::encoded;
+use duan_model::text::{dashboard as text, layout};
 use serde::{Deserialize, Serialize};
 
 use super::selection::{ChangeLinks, SELECTION, Selection};
-use crate::model::link::{Link, LinkQuery, Sort, Status};
-use crate::model::page::encoded;
-use crate::model::text::{dashboard as text, layout};
 use crate::ui::kit::*;
 use crate::ui::pages::links::list_tags;
 
@@ -27,20 +28,21 @@ fn orders() -> [(&'static str, Sort, Text); 3] {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Listing {
+pub struct LinkRows {
     /// Each link with its clicks over the last 30 days.
     rows: Vec<(Link, Vec<i64>)>,
     next: Option<String>,
 }
 
 #[server(prefix = "/app/fn", endpoint = "list-links")]
-async fn list_links(#[server(default)] wanted: LinkQuery) -> Result<Listing> {
-    use crate::server::{http::call, links, stats};
-    let (app, actor) = call::signed_in().await?;
-    let page = links::list(&app, &actor, wanted).await?;
-    let ids: Vec<i64> = page.items.iter().map(|link| link.id).collect();
-    let trends = stats::trends(&app, &ids, crate::model::stats::Period::Month).await?;
-    Ok(Listing { rows: page.items.into_iter().zip(trends).collect(), next: page.next })
+async fn list_links(#[server(default)] wanted: LinkQuery) -> Result<LinkRows> {
+    use crate::http::call;
+    use duan_core::{links, stats};
+    let (app, scope) = call::signed_in().await?;
+    let page = links::list(&app.links, &scope, wanted).await?;
+
+    let trends = stats::trends(&app.db, &page.items, duan_model::stats::Period::Month).await?;
+    Ok(LinkRows { rows: page.items.into_iter().zip(trends).collect(), next: page.next })
 }
 
 fn wanted() -> LinkQuery {
@@ -59,14 +61,14 @@ fn wanted() -> LinkQuery {
 pub fn LinkList() -> impl IntoView {
     let listing = load(|| list_links(wanted()));
     let tags = load(list_tags);
-    let selected = RwSignal::new(Vec::<i64>::new());
+    let selected = RwSignal::new(Vec::<LinkId>::new());
     // What is no longer shown is no longer selected.
     Effect::new(move || {
         wanted();
         selected.set(Vec::new());
     });
     Effect::new(move || {
-        if let Some(Listing { rows, .. }) = listing.get() {
+        if let Some(LinkRows { rows, .. }) = listing.get() {
             selected.update(|selected| selected.retain(|id| rows.iter().any(|(link, _)| link.id == *id)));
         }
     });
@@ -86,7 +88,7 @@ pub fn LinkList() -> impl IntoView {
             (!options.is_empty()).then(|| choice("tag", text::tag(), Some(text::any_tag()), options))
         }
     });
-    let links = listing.view(move |Listing { rows, next }| {
+    let links = listing.view(move |LinkRows { rows, next }| {
         if rows.is_empty() {
             return Nothing().into_any();
         }
@@ -120,7 +122,7 @@ fn Nothing() -> impl IntoView {
 }
 
 #[component]
-fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<i64>>) -> impl IntoView {
+fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl IntoView {
     let (id, name) = (link.id, bare(&link.short_url));
     let page = move |rest: &str| format!("/app/links/{id}{rest}");
     let pick = move |event| {
@@ -154,7 +156,7 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<i64>>) -> impl IntoVi
         <li class="link-row">
             <label class="pick">
                 <input
-                    type="checkbox" name="ids[]" value=id form=SELECTION aria-label=select
+                    type="checkbox" name="ids[]" value=id.to_string() form=SELECTION aria-label=select
                     prop:checked=move || selected.with(|selected| selected.contains(&id)) on:change=pick
                 />
             </label>

@@ -6,9 +6,9 @@ mod list;
 mod selection;
 
 use create::NewLink;
+use duan_model::text::{dashboard as text, layout, link_pages};
 use list::LinkList;
 
-use crate::model::text::{dashboard as text, layout, link_pages};
 use crate::ui::context::base_url;
 use crate::ui::kit::*;
 

@@ -1,7 +1,9 @@
 //! Doing one thing to many links, and undoing it.
 
-use crate::model::link::BulkAction;
-use crate::model::text::{dashboard as text, layout};
+use duan_model::LinkId;
+use duan_model::link::BulkAction;
+use duan_model::text::{dashboard as text, layout};
+
 use crate::ui::kit::*;
 
 /// The id of the form that the rows' checkboxes belong to.
@@ -11,25 +13,26 @@ pub const SELECTION: &str = "selection";
 #[server(prefix = "/app/fn", endpoint = "change-links")]
 pub async fn change_links(
     op: BulkAction,
-    #[server(default)] ids: Vec<i64>,
+    #[server(default)] ids: Vec<LinkId>,
     #[server(default)] tag: String,
     added: Option<String>,
 ) -> Result<Done> {
-    use crate::model::link::Tagged;
-    use crate::server::{http::call, links};
-    let (app, actor) = call::signed_in().await?;
+    use crate::http::call;
+    use duan_core::links;
+    use duan_model::link::Tagged;
+    let (app, scope) = call::signed_in().await?;
     if let Some(added) = added {
         let added = serde_json::from_str(&added).map_err(|_| Error::not_found())?;
-        let removed = links::remove_tags(&app, &actor, added).await?;
+        let removed = links::remove_tags(&app.links, &scope, added).await?;
         return Ok(Done::saying(text::untagged(Tagged::count_links(&removed))));
     }
     if op == BulkAction::Tag {
-        let added = links::add_tags(&app, &actor, &ids, &crate::model::tag_list::read(&tag)).await?;
+        let added = links::add_tags(&app.links, &scope, &ids, &duan_model::tag_list::read(&tag)).await?;
         let done = Done::saying(text::tagged(Tagged::count_links(&added)));
         let undo = [("op", "untag".to_owned()), ("added", serde_json::json!(added).to_string())];
         return Ok(if added.is_empty() { done } else { done.with_undo(ChangeLinks::PATH, undo) });
     }
-    let changed = links::bulk(&app, &actor, op, &ids, &tag).await?;
+    let changed = links::bulk(&app.links, &scope, op, &ids, &tag).await?;
     let done = Done::saying(match op {
         BulkAction::Tag => text::tagged(changed.len()),
         BulkAction::Untag => text::untagged(changed.len()),
@@ -48,7 +51,7 @@ pub async fn change_links(
 
 /// The bar above the list. Its buttons appear once a row is ticked.
 #[component]
-pub fn Selection(shown: Vec<i64>, selected: RwSignal<Vec<i64>>) -> impl IntoView {
+pub fn Selection(shown: Vec<LinkId>, selected: RwSignal<Vec<LinkId>>) -> impl IntoView {
     let (total, count) = (shown.len(), move || selected.with(Vec::len));
     let select_all = move |event| selected.set(if event_target_checked(&event) { shown.clone() } else { Vec::new() });
     let button = |op: &'static str, label, class| view! { <Submit name="op" value=op label=t(label) class/> };

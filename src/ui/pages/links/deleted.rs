@@ -1,19 +1,21 @@
 //! The page that lists recently deleted links, and brings them back.
 
-use crate::model::link::{DeletedLink, DeletedLinkPage};
-use crate::model::text::link_pages as text;
+use duan_model::LinkId;
+use duan_model::link::{DeletedLink, DeletedLinkPage};
+use duan_model::text::link_pages as text;
+
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-deleted-links")]
 async fn list_deleted_links(cursor: Option<String>) -> Result<DeletedLinkPage> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::recently_deleted(&app, &actor, cursor.as_deref()).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::recently_deleted(&app.links, &scope, cursor.as_deref()).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "restore-link")]
-pub async fn restore_link(id: i64) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::bulk(&app, &actor, crate::model::link::BulkAction::Restore, &[id], "").await?;
+pub async fn restore_link(id: LinkId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::bulk(&app.links, &scope, duan_model::link::BulkAction::Restore, &[id], "").await?;
     Ok(Done::saying(text::link_restored()))
 }
 

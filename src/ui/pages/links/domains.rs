@@ -1,13 +1,15 @@
 //! The admin's page for domains.
 
-use crate::model::link::Domain;
-use crate::model::text::{layout, link_pages as text};
+use duan_model::DomainId;
+use duan_model::link::Domain;
+use duan_model::text::{layout, link_pages as text};
+
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-domains")]
 async fn list_domains() -> Result<Vec<Domain>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::domains(&app, &actor)
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::domains(&app.edge.domains, &scope)
 }
 
 #[server(prefix = "/app/fn", endpoint = "add-domain")]
@@ -16,29 +18,29 @@ async fn add_domain(
     #[server(default)] root_url: String,
     #[server(default)] not_found_url: String,
 ) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::add_domain(&app, &actor, &host, &root_url, &not_found_url).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::add_domain(&app.links, &scope, &host, &root_url, &not_found_url).await?;
     Ok(Done::saying(text::domain_added()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "save-domain")]
 async fn save_domain(
-    id: i32,
+    id: DomainId,
     root_url: String,
     not_found_url: String,
     #[server(flatten)] twins: Twins,
 ) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
     let (root_url, not_found_url) =
         (twins.changed("root_url", root_url), twins.changed("not_found_url", not_found_url));
-    crate::server::links::update_domain(&app, &actor, id, root_url, not_found_url).await?;
+    duan_core::links::update_domain(&app.links, &scope, id, root_url, not_found_url).await?;
     Ok(Done::saying(text::saved()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "remove-domain")]
-async fn remove_domain(id: i32) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::remove_domain(&app, &actor, id).await?;
+async fn remove_domain(id: DomainId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::remove_domain(&app.links, &scope, id).await?;
     Ok(Done::saying(text::domain_removed()))
 }
 
@@ -61,11 +63,11 @@ pub fn DomainsPage() -> impl IntoView {
 
 fn card(Domain { id, host, root_url, not_found_url }: Domain) -> AnyView {
     let question = t(text::remove_domain(&host));
-    let links = format!("/app/admin/links?q={}", crate::model::page::encoded(&host));
+    let links = format!("/app/admin/links?q={}", duan_model::page::encoded(&host));
     let actions = match id {
-        0 => view! { <Badge label=t(text::default_domain())/> }.into_any(),
+        DomainId::DEFAULT => view! { <Badge label=t(text::default_domain())/> }.into_any(),
         _ => view! {
-            <a class="button quiet small" href=links><Icon glyph=Glyph::Link/>{t(crate::model::text::moderation::its_links())}</a>
+            <a class="button quiet small" href=links><Icon glyph=Glyph::Link/>{t(duan_model::text::moderation::its_links())}</a>
             <Form action=RemoveDomain::PATH key=id.to_string() class="inline">
                 <Hidden name="id" value=id/>
                 <Confirm label=t(text::remove()) question class="danger small"/>

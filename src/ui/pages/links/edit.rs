@@ -1,33 +1,36 @@
 //! The page that edits a link, with its QR code and its history.
 
+use duan_model::LinkId;
+use duan_model::link::{Audience, Link, Revisions};
+use duan_model::link_form::{LinkForm, WHOLE_URL, url_or_words};
+use duan_model::text::{dashboard, layout, link_pages as text};
+
 use super::history::History;
 use super::options::{LinkOptions, setting, switch, zone_hint};
-use crate::model::link::{Link, Reach, Revisions};
-use crate::model::link_form::{LinkForm, WHOLE_URL, url_or_words};
-use crate::model::text::{dashboard, layout, link_pages as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "link-to-edit")]
-async fn link_to_edit(id: i64) -> Result<(Link, Revisions)> {
-    use crate::server::{http::call, links};
-    let (app, actor) = call::signed_in().await?;
-    Ok((links::get(&app, &actor, id).await?, links::history_in_brief(&app, &actor, id).await?))
+async fn link_to_edit(id: LinkId) -> Result<(Link, Revisions)> {
+    use crate::http::call;
+    use duan_core::links;
+    let (app, scope) = call::signed_in().await?;
+    Ok((links::get(&app.links, &scope, id).await?, links::history_in_brief(&app.links, &scope, id).await?))
 }
 
 #[server(prefix = "/app/fn", endpoint = "save-link")]
-async fn save_link(id: i64, #[server(flatten)] form: LinkForm) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
+async fn save_link(id: LinkId, #[server(flatten)] form: LinkForm) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
     let input = form.edited_link()?;
     let has_new_url = input.url.is_some();
-    let link = crate::server::links::update(&app, &actor, id, input).await?;
-    Ok(Done::saying(link.reach_of_url().once_saved().filter(|_| has_new_url).unwrap_or_else(text::saved)))
+    let link = duan_core::links::update(&app.links, &scope, id, input).await?;
+    Ok(Done::saying(link.audience_of_url().once_saved().filter(|_| has_new_url).unwrap_or_else(text::saved)))
 }
 
 /// Without JavaScript no toast follows to the next page, so that page is the one where the link can be restored.
 #[server(prefix = "/app/fn", endpoint = "delete-link")]
-async fn delete_link(id: i64, #[server(default)] without_script: bool) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::delete(&app, &actor, id).await?;
+async fn delete_link(id: LinkId, #[server(default)] without_script: bool) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::delete(&app.links, &scope, id).await?;
     Ok(Done::saying(text::link_deleted())
         .with_undo(super::deleted::RestoreLink::PATH, [("id", id.to_string())])
         .then_go_to(if without_script { "/app/deleted" } else { "/app/links" }))
@@ -62,10 +65,10 @@ pub fn EditPage() -> impl IntoView {
 #[component]
 fn LinkFields(link: Link) -> impl IntoView {
     let (id, url, code, disabled) = (link.id, link.url.clone(), link.code.clone(), link.disabled);
-    let warning = match link.reach_of_url() {
-        Reach::Visitors => None,
-        Reach::UnknownDevices => Some(text::destination_for_unknown_devices()),
-        Reach::Nobody => Some(text::destination_unused()),
+    let warning = match link.audience_of_url() {
+        Audience::Visitors => None,
+        Audience::UnknownDevices => Some(text::destination_for_unknown_devices()),
+        Audience::Nobody => Some(text::destination_unused()),
     };
     let warning = warning.map(|warning| view! { <Notice tone=Tone::Warning>{t(warning)}</Notice> });
     let is_unclear = Memo::new(|_| failure(SaveLink::PATH) == Some(url_or_words()));
@@ -91,7 +94,7 @@ fn LinkFields(link: Link) -> impl IntoView {
 }
 
 #[component]
-fn QrCard(id: i64, name: String, arriving: StoredValue<bool>) -> impl IntoView {
+fn QrCard(id: LinkId, name: String, arriving: StoredValue<bool>) -> impl IntoView {
     // The router looks for `#qr` before the link has loaded. The card is rendered again after each save.
     Effect::new(move || {
         let is_wanted = arriving.get_value() && window().location().hash().is_ok_and(|hash| hash == "#qr");
@@ -101,7 +104,7 @@ fn QrCard(id: i64, name: String, arriving: StoredValue<bool>) -> impl IntoView {
         }
     });
     // The name is there so that the browser fetches the image again after a rename.
-    let image = format!("/app/links/{id}/qr?of={}", crate::model::page::encoded(&name));
+    let image = format!("/app/links/{id}/qr?of={}", duan_model::page::encoded(&name));
     let download = move |format: &'static str| {
         let href = format!("/app/links/{id}/qr?format={}", format.to_lowercase());
         view! { <a class="button" href=href download="" rel="external"><Icon glyph=Glyph::Download/>{format}</a> }

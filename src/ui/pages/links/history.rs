@@ -1,22 +1,24 @@
 //! What was changed in a link, by whom and when.
 
 use chrono::{DateTime, Utc};
+use duan_model::link::{Revision, Revisions};
+use duan_model::link_form::DEVICES;
+use duan_model::text::{bounds, link_pages as text};
+use duan_model::{LinkId, RevisionId};
 use serde_json::Value;
 
-use crate::model::link::{Revision, Revisions};
-use crate::model::link_form::DEVICES;
-use crate::model::text::{bounds, link_pages as text};
+use super::options::field_name;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "restore-destination")]
-async fn restore_destination(id: i64, revision: i64) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let link = crate::server::links::restore_destination(&app, &actor, id, revision).await?;
-    Ok(Done::saying(link.reach_of_url().once_saved().unwrap_or_else(text::destination_restored)))
+async fn restore_destination(id: LinkId, revision: RevisionId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let link = duan_core::links::restore_destination(&app.links, &scope, id, revision).await?;
+    Ok(Done::saying(link.audience_of_url().once_saved().unwrap_or_else(text::destination_restored)))
 }
 
 #[component]
-pub(super) fn History(id: i64, made: DateTime<Utc>, revisions: Revisions) -> impl IntoView {
+pub(super) fn History(id: LinkId, made: DateTime<Utc>, revisions: Revisions) -> impl IntoView {
     let Revisions { items: revisions, truncated } = revisions;
     let list = if revisions.is_empty() {
         view! { <p class="muted">{t(text::unchanged())}</p> }.into_any()
@@ -28,7 +30,7 @@ pub(super) fn History(id: i64, made: DateTime<Utc>, revisions: Revisions) -> imp
     view! { <Card title=t(text::history()) lead=t(text::made_on(date_time(made)))>{list}{cut}</Card> }
 }
 
-fn row(link_id: i64, Revision { id, at, by, field, old, new }: Revision) -> AnyView {
+fn row(link_id: LinkId, Revision { id, at, by, field, old, new }: Revision) -> AnyView {
     let change = if field == "password" && old == new {
         t(text::password_changed()).into_any()
     } else {
@@ -51,32 +53,12 @@ fn row(link_id: i64, Revision { id, at, by, field, old, new }: Revision) -> AnyV
     let who = format!("{} · {}", date_time(at), by.unwrap_or_else(|| t(text::deleted_account())));
     view! {
         <li>
-            <strong>{t(field_name(&field))}</strong>
+            <strong>{field_name(&field)}</strong>
             <div><p>{change}</p><p class="muted small">{who}</p></div>
             {restore}
         </li>
     }
     .into_any()
-}
-
-fn field_name(field: &str) -> Text {
-    match field {
-        "url" => text::destination(),
-        "code" => text::alias(),
-        "domain" => text::domain(),
-        "expires_at" => text::expires(),
-        "title" => text::title(),
-        "tags" => text::tags(),
-        "disabled" => text::disabled(),
-        "starts_at" => text::starts(),
-        "max_clicks" => text::click_limit(),
-        "password" => text::password(),
-        "fallback_url" => text::fallback(),
-        "forward_query" => text::forward_query(),
-        "rules" => text::rules(),
-        "split" => text::split(),
-        _ => text::owner(),
-    }
 }
 
 fn shown(field: &str, value: &Value) -> String {

@@ -1,10 +1,11 @@
 //! A link's options as fields, for the form that makes a link and the one that edits it. `LinkForm` reads them.
 
+use duan_model::link::Link;
+use duan_model::link_form::as_twin;
+use duan_model::text::link_pages as text;
+use duan_model::{tag_list, utm};
+
 use super::routing::Routing;
-use crate::model::link::Link;
-use crate::model::link_form::as_twin;
-use crate::model::text::link_pages as text;
-use crate::model::{tag_list, utm};
 use crate::ui::context::context;
 use crate::ui::kit::*;
 
@@ -123,4 +124,27 @@ fn campaign(link: Option<&Link>) -> AnyView {
         </Fold>
     }
     .into_any()
+}
+
+/// What the history calls a field.
+pub(super) fn field_name(field: &str) -> String {
+    t(match field {
+        "url" => text::destination(),
+        "code" => text::alias(),
+        "domain" => text::domain(),
+        "expires_at" => text::expires(),
+        "title" => text::title(),
+        "tags" => text::tags(),
+        "disabled" => text::disabled(),
+        "starts_at" => text::starts(),
+        "max_clicks" => text::click_limit(),
+        "password" => text::password(),
+        "fallback_url" => text::fallback(),
+        "forward_query" => text::forward_query(),
+        "rules" => text::rules(),
+        "split" => text::split(),
+        "owner" => text::owner(),
+        // One that a newer duan has changed.
+        other => return other.to_owned(),
+    })
 }

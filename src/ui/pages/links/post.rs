@@ -1,17 +1,18 @@
 //! The page that shortens every URL in a text.
 
-use crate::model::post::{self, Post, TARGET_LENGTH, UrlInText};
-use crate::model::text::{layout, link_pages as text};
+use duan_model::post::{self, Post, TARGET_LENGTH, UrlInText};
+use duan_model::text::{layout, link_pages as text};
+
 use crate::ui::kit::*;
 
 /// A browser without JavaScript asks for a `preview` to see what would be shortened, and to move an end.
 #[server(prefix = "/app/fn", endpoint = "shorten-post")]
 async fn shorten_post(text: String, #[server(default)] moves: String, preview: Option<String>) -> Result<Option<Post>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
     if preview.is_some() {
         return Ok(None);
     }
-    crate::server::links::shorten_post_with_moves(&app, &actor, &text, &moves).await.map(Some)
+    duan_core::links::shorten_post_with_moves(&app.links, &scope, &text, &moves).await.map(Some)
 }
 
 #[component]

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::model::link::{Condition, Rule, SplitTarget, limits};
-use crate::model::link_form::DEVICES;
-use crate::model::text::link_pages as text;
+use duan_model::link::{Condition, Rule, SplitTarget, limits};
+use duan_model::link_form::DEVICES;
+use duan_model::text::link_pages as text;
+
 use crate::ui::kit::*;
 
 #[component]

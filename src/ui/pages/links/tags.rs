@@ -1,38 +1,39 @@
 //! The page that lists, renames and deletes tags.
 
-use crate::model::link::{Tag, limits};
-use crate::model::page::encoded;
-use crate::model::tag_list;
-use crate::model::text::{bounds, layout, link_pages as text};
+use duan_model::link::{Tag, limits};
+use duan_model::page::encoded;
+use duan_model::tag_list;
+use duan_model::text::{bounds, layout, link_pages as text};
+
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-tags")]
 pub async fn list_tags() -> Result<Vec<Tag>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::tags(&app, &actor).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::tags(&app.links, &scope).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "find-tags")]
 async fn find_tags(#[server(default)] words: String) -> Result<Vec<Tag>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::find_tags(&app, &actor, &words).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::find_tags(&app.links, &scope, &words).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "rename-tag")]
 async fn rename_tag(from: String, to: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
     let mut names = tag_list::read(&to);
     if names.len() > 1 {
         return Err(Error::invalid("to", text::one_name_only()));
     }
     let to = names.pop().unwrap_or_default();
-    Ok(Done::saying(text::tag_renamed(crate::server::links::rename_tag(&app, &actor, &from, &to).await?)))
+    Ok(Done::saying(text::tag_renamed(duan_core::links::rename_tag(&app.links, &scope, &from, &to).await?)))
 }
 
 #[server(prefix = "/app/fn", endpoint = "delete-tag")]
 async fn delete_tag(tag: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    Ok(Done::saying(text::tag_deleted(crate::server::links::delete_tag(&app, &actor, &tag).await?)))
+    let (app, scope) = crate::http::call::signed_in().await?;
+    Ok(Done::saying(text::tag_deleted(duan_core::links::delete_tag(&app.links, &scope, &tag).await?)))
 }
 
 #[component]

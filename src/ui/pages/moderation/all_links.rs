@@ -1,18 +1,19 @@
 //! The admin's search of everyone's links.
 
+use duan_model::link::{OwnedLink, OwnedLinkPage, Status};
+use duan_model::moderation::Measure;
+use duan_model::text::{layout, moderation as text};
+
 use super::measures::{asked_at, destination, forecast, offer, refusal};
 use super::nothing_found;
 use super::user::TransferLinks;
-use crate::model::link::{OwnedLink, OwnedLinkPage, Status};
-use crate::model::moderation::Measure;
-use crate::model::text::{layout, moderation as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-all-links")]
 async fn list_all_links(q: Option<String>, owner: Option<String>, cursor: Option<String>) -> Result<OwnedLinkPage> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let query = crate::model::link::LinkQuery { q, cursor, limit: Some(25), ..Default::default() };
-    crate::server::moderation::ownership::search(&app, &actor, owner.as_deref(), query).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let query = duan_model::link::LinkQuery { q, cursor, limit: Some(25), ..Default::default() };
+    duan_core::moderation::ownership::search(&app.moderation, &scope, owner.as_deref(), query).await
 }
 
 #[component]

@@ -1,15 +1,16 @@
 //! The audit log.
 
+use duan_model::moderation::{AuditEntry, Listing};
+use duan_model::text::{layout, moderation as text};
+
 use super::{nothing_found, table_head};
-use crate::model::moderation::{AuditEntry, Listing};
-use crate::model::text::{layout, moderation as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-audit-log")]
 async fn list_audit_log(q: Option<String>, cursor: Option<String>) -> Result<Listing<AuditEntry>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let search = crate::model::moderation::Search { q, limit: None, cursor };
-    crate::server::moderation::audit::list(&app, &actor, &search).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let search = duan_model::moderation::Search { q, limit: None, cursor };
+    duan_core::moderation::audit_log::list(&app.db, &scope, &search).await
 }
 
 #[component]

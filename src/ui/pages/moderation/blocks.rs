@@ -1,35 +1,37 @@
 //! Making, finding and lifting blocks, and loading host lists.
 
+use duan_model::BlockId;
+use duan_model::moderation::{Block, BlockList, LIST_UPLOAD, LIST_UPLOAD_MIB, Listing, Loaded, Measure};
+use duan_model::text::{layout, moderation as text};
+
 use super::measures::{ForecastMeasure, forecast, refusal};
 use super::{nothing_found, table_head};
-use crate::model::moderation::{Block, BlockList, LIST_UPLOAD, LIST_UPLOAD_MIB, Listing, Loaded, Measure};
-use crate::model::text::{layout, moderation as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-blocks")]
 async fn list_blocks(q: Option<String>, cursor: Option<String>) -> Result<Listing<Block>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let search = crate::model::moderation::Search { q, limit: None, cursor };
-    crate::server::moderation::blocks::list(&app, &actor, &search).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let search = duan_model::moderation::Search { q, limit: None, cursor };
+    duan_core::moderation::blocks::list(&app.moderation, &scope, &search).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "lift-block")]
-pub async fn lift_block(id: i64) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::moderation::blocks::lift(&app, &actor, id).await?;
+pub async fn lift_block(id: BlockId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::moderation::blocks::lift(&app.moderation, &scope, id).await?;
     Ok(Done::saying(text::lifted()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "list-host-lists")]
 async fn list_host_lists() -> Result<Vec<BlockList>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::moderation::block_lists::list(&app, &actor).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::moderation::block_lists::list(&app.db, &scope).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "lift-host-list")]
 async fn lift_host_list(name: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::moderation::block_lists::lift(&app, &actor, &name).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::moderation::block_lists::lift(&app.moderation, &scope, &name).await?;
     Ok(Done::saying(text::lifted()))
 }
 

@@ -1,9 +1,11 @@
 //! The invitations that can still be used, on the admin's list of accounts.
 
-use crate::model::account::Invitation;
-use crate::model::moderation::Listing;
-use crate::model::text::accounts::{invitations as text, settings};
-use crate::model::text::layout;
+use duan_model::InvitationId;
+use duan_model::account::Invitation;
+use duan_model::moderation::Listing;
+use duan_model::text::accounts::{invitations as text, settings};
+use duan_model::text::layout;
+
 use crate::ui::kit::*;
 
 /// The accounts on the same page have `cursor`.
@@ -11,14 +13,14 @@ const CURSOR: &str = "invitations";
 
 #[server(prefix = "/app/fn", endpoint = "list-invitations")]
 async fn list_invitations(cursor: Option<String>) -> Result<Listing<Invitation>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::invitations(&app, &actor, cursor.as_deref()).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::invitations(&app.db, &scope, cursor.as_deref()).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "revoke-invitation")]
-async fn revoke_invitation(id: i64) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::revoke_invitation(&app, &actor, id).await?;
+async fn revoke_invitation(id: InvitationId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::revoke_invitation(&app.db, &scope, id).await?;
     Ok(Done::saying(text::revoked()))
 }
 

@@ -1,20 +1,21 @@
 //! The buttons that block a link, a URL or a host, or ban an owner. Each first says what it would stop.
 
-use crate::model::moderation::{Forecast, Measure};
-use crate::model::text::{layout, moderation as text};
+use duan_model::moderation::{Forecast, Measure};
+use duan_model::text::{layout, moderation as text};
+
 use crate::ui::kit::*;
 
 /// `place` comes back with the forecast, so that it is shown beside the button that asked.
 #[server(prefix = "/app/fn", endpoint = "forecast-measure")]
 pub async fn forecast_measure(place: String, measure: Measure, value: String) -> Result<(String, Forecast)> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    Ok((place, crate::server::moderation::measures::forecast(&app, &actor, measure, value).await?))
+    let (app, scope) = crate::http::call::signed_in().await?;
+    Ok((place, duan_core::moderation::measures::forecast(&app.moderation, &scope, measure, value).await?))
 }
 
 #[server(prefix = "/app/fn", endpoint = "take-measure")]
 async fn take_measure(measure: Measure, value: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    Ok(match crate::server::moderation::measures::take(&app, &actor, measure, &value).await? {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    Ok(match duan_core::moderation::measures::take(&app.moderation, &scope, measure, &value).await? {
         Some(block) => {
             Done::saying(text::blocked()).with_undo(super::blocks::LiftBlock::PATH, [("id", block.id.to_string())])
         }

@@ -20,7 +20,8 @@ pub use site::SitePage;
 pub use user::UserPage;
 pub use users::UsersPage;
 
-use crate::model::text::moderation as text;
+use duan_model::text::moderation as text;
+
 use crate::ui::kit::*;
 
 /// A table's head, with a hidden heading over the buttons where `with_actions` says so.

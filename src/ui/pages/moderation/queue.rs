@@ -1,22 +1,24 @@
 //! The admin's queue of reports.
 
+use duan_model::ReportId;
+use duan_model::link::Status;
+use duan_model::moderation::{Closure, Listing, Measure, ReasonCount, Report};
+use duan_model::text::{layout, moderation as text};
+
 use super::measures::{destination, forecast, offer, refusal};
-use crate::model::link::Status;
-use crate::model::moderation::{Closure, Listing, Measure, ReasonCount, Report};
-use crate::model::text::{layout, moderation as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-reports")]
 async fn list_reports(#[server(default)] closed: bool, cursor: Option<String>) -> Result<Listing<Report>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let search = crate::model::moderation::Search { q: None, limit: Some(20), cursor };
-    crate::server::moderation::reports::list(&app, &actor, closed, &search).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let search = duan_model::moderation::Search { q: None, limit: Some(20), cursor };
+    duan_core::moderation::reports::list(&app.moderation, &scope, closed, &search).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "dismiss-report")]
-async fn dismiss_report(id: i64) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::moderation::reports::dismiss(&app, &actor, id).await?;
+async fn dismiss_report(id: ReportId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::moderation::reports::dismiss(&app.moderation, &scope, id).await?;
     Ok(Done::saying(text::dismissed()))
 }
 

@@ -1,17 +1,19 @@
 //! The form with which anyone reports a link.
 
-use crate::model::moderation::Reason;
-use crate::model::text::moderation as text;
+use duan_model::moderation::Reason;
+use duan_model::text::moderation as text;
+
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "report-link")]
 async fn report_link(short_url: String, reason: Option<Reason>, #[server(default)] note: String) -> Result<bool> {
-    use crate::model::moderation::ReportInput;
-    use crate::server::http::{call, client};
+    use crate::http::{call, client};
+    use duan_model::moderation::ReportInput;
     let axum::Extension(client::Address(address)) = call::extract().await?;
     let reason = reason.ok_or_else(|| Error::invalid("reason", text::reason_needed()))?;
     let input = ReportInput { short_url, reason, note: Some(note) };
-    crate::server::moderation::reports::submit(&call::app().await?, client::network(address), input).await?;
+    duan_core::moderation::reports::submit(&call::app().await?.moderation, duan_edge::client::network(address), input)
+        .await?;
     Ok(true)
 }
 

@@ -1,15 +1,16 @@
 //! The site's name and footer.
 
-use crate::model::link_form::as_twin;
-use crate::model::moderation::{FooterLink, MAX_FOOTER_LINKS, Site};
-use crate::model::text::{layout, moderation as text};
+use duan_model::link_form::as_twin;
+use duan_model::moderation::{FooterLink, MAX_FOOTER_LINKS, Site};
+use duan_model::text::{layout, moderation as text};
+
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "get-site")]
 async fn get_site() -> Result<Site> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    actor.must_be_admin()?;
-    Ok(Site::clone(&app.policy.site()))
+    let (app, scope) = crate::http::call::signed_in().await?;
+    scope.must_be_admin()?;
+    Ok(Site::clone(&app.edge.site()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "save-site")]
@@ -18,11 +19,11 @@ async fn save_site(
     #[server(default)] footer: Vec<FooterLink>,
     #[server(flatten)] twins: Twins,
 ) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let stored = app.policy.site();
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let stored = app.edge.site();
     let name = twins.changed("name", name).unwrap_or_else(|| stored.name.clone());
     let footer = if twins.changed("footer", as_twin(&footer)).is_some() { footer } else { stored.footer.clone() };
-    crate::server::moderation::site::save(&app, &actor, Site { name, footer }).await?;
+    duan_core::moderation::site::save(&app.moderation, &scope, Site { name, footer }).await?;
     Ok(Done::saying(text::saved()))
 }
 

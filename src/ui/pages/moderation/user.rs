@@ -1,63 +1,64 @@
 //! One account as an admin sees it: its limits, its access, and passing its links on.
 
+use duan_model::account::OneTimeLink;
+use duan_model::moderation::{User, UserState};
+use duan_model::page::encoded;
+use duan_model::text::moderation as text;
+use duan_model::{LinkId, UserId};
+
 use super::users::{badges, one_time_link};
-use crate::model::account::OneTimeLink;
-use crate::model::moderation::{User, UserState};
-use crate::model::page::encoded;
-use crate::model::text::moderation as text;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "get-user")]
-async fn get_user(id: i64) -> Result<User> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::moderation::users::get(&app, &actor, id).await
+async fn get_user(id: UserId) -> Result<User> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::moderation::users::get(&app.db, &scope, id).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "set-user-access")]
 async fn set_user_access(
-    id: i64,
+    id: UserId,
     state: Option<UserState>,
     banned: Option<bool>,
     deactivated: Option<bool>,
     is_admin: Option<bool>,
 ) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let change = crate::model::moderation::UserChange { state, banned, deactivated, is_admin, ..Default::default() };
-    let user = crate::server::moderation::users::change(&app, &actor, id, change).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let change = duan_model::moderation::UserChange { state, banned, deactivated, is_admin, ..Default::default() };
+    let user = duan_core::moderation::users::change(&app.moderation, &scope, id, change).await?;
     // An admin who steps down can no longer see this page.
-    Ok(if id == actor.id && !user.is_admin { Done::go_to("/app/links") } else { Done::saying(text::saved()) })
+    Ok(if id == scope.user_id && !user.is_admin { Done::go_to("/app/links") } else { Done::saying(text::saved()) })
 }
 
 #[server(prefix = "/app/fn", endpoint = "set-user-limits")]
 async fn set_user_limits(
-    id: i64,
+    id: UserId,
     rate_limit: String,
     link_quota: String,
     #[server(flatten)] twins: Twins,
 ) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let quota =
-        twins.changed("link_quota", link_quota).map(|typed| crate::server::moderation::users::parse_quota(&typed));
-    let change = crate::model::moderation::UserChange {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let quota = twins.changed("link_quota", link_quota).map(|typed| duan_core::moderation::users::parse_quota(&typed));
+    let change = duan_model::moderation::UserChange {
         rate_limit: twins.changed("rate_limit", rate_limit).map(Some),
         link_quota: quota.transpose()?,
         ..Default::default()
     };
-    crate::server::moderation::users::change(&app, &actor, id, change).await?;
+    duan_core::moderation::users::change(&app.moderation, &scope, id, change).await?;
     Ok(Done::saying(text::saved()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "make-reset-link")]
-async fn make_reset_link(id: i64) -> Result<OneTimeLink> {
-    use crate::server::http::{call, client};
-    let (app, actor) = call::signed_in().await?;
-    crate::server::accounts::reset_link(&app, &actor, id, client::language(&call::parts()?.headers)).await
+async fn make_reset_link(id: UserId) -> Result<OneTimeLink> {
+    use crate::http::{call, client};
+    let (app, scope) = call::signed_in().await?;
+    duan_core::accounts::reset_link(&app.accounts, &scope, id, client::language(&call::parts()?.headers)).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "transfer-links")]
-pub async fn transfer_links(id: i64, link_id: Option<i64>, to: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let moved = crate::server::moderation::ownership::transfer(&app, &actor, id, link_id, &to).await?;
+pub async fn transfer_links(id: UserId, link_id: Option<LinkId>, to: String) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let moved = duan_core::moderation::ownership::transfer(&app.moderation, &scope, id, link_id, &to).await?;
     Ok(Done::saying(text::transferred(moved, to.trim())))
 }
 

@@ -1,31 +1,32 @@
 //! The admin's list of accounts, and the two ways to add one.
 
+use duan_model::account::OneTimeLink;
+use duan_model::moderation::{Listing, User, UserState};
+use duan_model::text::accounts::invitations;
+use duan_model::text::{layout, moderation as text};
+
 use super::invitations::OpenInvitations;
 use super::{nothing_found, table_head};
-use crate::model::account::OneTimeLink;
-use crate::model::moderation::{Listing, User, UserState};
-use crate::model::text::accounts::invitations;
-use crate::model::text::{layout, moderation as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-users")]
 async fn list_users(q: Option<String>, cursor: Option<String>) -> Result<Listing<User>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let search = crate::model::moderation::Search { q, limit: None, cursor };
-    crate::server::moderation::users::list(&app, &actor, &search).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let search = duan_model::moderation::Search { q, limit: None, cursor };
+    duan_core::moderation::users::list(&app.moderation, &scope, &search).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "invite-user")]
 async fn invite_user(#[server(default)] email: String) -> Result<OneTimeLink> {
-    use crate::server::http::{call, client};
-    let (app, actor) = call::signed_in().await?;
-    crate::server::accounts::invite(&app, &actor, &email, client::language(&call::parts()?.headers)).await
+    use crate::http::{call, client};
+    let (app, scope) = call::signed_in().await?;
+    duan_core::accounts::invite(&app.accounts, &scope, &email, client::language(&call::parts()?.headers)).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "create-user")]
 async fn create_user(email: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let id = crate::server::moderation::users::create(&app, &actor, &email).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let id = duan_core::moderation::users::create(&app.db, &scope, &email).await?;
     Ok(Done::go_to(format!("/app/admin/users/{id}")))
 }
 

@@ -1,10 +1,10 @@
 //! A breakdown as ranked bars.
 
+use duan_model::stats::Share;
+use duan_model::text::stats as text;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use super::percent;
-use crate::model::stats::Share;
-use crate::model::text::stats as text;
 use crate::ui::kit::*;
 
 /// The rest fold away.

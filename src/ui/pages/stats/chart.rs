@@ -3,12 +3,12 @@
 //! Positions are percentages, so the chart fits any width without a script and its text is never stretched.
 
 use chrono::{Datelike, NaiveDate};
+use duan_model::Lang;
+use duan_model::stats::{Interval, Point};
+use duan_model::text::stats as text;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
 use super::percent;
-use crate::model::Lang;
-use crate::model::stats::{Interval, Point};
-use crate::model::text::stats as text;
 use crate::ui::kit::*;
 
 /// With more points than this, bars would be too thin and give way to a line.

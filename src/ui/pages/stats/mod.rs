@@ -9,16 +9,16 @@ mod top;
 
 use std::time::Duration;
 
+use duan_model::text::stats as text;
+use range::asked;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::ui::kit::*;
+
 pub use overview::OverviewPage;
-use range::asked;
 pub use report::{LinkStatsPage, StatsPage};
 pub use top::TopPage;
-
-use crate::model::text::stats as text;
-use crate::ui::kit::*;
 
 /// Figures, with the part of the page's query that they answer.
 type Live<T> = Data<(String, T)>;

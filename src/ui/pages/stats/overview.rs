@@ -1,19 +1,20 @@
 //! The admin's overview: clicks, links and users over time, and where links lead.
 
+use duan_model::stats::{Overview, Point, Stats};
+use duan_model::text::stats as text;
+
 use super::bars::{Breakdown, Names};
 use super::chart::Chart;
 use super::range::{RangePicker, asked, counted_days};
 use super::report::clicks_card;
 use super::{Figure, current, live};
-use crate::model::stats::{Overview, Point, Stats};
-use crate::model::text::stats as text;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "overview")]
 async fn site_overview(#[server(default)] asked: String) -> Result<Overview> {
-    use crate::server::stats;
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    stats::overview(&app, &actor, &stats::Asked::read(&asked, &actor)?.query).await
+    use duan_core::stats;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    stats::overview(&app.links, &scope, &stats::Asked::read(&asked, &scope)?.query).await
 }
 
 #[component]

@@ -1,13 +1,13 @@
 //! Choosing the days and the interval that a page shows. The choice lives in the URL.
 
 use chrono::Days;
+use duan_model::page::encoded;
+use duan_model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Stats};
+use duan_model::text::stats as text;
 use serde::de::DeserializeOwned;
 
 use super::Live;
 use super::chart::interval_name;
-use crate::model::page::encoded;
-use crate::model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Stats};
-use crate::model::text::stats as text;
 use crate::ui::kit::*;
 
 /// The part of the page's query that says what to count, for the server to read. Reactive.

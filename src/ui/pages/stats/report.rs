@@ -1,18 +1,19 @@
 //! The statistics of one link, of a tag, and of all of a user's links: one page in three frames.
 
+use duan_model::LinkId;
+use duan_model::link::Link;
+use duan_model::stats::{AllTime, Stats};
+use duan_model::text::stats as text;
 use serde::{Deserialize, Serialize};
 
 use super::bars::{Breakdown, Countries, Names};
 use super::chart::Chart;
 use super::range::{RangePicker, asked, counted_days, intervals};
 use super::{Figure, current, imported_note, live};
-use crate::model::link::Link;
-use crate::model::stats::{AllTime, Stats};
-use crate::model::text::stats as text;
 use crate::ui::kit::*;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Report {
+pub struct ShownStats {
     stats: Stats,
     /// Only for one link.
     all_time: Option<AllTime>,
@@ -20,21 +21,21 @@ pub struct Report {
 }
 
 #[server(prefix = "/app/fn", endpoint = "statistics")]
-async fn statistics(link: Option<i64>, #[server(default)] asked: String) -> Result<Report> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    let asked = crate::server::stats::Asked::read(&asked, &actor)?;
-    let stats = asked.stats(&app, &actor, link).await?;
+async fn statistics(link: Option<LinkId>, #[server(default)] asked: String) -> Result<ShownStats> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let asked = duan_core::stats::Asked::read(&asked, &scope)?;
+    let stats = asked.stats(&app.links, &scope, link).await?;
     let all_time = match link {
-        Some(id) => Some(crate::server::stats::all_time(&app, &actor, id).await?),
+        Some(id) => Some(duan_core::stats::all_time(&app.links, &scope, id).await?),
         None => None,
     };
-    Ok(Report { stats, all_time, knows_countries: app.config.geoip_db.is_some() })
+    Ok(ShownStats { stats, all_time, knows_countries: app.config.geoip_db.is_some() })
 }
 
 #[server(prefix = "/app/fn", endpoint = "statistics-link")]
-async fn counted_link(id: i64) -> Result<Link> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::links::get(&app, &actor, id).await
+async fn counted_link(id: LinkId) -> Result<Link> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::links::get(&app.links, &scope, id).await
 }
 
 #[component]
@@ -77,8 +78,8 @@ pub fn StatsPage() -> impl IntoView {
     }
 }
 
-fn body(report: Report, link: Option<i64>, pointed: RwSignal<Option<usize>>) -> AnyView {
-    let Report { stats, all_time, knows_countries } = report;
+fn body(report: ShownStats, link: Option<LinkId>, pointed: RwSignal<Option<usize>>) -> AnyView {
+    let ShownStats { stats, all_time, knows_countries } = report;
     let download =
         format!("/app/download/statistics{}?{}", link.map(|id| format!("/{id}")).unwrap_or_default(), asked());
     let (chart, tz) = (clicks_card(&stats, all_time, pointed), stats.tz);

@@ -1,18 +1,19 @@
 //! The most visited links: one's own, or for an admin everyone's.
 
+use duan_model::stats::{Period, Ranked, Ranking, TopScope};
+use duan_model::text::stats as text;
+
 use super::bars::{Breakdown, Countries};
 use super::{Figure, current, imported_note, live, percent};
-use crate::model::stats::{Period, Ranked, Ranking, Scope};
-use crate::model::text::stats as text;
 use crate::ui::kit::*;
 
 const PERIODS: [(&str, Period); 4] =
     [("day", Period::Day), ("week", Period::Week), ("month", Period::Month), ("all", Period::All)];
 
 #[server(prefix = "/app/fn", endpoint = "ranking")]
-async fn most_visited(period: Option<Period>, scope: Option<Scope>) -> Result<Ranking> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::stats::ranking(&app, &actor, crate::model::stats::TopQuery { period, scope, limit: None }).await
+async fn most_visited(period: Option<Period>, scope: Option<TopScope>) -> Result<Ranking> {
+    let (app, asker) = crate::http::call::signed_in().await?;
+    duan_core::stats::ranking(&app.links, &asker, duan_model::stats::TopQuery { period, scope, limit: None }).await
 }
 
 fn period() -> Period {
@@ -20,8 +21,8 @@ fn period() -> Period {
     PERIODS.iter().find(|period| Some(period.0) == asked.as_deref()).map(|period| period.1).unwrap_or_default()
 }
 
-fn scope() -> Scope {
-    if query("scope").as_deref() == Some("all") { Scope::All } else { Scope::Mine }
+fn scope() -> TopScope {
+    if query("scope").as_deref() == Some("all") { TopScope::All } else { TopScope::Mine }
 }
 
 #[component]
@@ -35,7 +36,7 @@ pub fn TopPage() -> impl IntoView {
         })
     };
     let scopes = || {
-        [("", Scope::Mine, text::mine()), ("all", Scope::All, text::everyones())].map(|(name, choice, label)| {
+        [("", TopScope::Mine, text::mine()), ("all", TopScope::All, text::everyones())].map(|(name, choice, label)| {
             view! { <Tab href=href_with(&[("scope", name)]) label=t(label) current=choice == scope()/> }
         })
     };

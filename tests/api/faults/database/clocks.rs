@@ -1,6 +1,6 @@
 //! Clocks that are wrong.
 
-use duan::server::stats::storage;
+use duan_core::stats::storage;
 use serde_json::Value;
 use tokio::process::Command;
 

@@ -1,30 +1,38 @@
 //! The account tab: time zone, email, and taking one's data away.
 
+use duan_model::account::{Me, Security};
+use duan_model::text::accounts::{email_from_sso, settings as text, signing_in};
+
 use super::super::browser_zone;
 use super::current_password;
-use crate::model::account::{Me, Security};
-use crate::model::text::accounts::{email_from_sso, entry, settings as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "set-time-zone")]
 async fn set_time_zone(time_zone: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::set_time_zone(&app, &actor, &time_zone).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::set_time_zone(&app.db, &scope, &time_zone).await?;
     Ok(Done::saying(text::time_zone_saved()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "change-email")]
 async fn change_email(email: String, #[server(default)] current_password: String) -> Result<Done> {
-    let browser = crate::server::http::call::browser().await?;
-    let (actor, lang) = (browser.signed_in()?, browser.caller.lang);
-    crate::server::accounts::change_email(&browser.app, actor, &current_password, &email, lang).await?;
+    let browser = crate::http::call::browser().await?;
+    let (scope, lang) = (browser.signed_in()?, browser.caller.lang);
+    duan_core::accounts::change_email(&browser.app.accounts, scope, &current_password, &email, lang).await?;
     Ok(Done::saying(text::email_changed()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "delete-account")]
 async fn delete_account(email: String, #[server(default)] current_password: String) -> Result<Done> {
-    let browser = crate::server::http::call::browser().await?;
-    crate::server::accounts::delete_account(&browser.app, browser.signed_in()?, &current_password, &email).await?;
+    let browser = crate::http::call::browser().await?;
+    duan_core::leaving::delete_account(
+        &browser.app.accounts,
+        &browser.app.links,
+        browser.signed_in()?,
+        &current_password,
+        &email,
+    )
+    .await?;
     browser.sign_out().await.map(|()| Done::go_to("/app/login?deleted=1"))
 }
 
@@ -50,7 +58,7 @@ pub(super) fn cards(me: Me, security: &Security, zones: Vec<String>) -> AnyView 
             </Form>
             {suggestion}
         </Card>
-        <Card title=t(entry::email()) lead=t(text::email_lead(&me.email))>{email_form(may_use_password, has_password)}</Card>
+        <Card title=t(signing_in::email()) lead=t(text::email_lead(&me.email))>{email_form(may_use_password, has_password)}</Card>
         <Card title=t(text::your_data()) lead=t(text::your_data_lead())>
             <a class="button" href="/app/settings/data" rel="external">{t(text::download_data())}</a>
         </Card>

@@ -1,20 +1,22 @@
 //! The API tab: making and revoking keys, and what to paste into other tools.
 
-use crate::model::account::KeyInfo;
-use crate::model::text::accounts::settings as text;
+use duan_model::KeyId;
+use duan_model::account::KeyInfo;
+use duan_model::text::accounts::settings as text;
+
 use crate::ui::kit::*;
-use crate::ui::pages::transfer::ToolsCard;
+use crate::ui::pages::import::ToolsCard;
 
 #[server(prefix = "/app/fn", endpoint = "create-key")]
 async fn create_key(name: String, #[server(default)] read_only: bool) -> Result<String> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::create_key(&app, &actor, &name, read_only).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::create_key(&app.db, &scope, &name, read_only).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "revoke-key")]
-async fn revoke_key(id: i64) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::revoke_key(&app, &actor, id).await?;
+async fn revoke_key(id: KeyId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::revoke_key(&app.db, &scope, id).await?;
     Ok(Done::saying(text::key_revoked()))
 }
 

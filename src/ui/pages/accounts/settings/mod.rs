@@ -5,41 +5,41 @@ mod keys;
 mod security;
 mod two_step;
 
+use duan_model::account::{Enrolment, KeyInfo, Me, Security};
+use duan_model::text::accounts::settings as text;
 use serde::{Deserialize, Serialize};
 
 use super::param;
-use crate::model::account::{Enrolment, KeyInfo, Me, Security};
-use crate::model::text::accounts::settings as text;
 use crate::ui::kit::*;
 
 /// What one tab shows.
 #[derive(Clone, Serialize, Deserialize)]
-enum Shown {
+enum SettingsTab {
     Account { me: Me, security: Security, zones: Vec<String> },
     Security { security: Security, enrolment: Option<Enrolment>, proof: Option<String> },
     Keys(Vec<KeyInfo>),
 }
 
 #[server(prefix = "/app/fn", endpoint = "settings")]
-async fn read_settings(#[server(default)] tab: String, #[server(default)] enrol: bool) -> Result<Shown> {
-    use crate::model::account::TwoStep;
-    use crate::server::accounts;
-    use crate::server::http::call;
-    let (app, actor) = call::signed_in().await?;
+async fn read_settings(#[server(default)] tab: String, #[server(default)] enrol: bool) -> Result<SettingsTab> {
+    use crate::http::call;
+    use duan_core::accounts;
+    use duan_model::account::TwoStep;
+    let (app, scope) = call::signed_in().await?;
     if tab == "api" {
-        return accounts::keys(&app, &actor).await.map(Shown::Keys);
+        return accounts::keys(&app.db, &scope).await.map(SettingsTab::Keys);
     }
-    let security = accounts::security(&app, &actor).await?;
+    let security = accounts::security(&app.accounts, &scope).await?;
     if tab != "security" {
-        let zones = accounts::time_zones(&actor);
-        return Ok(Shown::Account { me: actor.me(), security, zones });
+        let zones = accounts::time_zones(&scope);
+        return Ok(SettingsTab::Account { me: scope.me(), security, zones });
     }
     let browser = call::browser().await?;
     let enrolment = match security.two_step {
-        TwoStep::Off if enrol => Some(accounts::two_step::enrolment(&app, &actor, &browser.caller).await?),
+        TwoStep::Off if enrol => Some(accounts::two_step::enrolment(&app.accounts, &scope, &browser.caller).await?),
         _ => None,
     };
-    Ok(Shown::Security { security, enrolment, proof: browser.proof() })
+    Ok(SettingsTab::Security { security, enrolment, proof: browser.proof() })
 }
 
 #[component]
@@ -55,9 +55,9 @@ pub fn SettingsPage() -> impl IntoView {
     };
     let content = |shown| {
         let cards = match shown {
-            Shown::Account { me, security, zones } => account::cards(me, &security, zones),
-            Shown::Security { security, enrolment, proof } => security::cards(security, enrolment, proof),
-            Shown::Keys(keys) => keys::cards(keys),
+            SettingsTab::Account { me, security, zones } => account::cards(me, &security, zones),
+            SettingsTab::Security { security, enrolment, proof } => security::cards(security, enrolment, proof),
+            SettingsTab::Keys(keys) => keys::cards(keys),
         };
         view! { <div class="settings">{cards}</div> }
     };

@@ -1,32 +1,38 @@
 //! The security tab: the password, single sign-on and sessions.
 
+use duan_model::account::{Enrolment, Security};
+use duan_model::text::accounts::{settings as text, signing_in};
+
 use super::super::{NewPasswordField, sso_refusal};
 use super::{current_password, two_step};
-use crate::model::account::{Enrolment, Security};
-use crate::model::text::accounts::{entry, settings as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "change-password")]
 async fn change_password(#[server(default)] current_password: String, password: String) -> Result<Done> {
-    use crate::server::accounts;
-    let browser = crate::server::http::call::browser().await?;
-    let pass =
-        accounts::change_password(&browser.app, browser.signed_in()?, &browser.caller, &current_password, &password)
-            .await?;
+    use duan_core::accounts;
+    let browser = crate::http::call::browser().await?;
+    let pass = accounts::change_password(
+        &browser.app.accounts,
+        browser.signed_in()?,
+        &browser.caller,
+        &current_password,
+        &password,
+    )
+    .await?;
     browser.sign_in(pass).await.map(|()| Done::saying(text::password_changed()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "unlink-sso")]
 async fn unlink_sso(#[server(default)] current_password: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::sso::unlink(&app, &actor, &current_password).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::sso::unlink(&app.accounts, &scope, &current_password).await?;
     Ok(Done::saying(text::sso_unlinked()))
 }
 
 #[server(prefix = "/app/fn", endpoint = "sign-out-everywhere")]
 async fn sign_out_everywhere() -> Result<Done> {
-    let browser = crate::server::http::call::browser().await?;
-    crate::server::accounts::sign_out_everywhere(&browser.app, browser.signed_in()?, &browser.caller).await?;
+    let browser = crate::http::call::browser().await?;
+    duan_core::accounts::sign_out_everywhere(&browser.app.db, browser.signed_in()?, &browser.caller).await?;
     browser.sign_out().await.map(|()| Done::go_to("/app/login"))
 }
 
@@ -45,12 +51,12 @@ pub(super) fn cards(security: Security, enrolment: Option<Enrolment>, proof: Opt
 }
 
 fn password(has_password: bool) -> AnyView {
-    let label = if has_password { text::change_password() } else { entry::set_password() };
+    let label = if has_password { text::change_password() } else { signing_in::set_password() };
     view! {
-        <Card title=t(entry::password()) lead=t(text::password_lead())>
+        <Card title=t(signing_in::password()) lead=t(text::password_lead())>
             <Form action=ChangePassword::PATH reset=true>
                 {current_password(has_password)}
-                <NewPasswordField label=entry::new_password()/>
+                <NewPasswordField label=signing_in::new_password()/>
                 <Submit label=t(label) class=""/>
             </Form>
         </Card>

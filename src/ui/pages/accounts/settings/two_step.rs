@@ -1,29 +1,31 @@
 //! The card for two-step sign-in: setting up an authenticator app, recovery codes, and turning it off.
 
+use duan_model::account::{Enrolment, SECURITY_SETTINGS, TwoStep};
+use duan_model::text::accounts::{settings as text, signing_in};
+
 use super::super::CodeField;
 use super::current_password;
-use crate::model::account::{Enrolment, SECURITY_SETTINGS, TwoStep};
-use crate::model::text::accounts::{entry, settings as text};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "turn-on-two-step")]
 async fn turn_on_two_step(code: String, #[server(default)] current_password: String) -> Result<Vec<String>> {
-    use crate::server::accounts::two_step;
-    let browser = crate::server::http::call::browser().await?;
-    let (pass, codes) = two_step::turn_on(&browser.app, browser.signed_in()?, &current_password, &code).await?;
+    use duan_core::accounts::two_step;
+    let browser = crate::http::call::browser().await?;
+    let (pass, codes) =
+        two_step::turn_on(&browser.app.accounts, browser.signed_in()?, &current_password, &code).await?;
     browser.sign_in(pass).await.map(|()| codes)
 }
 
 #[server(prefix = "/app/fn", endpoint = "renew-recovery-codes")]
 async fn renew_recovery_codes(code: String) -> Result<Vec<String>> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::two_step::renew_recovery_codes(&app, &actor, &code).await
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::two_step::renew_recovery_codes(&app.accounts, &scope, &code).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "turn-off-two-step")]
 async fn turn_off_two_step(code: String) -> Result<Done> {
-    let (app, actor) = crate::server::http::call::signed_in().await?;
-    crate::server::accounts::two_step::turn_off(&app, &actor, &code).await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::accounts::two_step::turn_off(&app.accounts, &scope, &code).await?;
     Ok(Done::saying(text::two_step_turned_off()).then_go_to(SECURITY_SETTINGS))
 }
 
@@ -36,7 +38,7 @@ pub(super) fn card(state: TwoStep, enrolment: Option<Enrolment>, has_password: b
             view! { <a class="button" href=href data-noscroll="">{t(text::set_up_two_step())}</a> }.into_any()
         }
     };
-    view! { <Card title=t(entry::code_title()) lead=t(text::two_step_lead())>{content}</Card> }.into_any()
+    view! { <Card title=t(signing_in::code_title()) lead=t(text::two_step_lead())>{content}</Card> }.into_any()
 }
 
 fn enrol(Enrolment { qr_svg, secret }: Enrolment, has_password: bool) -> AnyView {
@@ -49,7 +51,7 @@ fn enrol(Enrolment { qr_svg, secret }: Enrolment, has_password: bool) -> AnyView
             {current_password(has_password)}
             <div class="row">
                 <Submit label=t(text::turn_on())/>
-                <a class="button quiet" href=SECURITY_SETTINGS data-noscroll="">{t(crate::model::text::layout::cancel())}</a>
+                <a class="button quiet" href=SECURITY_SETTINGS data-noscroll="">{t(duan_model::text::layout::cancel())}</a>
             </div>
         </Form>
     }
@@ -60,7 +62,7 @@ fn manage(codes_left: usize) -> AnyView {
     let with_code = |action: &'static str, summary: Text, label: Text, class: &'static str| {
         view! {
             <Fold summary=t(summary) open=failure(action).is_some()>
-                <Form action reset=true><p class="muted">{t(entry::code_lead())}</p><CodeField/><Submit label=t(label) class/></Form>
+                <Form action reset=true><p class="muted">{t(signing_in::code_lead())}</p><CodeField/><Submit label=t(label) class/></Form>
             </Fold>
         }
     };

@@ -1,0 +1,88 @@
+//! API keys: random, shaped like a UUID because some clients insist, shown once and stored hashed.
+
+use chrono::TimeDelta;
+use duan_model::account::KeyInfo;
+use duan_model::text::{accounts as text, common};
+use duan_model::{Error, ErrorCode, KeyId, Result};
+use sea_orm::ActiveValue::Set;
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait,
+};
+use uuid::Uuid;
+
+use super::users::ACTIVE;
+use super::{Accounts, secret};
+use crate::db::Db;
+use crate::db::entities::{api_key, user};
+use crate::scope::Scope;
+
+const MAX_NAME: usize = 100;
+const MAX_KEYS: u64 = 100;
+/// How stale a key's last use may be. A busy key then costs one write a minute, not one a request.
+const LAST_USE_GRAIN: TimeDelta = TimeDelta::minutes(1);
+
+/// The active account that an API key belongs to.
+pub async fn by_key(accounts: &Accounts, key: &str) -> Result<Scope> {
+    let db = accounts.db.orm();
+    let query = api_key::Entity::find().filter(api_key::Column::Hash.eq(secret::digest(&key.to_ascii_lowercase())));
+    let found = query.find_also_related(user::Entity).filter(user::Column::State.eq(ACTIVE)).one(&db).await?;
+    let Some((key, Some(user))) = found else {
+        return Err(ErrorCode::Unauthorized.because(common::key_needed()));
+    };
+    let now = accounts.db.now();
+    if key.last_used_at.is_none_or(|at| (now - at).abs() > LAST_USE_GRAIN) {
+        let used = "UPDATE api_keys SET last_used_at = $2
+                    WHERE id = (SELECT id FROM api_keys WHERE id = $1 FOR NO KEY UPDATE SKIP LOCKED)";
+        // Not worth a wait or a refusal: a database that is read-only or full can still answer what was asked.
+        sqlx::query(used).bind(key.id).bind(now).execute(&accounts.db.pool()).await.ok();
+    }
+    Ok(Scope::of(user, &accounts.config).read_only_if(key.read_only))
+}
+
+/// Gives the new key. It cannot be read again.
+pub async fn create_key(db: &Db, scope: &Scope, name: &str, read_only: bool) -> Result<String> {
+    scope.must_write()?;
+    let name = name.trim();
+    if !(1..=MAX_NAME).contains(&name.chars().count()) || name.contains(char::is_control) {
+        return Err(Error::invalid("name", text::key_name_length(MAX_NAME)));
+    }
+    let txn = db.orm().begin().await?;
+    // The lock orders this after a ban that is under way, which would otherwise miss the new key.
+    let owner = user::Entity::find_by_id(scope.user_id).lock_exclusive().one(&txn).await?;
+    super::users::must_be_active(&owner.ok_or_else(Error::not_found)?)?;
+    if api_key::Entity::find().filter(api_key::Column::UserId.eq(scope.user_id)).count(&txn).await? >= MAX_KEYS {
+        return Err(Error::invalid("name", text::too_many_keys(MAX_KEYS)));
+    }
+    let key = Uuid::new_v4().to_string();
+    let row = api_key::ActiveModel {
+        user_id: Set(scope.user_id),
+        name: Set(name.to_owned()),
+        hash: Set(secret::digest(&key)),
+        read_only: Set(read_only),
+        ..Default::default()
+    };
+    row.insert(&txn).await?;
+    txn.commit().await?;
+    Ok(key)
+}
+
+/// The scope's keys, newest first.
+pub async fn keys(db: &Db, scope: &Scope) -> Result<Vec<KeyInfo>> {
+    let mine = api_key::Entity::find().filter(api_key::Column::UserId.eq(scope.user_id));
+    let rows = mine.order_by_desc(api_key::Column::Id).all(&db.orm()).await?;
+    let info = |api_key::Model { id, name, read_only, created_at, last_used_at, .. }| KeyInfo {
+        id,
+        name,
+        read_only,
+        created_at,
+        last_used_at,
+    };
+    Ok(rows.into_iter().map(info).collect())
+}
+
+pub async fn revoke_key(db: &Db, scope: &Scope, id: KeyId) -> Result<()> {
+    scope.must_write()?;
+    let mine = api_key::Entity::delete_many().filter(api_key::Column::UserId.eq(scope.user_id));
+    let deleted = mine.filter(api_key::Column::Id.eq(id)).exec(&db.orm()).await?;
+    if deleted.rows_affected == 0 { Err(Error::not_found()) } else { Ok(()) }
+}

@@ -1,0 +1,73 @@
+//! The database's clock, which all nodes share, and which they trust above their own.
+
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use parking_lot::Mutex;
+use sqlx::PgExecutor;
+
+/// A reading is late by its round trip, so a node's own clock is the better one while the two are this close.
+const CLOSE: TimeDelta = TimeDelta::seconds(5);
+/// A private cluster shares the node's clock, and its mistakes. After a jump, nothing is erased by it for a while.
+const JUMP: TimeDelta = TimeDelta::minutes(5);
+const DISTRUST: Duration = Duration::from_secs(15 * 60);
+
+pub(super) struct Clock(Mutex<ClockReading>);
+
+struct ClockReading {
+    time: DateTime<Utc>,
+    taken: Instant,
+    last_jump: Option<Instant>,
+}
+
+impl ClockReading {
+    fn by_now(&self) -> DateTime<Utc> {
+        self.time + self.taken.elapsed()
+    }
+}
+
+pub(super) async fn read(db: impl PgExecutor<'_>) -> sqlx::Result<DateTime<Utc>> {
+    sqlx::query_scalar("SELECT now()").fetch_one(db).await
+}
+
+impl Clock {
+    pub fn new(time: DateTime<Utc>) -> Self {
+        Self(Mutex::new(ClockReading { time, taken: Instant::now(), last_jump: None }))
+    }
+
+    /// Takes in what `read` has just given.
+    pub fn note(&self, time: DateTime<Utc>) {
+        let mut reading = self.0.lock();
+        let moved = time - reading.by_now();
+        if moved.abs() > JUMP {
+            tracing::warn!(minutes = moved.num_minutes(), "the database's clock has jumped; erasing waits a while");
+            reading.last_jump = Some(Instant::now());
+        }
+        (reading.time, reading.taken) = (time, Instant::now());
+    }
+
+    pub fn now(&self) -> DateTime<Utc> {
+        let (own, shared) = (Utc::now(), self.0.lock().by_now());
+        if (own - shared).abs() < CLOSE { own } else { shared }
+    }
+
+    pub fn is_steady(&self) -> bool {
+        self.0.lock().last_jump.is_none_or(|jump| jump.elapsed() > DISTRUST)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clock_that_has_jumped_is_not_steady_even_once_it_is_back() {
+        let clock = Clock::new(Utc::now());
+        clock.note(Utc::now() + TimeDelta::seconds(30));
+        assert!(clock.is_steady());
+        for days in [40, 0] {
+            clock.note(Utc::now() + TimeDelta::days(days));
+            assert!(!clock.is_steady());
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The `links` table.
+
+use duan_model::{DomainId, LinkId, UserId, WorkspaceId};
+use sea_orm::entity::prelude::*;
+
+#[derive(Clone, Debug, Default, PartialEq, DeriveEntityModel, serde::Serialize, sqlx::FromRow)]
+#[sea_orm(table_name = "links")]
+pub struct Model {
+    #[sea_orm(primary_key)]
+    pub id: LinkId,
+    pub user_id: UserId,
+    pub created_at: DateTimeUtc,
+    pub domain_id: DomainId,
+    pub code: String,
+    pub url: String,
+    pub host: String,
+    pub search: String,
+    pub title: Option<String>,
+    pub tags: Vec<String>,
+    pub disabled: bool,
+    pub starts_at: Option<DateTimeUtc>,
+    pub expires_at: Option<DateTimeUtc>,
+    pub max_clicks: Option<i64>,
+    pub clicks_used: i64,
+    pub imported_clicks: i64,
+    pub password_hash: Option<String>,
+    pub forward_query: bool,
+    pub fallback_url: Option<String>,
+    pub rules: Option<Json>,
+    pub split: Option<Json>,
+}
+
+#[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
+pub enum Relation {}
+
+impl ActiveModelBehavior for ActiveModel {}
+
+/// The columns that a redirect finds in `duan_edge::Options`, under the same names.
+pub const REDIRECT_OPTIONS: &[Column] = &[
+    Column::StartsAt,
+    Column::MaxClicks,
+    Column::ClicksUsed,
+    Column::PasswordHash,
+    Column::ForwardQuery,
+    Column::FallbackUrl,
+    Column::Rules,
+    Column::Split,
+];
+
+impl Column {
+    /// Whether this is something that a link's maker may set or leave out.
+    pub fn is_option(self) -> bool {
+        !matches!(
+            self,
+            Self::Id
+                | Self::UserId
+                | Self::CreatedAt
+                | Self::Code
+                | Self::Url
+                | Self::Host
+                | Self::Search
+                | Self::ClicksUsed
+                | Self::ImportedClicks
+        )
+    }
+}
+
+impl Model {
+    pub fn workspace(&self) -> WorkspaceId {
+        WorkspaceId::personal(self.user_id)
+    }
+}
+
+/// SQL that holds where any of these columns of the row `l` differs from a plain link's.
+pub fn any_is_set(columns: impl IntoIterator<Item = Column>) -> String {
+    let is_set = |column: Column| {
+        let (name, definition) = (column.as_str(), column.def());
+        match definition.get_column_type() {
+            _ if definition.is_null() => format!("l.{name} IS NOT NULL"),
+            ColumnType::Boolean => format!("l.{name}"),
+            ColumnType::Array(_) => format!("l.{name} <> '{{}}'"),
+            ColumnType::String(_) => format!("l.{name} <> ''"),
+            _ => format!("l.{name} <> 0"),
+        }
+    };
+    let conditions: Vec<String> = columns.into_iter().map(is_set).collect();
+    format!("({})", conditions.join(" OR "))
+}

@@ -1,0 +1,24 @@
+//! Reads a link's stored rules and split, which a newer duan may have written with more in them than this one knows.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use duan_model::link::{Rule, SplitTarget};
+
+/// A rule with an unknown condition is left out: without that condition it would catch visitors it is not meant for.
+pub fn rules(column: Value) -> Vec<Rule> {
+    readable(column, &["when", "url"])
+}
+
+pub fn split(column: Value) -> Vec<SplitTarget> {
+    readable(column, &["url", "weight"])
+}
+
+fn readable<T: DeserializeOwned>(column: Value, known_keys: &[&str]) -> Vec<T> {
+    let Value::Array(items) = column else { return Vec::new() };
+    let read = |mut item: Value| {
+        item.as_object_mut()?.retain(|key, _| known_keys.contains(&key.as_str()));
+        serde_json::from_value(item).ok()
+    };
+    items.into_iter().filter_map(read).collect()
+}

@@ -1,0 +1,168 @@
+//! Keeps a serving node's memory in step with the feed.
+//!
+//! A node's place is a snapshot of the database. Each look reads the rows whose transactions that snapshot did not see,
+//! so one that commits late is not skipped, and writers share no lock.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use duan_edge::{CodeKey, WhenFull};
+use duan_model::{ErrorCode, Result};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use sqlx::types::Json;
+use tokio::sync::{Mutex, watch};
+use tokio::time::sleep;
+
+use super::bulk::Loader;
+use super::links::refresh;
+use super::settings::SETTINGS;
+use super::{Change, Feed};
+use crate::db::{Db, Workload};
+use crate::tasks::Tasks;
+
+/// Between two looks. Links are read again in that time only, so that no number of them holds up a block.
+const PAUSE: Duration = Duration::from_millis(150);
+const CODES_AT_ONCE: usize = 100;
+/// A node that was away for longer reloads. Rows are kept twice as long, for transactions that commit late.
+const LONGEST_ABSENCE: TimeDelta = TimeDelta::minutes(30);
+
+#[derive(sqlx::FromRow)]
+struct Position {
+    snapshot: String,
+    at: DateTime<Utc>,
+    /// Differs after a restart, a promotion or a restore, any of which may have taken back what this node has seen.
+    history: String,
+}
+
+#[derive(sqlx::FromRow)]
+struct Look {
+    #[sqlx(flatten)]
+    position: Position,
+    rows: Json<Vec<FeedRow>>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum FeedRow {
+    Known(Change),
+    /// From a newer duan.
+    Unknown(IgnoredAny),
+}
+
+/// Codes that have changed and are yet to be read again.
+struct Stale {
+    codes: Vec<CodeKey>,
+    /// They changed after this moment.
+    since: Instant,
+}
+
+pub struct Follower {
+    feed: Feed,
+    position: Position,
+    /// When the look began that gave `place`.
+    looked: Instant,
+    stale: VecDeque<Stale>,
+    loader: Loader,
+}
+
+impl Follower {
+    /// Takes a place in the feed, and then loads links and follows in the background. The receiver turns true once the
+    /// links are loaded.
+    pub async fn start(feed: &Feed, tasks: &Tasks) -> Result<watch::Receiver<bool>> {
+        let looked = Instant::now();
+        let position = Workload::Feed.run(look(&feed.db, None)).await?.position;
+        Workload::Feed.run(feed.reload_settings()).await?;
+        let (loader, is_loaded) = Loader::start(feed, tasks);
+        let follower =
+            Arc::new(Mutex::new(Self { feed: feed.clone(), position, looked, stale: VecDeque::new(), loader }));
+        tasks.every(Duration::from_secs(300), "trim the change feed", &feed.db, trim);
+        tasks.keep_running("follow the feed", &follower, |follower| {
+            Workload::Feed.run(async move { follower.lock().await.follow().await })
+        });
+        Ok(is_loaded)
+    }
+
+    async fn follow(&mut self) {
+        let feed = self.feed.clone();
+        loop {
+            // After a failure the place and the stale codes stay, to be tried again.
+            feed.db.guard(self.catch_up()).await.ok();
+            let next_look = Instant::now() + PAUSE;
+            feed.db.guard(self.refresh_until(next_look)).await.ok();
+            *feed.current_to.lock() = self.stale.front().map_or(self.looked, |oldest| oldest.since);
+            sleep(next_look.saturating_duration_since(Instant::now())).await;
+        }
+    }
+
+    async fn catch_up(&mut self) -> Result<()> {
+        let began = Instant::now();
+        let Look { position, rows: Json(rows) } = look(&self.feed.db, Some(&self.position.snapshot)).await?;
+        let mut has_gap = position.history != self.position.history || position.at - self.position.at > LONGEST_ABSENCE;
+        let mut changes = Vec::new();
+        for row in rows {
+            match row {
+                FeedRow::Known(change) => changes.push(change),
+                FeedRow::Unknown(_) => has_gap = true,
+            }
+        }
+        changes.dedup();
+        self.reload(if has_gap { SETTINGS } else { &changes }).await?;
+        if has_gap {
+            tracing::info!("the change feed has a gap or a new kind of change; reloading while serving from memory");
+            self.loader.load_everything();
+        }
+
+        for codes in self.feed.stale_codes(&changes).chunks(CODES_AT_ONCE) {
+            self.stale.push_back(Stale { codes: codes.to_vec(), since: self.looked });
+        }
+        for change in changes {
+            if let Change::Imported(codes) = change {
+                self.loader.load(codes);
+            }
+        }
+        (self.position, self.looked) = (position, began);
+        Ok(())
+    }
+
+    /// One setting that cannot be read does not keep back the others, and is tried again only if that may help.
+    async fn reload(&self, changes: &[Change]) -> Result<()> {
+        let mut outcome = Ok(());
+        for change in changes {
+            match self.feed.reload_setting(change).await {
+                Err(error) if error.code == ErrorCode::Unavailable => outcome = Err(error),
+                _ => {}
+            }
+        }
+        outcome
+    }
+
+    async fn refresh_until(&mut self, deadline: Instant) -> Result<()> {
+        while let Some(oldest) = self.stale.front().filter(|_| Instant::now() < deadline) {
+            refresh(&self.feed, &oldest.codes, WhenFull::Evict).await?;
+            self.stale.pop_front();
+        }
+        Ok(())
+    }
+}
+
+async fn look(db: &Db, since: Option<&str>) -> Result<Look> {
+    let query = sqlx::query_as(
+        "SELECT pg_current_snapshot()::text AS snapshot, now() AS at,
+                concat(extract(epoch FROM pg_postmaster_start_time()), '/', to_regclass('changes')::oid) AS history,
+                (SELECT coalesce(jsonb_agg(change), '[]') FROM changes
+                 WHERE xid >= pg_snapshot_xmax($1::pg_snapshot) AND xid < pg_snapshot_xmax(pg_current_snapshot())
+                    OR xid = ANY (ARRAY(SELECT pg_snapshot_xip($1::pg_snapshot)))) AS rows",
+    );
+    // Planned each time: a plan from when the feed was empty would go on scanning it.
+    Ok(query.bind(since).persistent(false).fetch_one(&db.pool()).await?)
+}
+
+/// Deletes the rows that no node can still need.
+async fn trim(db: Db) -> Result<()> {
+    let query = sqlx::query("DELETE FROM changes WHERE at < now() - $1").bind(LONGEST_ABSENCE * 2);
+    query.execute(&db.pool()).await?;
+    Ok(())
+}

@@ -1,0 +1,98 @@
+//! Reads what nodes hold whole in memory: blocks, bans, domains and the site's name.
+
+use duan_edge::Blocks;
+use duan_model::link::Domain;
+use duan_model::moderation::{Site, UserState};
+use duan_model::postgres::internal;
+use duan_model::{BlockId, Error, Result, UserId};
+use foldhash::HashSet;
+use futures::TryStreamExt;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
+use sqlx::Row;
+use tokio::sync::Mutex;
+
+use super::{Change, Feed};
+use crate::db::entities::{domain, site, user};
+
+pub(super) const SETTINGS: &[Change] = &[Change::Blocks(None), Change::Bans, Change::Site, Change::Domains];
+
+/// Each is held from a reload's query until its result is in place, so that an older answer never replaces a newer one.
+#[derive(Default)]
+pub(super) struct Reloading {
+    policy: Mutex<()>,
+    domains: Mutex<()>,
+}
+
+impl Feed {
+    pub(super) async fn reload_settings(&self) -> Result<()> {
+        for change in SETTINGS {
+            self.reload_setting(change).await?;
+        }
+        Ok(())
+    }
+
+    /// Reads again what `change` names, unless that is links.
+    pub(super) async fn reload_setting(&self, change: &Change) -> Result<()> {
+        match change {
+            Change::Links(_) | Change::Imported(_) => Ok(()),
+            Change::Blocks(ids) => self.reload_blocks(ids.as_deref()).await,
+            Change::Bans => self.reload_bans().await,
+            Change::Site => self.reload_site().await,
+            Change::Domains => self.reload_domains().await,
+        }
+    }
+
+    /// These blocks, added or lifted; all of them for `None`. There may be millions, so they are taken in as they come.
+    async fn reload_blocks(&self, ids: Option<&[BlockId]>) -> Result<()> {
+        let _turn = self.reloading.policy.lock().await;
+        let query = match ids {
+            Some(ids) => sqlx::query("SELECT id, kind, value FROM blocks WHERE id = ANY($1)").bind(ids),
+            None => sqlx::query("SELECT id, kind, value FROM blocks ORDER BY id"),
+        };
+        let mut found = Blocks::default();
+        let mut lifted: HashSet<BlockId> = ids.unwrap_or_default().iter().copied().collect();
+        let pool = self.db.pool();
+        let mut rows = query.fetch(&pool);
+        while let Some(row) = rows.try_next().await? {
+            let id = row.try_get("id")?;
+            lifted.remove(&id);
+            found.add(id, row.try_get("kind")?, row.try_get("value")?).map_err(internal)?;
+        }
+        match ids {
+            Some(_) => self.edge.policy.update_blocks(found, &lifted),
+            None => self.edge.policy.replace_blocks(found),
+        }
+        Ok(())
+    }
+
+    async fn reload_bans(&self) -> Result<()> {
+        let _turn = self.reloading.policy.lock().await;
+        let banned = user::Entity::find().filter(user::Column::State.eq(UserState::Banned.name()));
+        let ids: Vec<UserId> = banned.select_only().column(user::Column::Id).into_tuple().all(&self.db.orm()).await?;
+        self.edge.policy.replace_bans(ids.into_iter().collect());
+        Ok(())
+    }
+
+    async fn reload_site(&self) -> Result<()> {
+        let _turn = self.reloading.policy.lock().await;
+        let row = site::Entity::find().one(&self.db.orm()).await?.ok_or_else(Error::not_found)?;
+        self.edge.set_site(Site { name: row.name, footer: serde_json::from_value(row.footer).map_err(internal)? });
+        Ok(())
+    }
+
+    async fn reload_domains(&self) -> Result<()> {
+        let _turn = self.reloading.domains.lock().await;
+        // The default domain's host is stored empty, so it comes first.
+        let in_use =
+            domain::Entity::find().filter(domain::Column::Removed.eq(false)).order_by_asc(domain::Column::Host);
+        let rows = in_use.all(&self.db.orm()).await?;
+        let domain = |row: domain::Model| Domain {
+            id: row.id,
+            host: row.host,
+            root_url: row.root_url,
+            not_found_url: row.not_found_url,
+        };
+        self.edge.domains.replace(rows.into_iter().map(domain).collect());
+        Ok(())
+    }
+}

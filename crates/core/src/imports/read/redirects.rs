@@ -1,0 +1,90 @@
+//! Reads a `_redirects` file, as Netlify and Cloudflare Pages have: on each line a path, its destination, and options.
+
+use std::io::BufRead;
+
+use duan_model::import::Format;
+use duan_model::text::imports as text;
+use duan_model::{ErrorCode, Result};
+
+use super::lines::Lines;
+use super::{Layout, Row, Survey, excerpt, invalid_file};
+use crate::imports::codes::in_short_link;
+use crate::imports::formats::{Field, Table};
+use crate::imports::urls::is_web_address;
+
+/// Named so that the download of rejected rows is read by the same rules.
+const COLUMNS: [(&str, Field); 3] =
+    [("alias", Field::ShortLink), ("url", Field::Url), ("redirect_options", Field::RedirectOptions)];
+/// With 200 the other site's page was shown in place, for which a redirect is the nearest thing.
+const STATUSES: [&str; 6] = ["200", "301", "302", "303", "307", "308"];
+
+/// The words of a line, up to its comment.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    line.split_whitespace().take_while(|word| !word.starts_with('#'))
+}
+
+fn is_place(word: &str) -> bool {
+    word.starts_with('/') || is_web_address(word)
+}
+
+/// Two URLs alone could be a sheet's columns in either order, so some line must have a path first or a status last.
+pub fn begins(start: &str) -> bool {
+    let is_rule = |line: &str| match words(line).take(3).collect::<Vec<_>>()[..] {
+        [from, ..] if from.ends_with([',', ';']) => false,
+        [from, to, ..] if from.starts_with('/') => is_place(to),
+        [from, to, status] => is_place(from) && is_place(to) && STATUSES.contains(&status.trim_end_matches('!')),
+        _ => false,
+    };
+    let lines = || start.split(['\n', '\r']);
+    lines().find_map(|line| words(line).next()).is_some_and(is_place) && lines().any(is_rule)
+}
+
+pub fn survey(source: impl BufRead) -> Result<Survey> {
+    let (mut lines, mut last_row) = (Lines::new(source), 0);
+    while lines.line()?.is_some() {
+        last_row += 1;
+    }
+    let table = Table::fixed(Format::Redirects, &COLUMNS);
+    Ok(Survey { layout: Layout::Redirects, table, last_row, notes: vec![text::lost_statuses()] })
+}
+
+pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+    let (mut lines, mut number) = (Lines::new(source), 0);
+    while let Some(line) = lines.line()? {
+        number += 1;
+        let Some(from) = words(&line).next() else { continue };
+        // Conditions on the query stand between the path and the destination.
+        let is_condition = |word: &str| word.contains('=') && !is_place(word);
+        let place = words(&line).skip(1).position(|word| !is_condition(word));
+        let (mut to, mut options) = ("", String::new());
+        for (at, word) in words(&line).skip(1).enumerate() {
+            if Some(at) == place {
+                to = word;
+            } else {
+                options.extend([if options.is_empty() { "" } else { " " }, word]);
+            }
+        }
+        each(Row { number, cells: vec![from.to_owned(), to.to_owned(), options], fault: None })?;
+    }
+    Ok(())
+}
+
+/// Fails if no link can do what the line does. What cannot be put right is told before what can.
+pub fn check(from: &str, to: &str, options: &str) -> Result<()> {
+    let others = || options.split_whitespace().filter(|option| !STATUSES.contains(&option.trim_end_matches('!')));
+    let is_status = |option: &&str| option.trim_end_matches('!').parse::<u16>().is_ok();
+    let query = from.find('?').map(|start| &from[start..]);
+    if let Some(status) = others().find(is_status) {
+        Err(invalid_file(text::not_a_redirect(excerpt(status))))
+    } else if from.contains('*') || from.contains("/:") {
+        Err(ErrorCode::InvalidAlias.because(text::many_paths(excerpt(from))))
+    } else if in_short_link(from).1.is_empty() && query.is_none() {
+        Err(ErrorCode::InvalidAlias.because(text::home_page()))
+    } else if let Some(condition) = query.or(others().next()) {
+        Err(invalid_file(text::not_a_plain_redirect(excerpt(condition))))
+    } else if to.starts_with('/') {
+        Err(ErrorCode::InvalidUrl.because(text::path_on_old_site(excerpt(to))))
+    } else {
+        Ok(())
+    }
+}

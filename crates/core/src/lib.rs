@@ -1,0 +1,24 @@
+//! duan's capabilities, over PostgreSQL. Each rule is written here once, with no HTTP.
+//!
+//! The modules have an order, which `docs/architecture.md` draws and a test holds: each imports only those below it.
+
+pub mod accounts;
+pub mod audit;
+pub mod config;
+pub mod db;
+pub mod documents;
+pub mod export;
+pub mod feed;
+pub mod imports;
+pub mod jobs;
+pub mod leaving;
+pub mod limits;
+pub mod links;
+pub mod mail;
+pub mod moderation;
+pub mod my_data;
+pub mod purge;
+pub mod redirects;
+pub mod scope;
+pub mod stats;
+pub mod tasks;

@@ -1,0 +1,120 @@
+//! Writing new links. Round trips and commits cost the database more than rows do, so a statement takes many.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::LazyLock;
+use tracing::Instrument;
+
+use duan_edge::CodeKey;
+use duan_model::code::fold;
+use duan_model::postgres::internal;
+use duan_model::{Error, ErrorCode, LinkId, Result, UserId};
+use foldhash::HashMap;
+use futures::FutureExt;
+use parking_lot::Mutex;
+use sea_orm::{ConnectionTrait, DatabaseTransaction};
+use serde_json::json;
+use tokio::sync::oneshot;
+
+use super::LinkStore;
+use crate::db::entities::link;
+use crate::db::{self, Lock, sql};
+use crate::feed::Change;
+
+/// Each takes a lock, and PostgreSQL's table of locks is small.
+const MOST_AT_ONCE: usize = 32;
+
+/// A new link's id, or none if its code is taken.
+type Made = Option<LinkId>;
+type Waiting = (link::Model, oneshot::Sender<Result<Made>>);
+
+/// The links that wait, for each user whose earlier ones are being written. A lock on one account holds up no other.
+#[derive(Default)]
+pub struct InsertQueues(Mutex<HashMap<UserId, Vec<Waiting>>>);
+
+pub(super) fn key(link: &link::Model) -> CodeKey {
+    (link.domain_id, fold(&link.code).into_owned())
+}
+
+/// The one way that a row gets into `links`. `source` is a `FROM` clause with a value for each of its columns.
+pub(super) fn insert_from(source: &str) -> String {
+    let columns = db::columns::<link::Entity>();
+    format!("INSERT INTO links ({columns}) SELECT {columns} FROM {source}")
+}
+
+/// Stores many links that have their ids already. `claim_and_commit` gives them their codes.
+pub async fn insert_unclaimed(txn: &DatabaseTransaction, links: &[&link::Model]) -> Result<()> {
+    let rows = serde_json::to_string(links).map_err(internal)?;
+    txn.execute_raw(sql(&insert_from("json_populate_recordset(NULL::links, $1::json)"), [rows.into()])).await?;
+    Ok(())
+}
+
+/// For each link: claims its code, stores it and tells the feed.
+pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], aliases: bool) -> Result<Vec<Made>> {
+    static STATEMENT: LazyLock<String> = LazyLock::new(|| {
+        let insert = insert_from("claimed, jsonb_populate_record(NULL::links, link || jsonb_build_object('id', made))");
+        format!(
+            "WITH claimed AS MATERIALIZED (
+                SELECT place, link, change, claim_code(
+                    (link->'domain_id')::integer, folded, link->>'code', $2, (link->'user_id')::bigint, NULL, $3) AS made
+                FROM ROWS FROM (jsonb_to_recordset($1) AS (link jsonb, folded text, change jsonb))
+                    WITH ORDINALITY AS wanted (link, folded, change, place)
+            ), stored AS ({insert} WHERE made IS NOT NULL),
+            told AS (INSERT INTO changes (change) SELECT change FROM claimed WHERE made IS NOT NULL)
+            SELECT made FROM claimed ORDER BY place"
+        )
+    });
+    let wanted = |link: &link::Model| json!({"link": link, "folded": fold(&link.code), "change": Change::Links(vec![key(link)])});
+    let wanted: serde_json::Value = links.iter().map(wanted).collect();
+    let rows = db.query_all_raw(sql(&STATEMENT, [wanted.into(), aliases.into(), (Lock::Codes as i32).into()])).await?;
+    rows.iter().map(|row| Ok(row.try_get_by_index(0)?)).collect()
+}
+
+/// Commits a link with a generated code, together with any that its owner is making at the same time, and shows it.
+/// Such a claim never waits for another, so these statements cannot deadlock.
+pub(super) async fn insert_with_others(store: &LinkStore, link: link::Model) -> Result<Made> {
+    let (owner, (answer, answered)) = (link.user_id, oneshot::channel());
+    let start = || {
+        tokio::spawn(write_waiting(store.clone(), owner).in_current_span());
+        Vec::new()
+    };
+    store.queues.0.lock().entry(owner).or_insert_with(start).push((link, answer));
+    answered.await.map_err(|_| Error::unavailable())?
+}
+
+impl InsertQueues {
+    /// The owner's next links. When there are none, the queue ends.
+    fn take(&self, owner: UserId) -> Option<Vec<Waiting>> {
+        let mut queues = self.0.lock();
+        let mut waiting = queues.remove(&owner).filter(|waiting| !waiting.is_empty())?;
+        queues.insert(owner, waiting.split_off(waiting.len().min(MOST_AT_ONCE)));
+        Some(waiting)
+    }
+}
+
+async fn write_waiting(store: LinkStore, owner: UserId) {
+    while let Some(waiting) = store.queues.take(owner) {
+        let (links, answers): (Vec<_>, Vec<_>) = waiting.into_iter().filter(|(_, answer)| !answer.is_closed()).unzip();
+        let together = write(&store, &links).await;
+        for (place, answer) in answers.into_iter().enumerate() {
+            let made = match &together {
+                Ok(made) => Ok(made[place]),
+                // The database refused one of them, which must not cost the others.
+                Err(error) if error.code != ErrorCode::Unavailable && links.len() > 1 => {
+                    write(&store, &links[place..=place]).await.map(|made| made[0])
+                }
+                Err(error) => Err(error.clone()),
+            };
+            answer.send(made).ok();
+        }
+    }
+}
+
+async fn write(store: &LinkStore, links: &[link::Model]) -> Result<Vec<Made>> {
+    let work = async {
+        let made = insert(&store.db.orm(), links, false).await?;
+        store.feed.show(&[Change::Links(links.iter().map(key).collect())]).await;
+        Ok(made)
+    };
+    // A panic would leave the owner's queue with nobody to write it.
+    AssertUnwindSafe(store.db.guard(work)).catch_unwind().await.map_err(|_| internal("writing new links panicked"))?
+}

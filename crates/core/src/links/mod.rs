@@ -1,0 +1,102 @@
+//! The link store. Every door, and the import, makes, finds and changes links through this.
+
+mod access;
+mod bulk;
+mod campaign;
+pub mod catalogue;
+mod claim;
+mod claim_batch;
+mod create;
+mod cursor;
+mod destination;
+mod domains;
+pub mod fields;
+mod filter;
+mod history;
+mod insert;
+mod languages;
+mod limits;
+mod moment;
+mod owners;
+mod parts;
+mod post;
+mod qr;
+mod qr_sized;
+mod retag;
+mod row;
+mod search;
+mod strategy;
+mod tagging;
+mod tags;
+mod trash;
+mod update;
+mod walk;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use duan_edge::Edge;
+use insert::InsertQueues;
+use limits::Allowances;
+
+use crate::config::Config;
+use crate::db::Db;
+use crate::feed::Feed;
+use crate::jobs::Jobs;
+use crate::limits::turns::Turns;
+use crate::tasks::Tasks;
+
+pub use access::get;
+pub use bulk::bulk;
+pub use claim::check_alias;
+pub(crate) use claim::{codes_changed, id_behind};
+pub(crate) use claim_batch::{Holder, NewCode, UrlDigest, blocked_among, claim_and_commit, holders, url_digest};
+pub use create::create;
+pub use destination::destination;
+pub use domains::{add_domain, domains, remove_domain, update_domain};
+pub use filter::{Filter, Tags};
+pub use history::{history, history_in_brief, restore_destination};
+pub(crate) use insert::insert_unclaimed;
+pub(crate) use limits::{quota_exceeded, room};
+pub use moment::{parse_expiry, parse_start};
+pub(crate) use owners::{Holding, erase_some_of, hand_over, hand_over_retired_codes};
+pub use parts::{Listed, Parts};
+pub(crate) use parts::{by_ids, in_parts};
+pub use post::{shorten_post, shorten_post_with_moves};
+pub use qr::{QrFile, qr_archive, qr_file, qr_svg};
+pub use qr_sized::{sized_qr_png, sized_qr_svg};
+pub use retag::{delete_tag, rename_tag};
+pub(crate) use row::derive_columns;
+pub use search::{already_shortened, list, list_all};
+pub(crate) use strategy::generate;
+pub use tagging::{add_tags, remove_tags};
+pub use tags::{find_tags, links_with_tag, tags};
+pub use trash::{delete, recently_deleted};
+pub(crate) use trash::{erase_expired, forget_trashed, trashed_too_long};
+pub use update::update;
+pub(crate) use walk::{all_in_parts, ids_matching, imported_clicks};
+
+/// What this module's functions work with. Cheap to clone.
+#[derive(Clone)]
+pub struct LinkStore {
+    pub(crate) db: Db,
+    pub(crate) config: Arc<Config>,
+    pub(crate) edge: Arc<Edge>,
+    pub(crate) feed: Feed,
+    pub(crate) jobs: Jobs,
+    pub(crate) turns: Turns,
+    allowances: Arc<Allowances>,
+    queues: Arc<InsertQueues>,
+}
+
+impl LinkStore {
+    pub fn new(db: Db, config: Arc<Config>, edge: Arc<Edge>, feed: Feed, jobs: Jobs, turns: Turns) -> Self {
+        Self { db, config, edge, feed, jobs, turns, allowances: Arc::default(), queues: Arc::default() }
+    }
+
+    /// Starts its background work.
+    pub fn start(&self, tasks: &Tasks) {
+        tasks.every(Duration::from_secs(2), "count tags", &self.db, tags::add_up);
+        self.jobs.serve::<retag::Retag>(tasks, self);
+    }
+}

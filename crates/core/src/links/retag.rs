@@ -1,0 +1,85 @@
+//! Renaming a tag, or taking it off its links. There may be many, so it is a job.
+
+use duan_model::text::jobs as text;
+use duan_model::{Error, Result, UserId};
+use sea_orm::TransactionTrait;
+use serde::{Deserialize, Serialize};
+
+use super::history::Edit;
+use super::{LinkStore, fields};
+use crate::accounts;
+use crate::jobs::{Shown, Step, Work};
+use crate::scope::Scope;
+
+const HAS_TAG: &str = "user_id = $1 AND tags <> '{}' AND tags @> ARRAY[$2::text]";
+/// The most links that a rename costs of the allowance for edits, so that a tag of any size can be renamed.
+const MOST_COUNTED: usize = 8192;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Retag {
+    user_id: UserId,
+    from: String,
+    /// None takes the tag off.
+    to: Option<String>,
+}
+
+/// Renaming to a tag that exists merges the two. Says how many links had the tag.
+pub async fn rename_tag(store: &LinkStore, scope: &Scope, from: &str, to: &str) -> Result<usize> {
+    scope.editor()?;
+    let to = fields::tag(to).map_err(|error| error.at("to"))?;
+    retag(store, scope, Retag { user_id: scope.user_id, from: from.to_owned(), to: Some(to) }).await
+}
+
+/// Takes the tag off its links, which stay. Says how many had it.
+pub async fn delete_tag(store: &LinkStore, scope: &Scope, name: &str) -> Result<usize> {
+    scope.editor()?;
+    retag(store, scope, Retag { user_id: scope.user_id, from: name.to_owned(), to: None }).await
+}
+
+async fn retag(store: &LinkStore, scope: &Scope, retag: Retag) -> Result<usize> {
+    let total = super::links_with_tag(&store.db, scope, &retag.from).await?;
+    let changed = if total == 0 || retag.to.as_ref() == Some(&retag.from) {
+        total
+    } else {
+        store.allowances.spend_on_edits(scope, (total as usize).min(MOST_COUNTED), 0)?;
+        let label = match &retag.to {
+            Some(to) => text::renaming_tag(&retag.from, to),
+            None => text::deleting_tag(&retag.from),
+        };
+        store.jobs.run(&retag, Shown { user_id: retag.user_id, label, total }).await?
+    };
+    if changed == 0 { Err(Error::not_found()) } else { Ok(changed as usize) }
+}
+
+impl Work for Retag {
+    const KIND: &'static str = "retag";
+    const AT_ONCE: usize = 2;
+
+    type Tools = LinkStore;
+    type Output = i64;
+
+    /// Two renames that undo each other would never end if they ran side by side.
+    fn lane(&self) -> String {
+        self.user_id.to_string()
+    }
+
+    async fn step(&self, store: &LinkStore, step: &Step) -> Result<()> {
+        let scope = accounts::by_id(&store.db, &store.config, self.user_id).await?;
+        let (value, values) = match &self.to {
+            Some(to) => (
+                "CASE WHEN $3 = ANY (tags) THEN array_remove(tags, $2) ELSE array_replace(tags, $2, $3) END",
+                vec![self.from.as_str().into(), to.as_str().into()],
+            ),
+            None => ("array_remove(tags, $2)", vec![self.from.as_str().into()]),
+        };
+        let txn = store.db.orm().begin().await?;
+        let changed =
+            Edit { column: "tags", value, condition: HAS_TAG }.run(&txn, scope.editor()?, &values).await?.len();
+        let done = step.done + changed as i64;
+        step.record(&txn, done).await?;
+        if changed == 0 {
+            step.finish::<Self>(&txn, &done).await?;
+        }
+        Ok(txn.commit().await?)
+    }
+}

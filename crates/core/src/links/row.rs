@@ -1,0 +1,90 @@
+//! A link's row: reading it, its URLs and its derived columns.
+
+use duan_edge::Policy;
+use duan_model::code::fold;
+use duan_model::{LinkId, Result};
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+use sqlx::AssertSqlSafe;
+use url::Url;
+
+use crate::db::entities::link;
+use crate::db::{self, Db};
+
+/// How much of each is searched, as `search_form` spells it. Each byte in the trigram index writes about 50 of log.
+const SEARCHED_OF_URL: usize = 500;
+const SEARCHED_OF_TITLE: usize = 1000;
+/// The index's work grows with the length of a search, and the start of a long URL is as good as all of it.
+const SEARCHED_OF_TERM: usize = 300;
+
+#[derive(sqlx::FromRow)]
+pub(super) struct Counted {
+    #[sqlx(flatten)]
+    pub link: link::Model,
+    pub clicks: i64,
+}
+
+/// The links that still exist among `ids`, in that order. There must be no more than a part of them: see `parts`.
+pub(super) async fn fetch(db: &Db, ids: &[LinkId]) -> Result<Vec<Counted>> {
+    let columns = db::columns::<link::Entity>();
+    // OFFSET 0 keeps each id an index probe, even in a plan that was cached while the table was small.
+    let query = sqlx::query_as(AssertSqlSafe(format!(
+        "SELECT {columns}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
+         FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (wanted_id, place),
+              LATERAL (SELECT {columns} FROM links WHERE id = wanted_id OFFSET 0) l
+         ORDER BY place"
+    )));
+    Ok(query.bind(ids).fetch_all(&db.pool()).await?)
+}
+
+/// Every address that the link can lead to.
+pub(super) fn urls(link: &link::Model) -> Vec<&str> {
+    let routes = [&link.rules, &link.split].into_iter().flatten().filter_map(Value::as_array).flatten();
+    let own = [Some(link.url.as_str()), link.fallback_url.as_deref()].into_iter().flatten();
+    own.chain(routes.filter_map(|route| route["url"].as_str())).filter(|url| !url.is_empty()).collect()
+}
+
+/// The bytes of the text that its owner gave the link.
+pub(super) fn size(link: &link::Model) -> usize {
+    let words = link.title.iter().chain(&link.tags).map(String::as_str);
+    urls(link).into_iter().chain(words).map(str::len).sum()
+}
+
+pub(super) fn is_blocked(policy: &Policy, link: &link::Model) -> bool {
+    policy.stops(link.id, link.user_id, urls(link))
+}
+
+/// Fills in `host` and `search` from the code, the URL and the title.
+pub fn derive_columns(link: &mut link::Model) {
+    let url = Url::parse(&link.url);
+    link.host = url.as_ref().ok().and_then(Url::host_str).unwrap_or_default().trim_end_matches('.').to_owned();
+    let readable_host = link.host.contains("xn--").then(|| url::quirks::domain_to_unicode(&link.host));
+    let mut parts = vec![search_form(&link.code, SEARCHED_OF_URL), search_form(&link.url, SEARCHED_OF_URL)];
+    parts.extend(link.title.as_ref().map(|title| search_form(title, SEARCHED_OF_TITLE)));
+    parts.extend(readable_host.map(|host| search_form(&host, SEARCHED_OF_TERM)));
+    link.search = parts.join("\n");
+}
+
+/// What to look for in the `search` column.
+pub fn search_term(typed: &str) -> String {
+    search_form(typed, SEARCHED_OF_TERM)
+}
+
+/// Text as search compares it: unescaped, case-folded, and with each character beyond printable ASCII spelt as five
+/// capitals. The trigram index then serves a single Chinese character too, whatever the database's locale. Folded text
+/// has no capitals of its own and only the first of the five is a `Z`, so a match never starts inside a character.
+fn search_form(text: &str, most: usize) -> String {
+    let mut form = String::with_capacity(text.len().min(most));
+    for c in fold(&percent_decode_str(text).decode_utf8_lossy()).chars() {
+        if form.len() >= most {
+            break;
+        }
+        if matches!(c, ' '..='~') {
+            form.push(c);
+        } else {
+            form.push('Z');
+            form.extend([1, 25, 625, 15_625].map(|unit| char::from(b'A' + (u32::from(c) / unit % 25) as u8)));
+        }
+    }
+    form
+}

@@ -1,0 +1,171 @@
+//! Lists of links: search, filters, order and pages. A page starts from a key, so a deep one costs what the first does.
+
+use chrono::{DateTime, Utc};
+use duan_edge::Domains;
+use duan_model::destination::Destination;
+use duan_model::link::limits::PAGE_BYTES;
+use duan_model::link::{Audience, Link, LinkPage, LinkQuery, OwnedLink, OwnedLinkPage, Sort, Status};
+use duan_model::text::links as text;
+use duan_model::{Error, LinkId, Result, WorkspaceId};
+use foldhash::HashMap;
+use futures::TryStreamExt;
+use sqlx::{Postgres, QueryBuilder};
+
+use super::access::push_within;
+use super::cursor::Cursor;
+use super::fields::view;
+use super::row::{self, Counted};
+use super::{Filter, LinkStore, parts};
+use crate::scope::{Reach, Scope};
+
+const DEFAULT_LIMIT: u32 = 50;
+const MOST: u32 = 500;
+/// Rows read at a time once a status filter has turned some down.
+const LONG_STEP: usize = 2000;
+
+/// The scope's own links.
+pub async fn list(store: &LinkStore, scope: &Scope, query: LinkQuery) -> Result<LinkPage> {
+    let page = store.turns.costly(scope, page(store, scope.own_links(), query)).await?;
+    Ok(LinkPage { items: page.items.into_iter().map(|item| item.link).collect(), next: page.next })
+}
+
+/// Everyone's links, or one workspace's, for an admin.
+pub async fn list_all(
+    store: &LinkStore,
+    admin: &Scope,
+    only: Option<WorkspaceId>,
+    query: LinkQuery,
+) -> Result<OwnedLinkPage> {
+    let everyones = admin.all_links()?;
+    store.turns.costly(admin, page(store, only.map_or(everyones, Reach::Workspace), query)).await
+}
+
+/// The scope's newest link that leads to this URL now, however it is typed.
+pub async fn already_shortened(store: &LinkStore, scope: &Scope, typed: &str) -> Result<Option<Link>> {
+    let Ok(url) = Destination::parse(typed, &store.config.schemes) else { return Ok(None) };
+    let filter = Filter { url: Some(url.into()), status: Some(Status::Active), ..Filter::default() };
+    let mut sql = filter.select(&store.edge.domains, scope.own_links(), "id");
+    // Only memory knows which are blocked, so a few are read.
+    sql.push(" AND split IS NULL ORDER BY id DESC LIMIT 5");
+    let ids: Vec<LinkId> = sql.build_query_scalar().persistent(false).fetch_all(&store.db.pool()).await?;
+    let mut links =
+        row::fetch(&store.db, &ids).await?.into_iter().map(|found| view(&store.edge, found.link, found.clicks));
+    Ok(links.find(|link| link.status == Status::Active && link.audience_of_url() == Audience::Visitors))
+}
+
+/// A link that matches, before it is read.
+#[derive(sqlx::FromRow)]
+struct Found {
+    id: LinkId,
+    created_at: DateTime<Utc>,
+    email: String,
+    rank: i64,
+}
+
+async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<OwnedLinkPage> {
+    let limit = Some(query.limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MOST).contains(limit));
+    let limit = limit.ok_or_else(|| Error::invalid("limit", text::bad_limit(MOST)))? as usize;
+    let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
+    let filter = filter(store, reach, &query).await?;
+    let place = |found: &Found| match query.sort {
+        Some(Sort::Clicks) => Cursor { key: found.rank, id: found.id },
+        _ => Cursor::at(found.created_at, found.id),
+    };
+    let mut page = OwnedLinkPage::default();
+    let (mut step, mut bytes, mut last_kept) = (limit + 1, 0, None);
+    // Only memory knows which links are blocked, so the status is judged here and a page may take several reads.
+    loop {
+        let mut select = select(&store.edge.domains, reach, &filter, query.sort.unwrap_or_default(), after, step)?;
+        // Planned each time: whether to walk the list in order or to ask the trigram index depends on the words.
+        let matches: Vec<Found> = select.build_query_as().persistent(false).fetch_all(&store.db.pool()).await?;
+        let ids: Vec<_> = matches.iter().map(|found| found.id).collect();
+        let by_id: HashMap<_, _> = matches.iter().map(|found| (found.id, found)).collect();
+        let mut unread = ids.as_slice();
+        while !unread.is_empty() {
+            let part = parts::first_part(&store.db.orm(), unread).await?;
+            unread = &unread[part.len()..];
+            for Counted { link, clicks } in row::fetch(&store.db, part).await? {
+                if query
+                    .status
+                    .is_some_and(|status| (status == Status::Blocked) != row::is_blocked(&store.edge.policy, &link))
+                {
+                    continue;
+                }
+                bytes += row::size(&link);
+                if page.items.len() == limit || (bytes > PAGE_BYTES && !page.items.is_empty()) {
+                    page.next = last_kept.as_ref().map(Cursor::to_string);
+                    return Ok(page);
+                }
+                let found = by_id[&link.id];
+                last_kept = Some(place(found));
+                let (owner_id, owner) = (link.user_id, found.email.clone());
+                page.items.push(OwnedLink { owner_id, owner, link: view(&store.edge, link, clicks) });
+            }
+        }
+        if matches.len() < step {
+            return Ok(page);
+        }
+        (after, step) = (matches.last().map(place), LONG_STEP);
+    }
+}
+
+async fn filter(store: &LinkStore, reach: Reach, query: &LinkQuery) -> Result<Filter> {
+    let mut filter = Filter::tagged(given(&query.tag))?;
+    filter.words = given(&query.q).map(str::to_owned);
+    filter.status = query.status;
+    if query.status == Some(Status::Blocked) {
+        filter.suspect_hosts = suspect_hosts(store, reach).await?;
+    }
+    Ok(filter)
+}
+
+/// The hosts of these links that a block touches. There are usually far fewer hosts than links.
+async fn suspect_hosts(store: &LinkStore, reach: Reach) -> Result<Vec<String>> {
+    let (mut sql, pool) = (Filter::default().select(&store.edge.domains, reach, "DISTINCT host"), store.db.pool());
+    let mut hosts = sql.build_query_scalar::<String>().persistent(false).fetch(&pool);
+    let (mut suspects, mut unjudged, mut bytes) = (Vec::new(), Vec::new(), 0);
+    while let Some(host) = hosts.try_next().await? {
+        bytes += host.len();
+        unjudged.push(host);
+        if bytes > PAGE_BYTES {
+            suspects.extend(store.edge.policy.suspects(std::mem::take(&mut unjudged)));
+            bytes = 0;
+        }
+    }
+    suspects.extend(store.edge.policy.suspects(unjudged));
+    Ok(suspects)
+}
+
+fn given(text: &Option<String>) -> Option<&str> {
+    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
+}
+
+fn select(
+    domains: &Domains,
+    reach: Reach,
+    filter: &Filter,
+    sort: Sort,
+    after: Option<Cursor>,
+    limit: usize,
+) -> Result<QueryBuilder<Postgres>> {
+    // A subquery is run only for the rows of the page; a join would be, for every match.
+    let mut sql = QueryBuilder::new("SELECT l.id, l.created_at, (SELECT email FROM users WHERE id = l.user_id), ");
+    sql.push(match sort {
+        Sort::Clicks => "t.ranked_clicks AS rank FROM links l JOIN link_totals t ON t.link_id = l.id WHERE ",
+        _ => "0::bigint AS rank FROM links l WHERE ",
+    });
+    push_within(&mut sql, reach, if sort == Sort::Clicks { "t" } else { "l" });
+    filter.push_conditions(&mut sql, domains);
+    let (beyond, direction) = if sort == Sort::Oldest { (">", "ASC") } else { ("<", "DESC") };
+    let (key, id) = if sort == Sort::Clicks { ("t.ranked_clicks", "t.link_id") } else { ("l.created_at", "l.id") };
+    if let Some(last) = after {
+        sql.push(format_args!(" AND ({key}, {id}) {beyond} ("));
+        match sort {
+            Sort::Clicks => sql.push_bind(last.key),
+            _ => sql.push_bind(last.time()?),
+        };
+        sql.push(", ").push_bind(last.id).push(")");
+    }
+    sql.push(format_args!(" ORDER BY {key} {direction}, {id} {direction} LIMIT {limit}"));
+    Ok(sql)
+}

@@ -1,0 +1,195 @@
+//! Deleting links, listing them and bringing them back, and erasing them for good.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use duan_model::link::{DeletedLink, DeletedLinkPage};
+use duan_model::text::links as text;
+use duan_model::{DomainId, ErrorCode, LinkId, Result};
+use sea_orm::sea_query::{Expr, SimpleExpr};
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, TransactionTrait,
+};
+use sqlx::AssertSqlSafe;
+
+use super::claim::{self, lock_codes};
+use super::cursor::Cursor;
+use super::history::BATCH;
+use super::insert::insert_from;
+use super::{LinkStore, access, limits, parts, row};
+use crate::audit::Action;
+use crate::db::entities::{link, trashed_link};
+use crate::db::{self, Db, sql};
+use crate::scope::{Editor, Scope};
+
+const UNDO_TIME: Duration = Duration::from_secs(3600);
+
+const PAGE_SIZE: usize = 25;
+/// How much of a deleted link's URL is listed.
+const URL_CHARS_LISTED: usize = 300;
+
+/// Of a row `t` of the trash: its owner is still there, and its codes have neither a new link nor a removed domain.
+const CAN_RETURN: &str = "EXISTS (SELECT FROM users WHERE id = (t.link ->> 'user_id')::bigint)
+    AND NOT EXISTS (
+        SELECT FROM jsonb_populate_recordset(NULL::codes, t.codes) was
+        JOIN codes c USING (domain_id, folded, code) JOIN domains d ON d.id = was.domain_id
+        WHERE c.link_id IS NOT NULL OR d.removed)";
+
+/// The link's codes stay retired.
+pub async fn delete(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<()> {
+    discard(store, scope.editor()?, &[id]).await.map(drop)
+}
+
+pub(super) async fn discard(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
+    let txn = store.db.orm().begin().await?;
+    let links = access::lock(&txn, editor, ids).await?;
+    access::audit_others(&txn, &store.edge.domains, editor, Action::DeleteLink, &links).await?;
+    remove(store, txn, &links, Some(editor)).await
+}
+
+/// Deletes a batch of the links that `condition` picks, with no undo. Says whether there were any.
+pub(super) async fn erase_some(store: &LinkStore, condition: SimpleExpr) -> Result<bool> {
+    let picked = link::Entity::find().filter(condition);
+    let ids = picked.clone().select_only().column(link::Column::Id).limit(BATCH as u64);
+    let ids: Vec<LinkId> = ids.into_tuple().all(&store.db.orm()).await?;
+    if ids.is_empty() {
+        return Ok(false);
+    }
+    let part = link::Column::Id.is_in(parts::first_part(&store.db.orm(), &ids).await?.to_vec());
+    let txn = store.db.orm().begin().await?;
+    let links = picked.filter(part).lock_exclusive().all(&txn).await?;
+    remove(store, txn, &links, None).await?;
+    Ok(true)
+}
+
+/// Moves locked links to the trash, from where the one who deleted them can take them back.
+async fn remove(
+    store: &LinkStore,
+    txn: DatabaseTransaction,
+    links: &[link::Model],
+    by: Option<Editor<'_>>,
+) -> Result<Vec<LinkId>> {
+    let ids: Vec<_> = links.iter().map(|link| link.id).collect();
+    // If its owner could claim a blocked link's alias again, deleting the link would lift the block.
+    let blocked: Vec<_> =
+        links.iter().filter(|link| row::is_blocked(&store.edge.policy, link)).map(|link| link.id).collect();
+    let kept_for = by.map_or(0.0, |_| UNDO_TIME.as_secs_f64());
+    let change = claim::codes_changed(&txn, &ids).await?;
+    // `RETURNING *` keeps the columns that only a newer duan knows, for it to restore.
+    let statement = "WITH gone AS (DELETE FROM links WHERE id = ANY ($1) RETURNING *), retired AS (
+            UPDATE codes SET link_id = NULL, user_id = CASE WHEN link_id <> ALL ($2) THEN user_id END
+            WHERE link_id = ANY ($1)
+        )
+        INSERT INTO link_trash (link_id, deleted_by, keep_until, link, codes)
+        SELECT id, $3, now() + make_interval(secs => $4), to_jsonb(gone),
+               (SELECT coalesce(jsonb_agg(c), '[]') FROM codes c WHERE link_id = gone.id)
+        FROM gone";
+    let values = [ids.clone().into(), blocked.into(), by.map(|editor| editor.user_id).into(), kept_for.into()];
+    // Deleting waits for a flush of clicks, which takes seconds on a busy site.
+    txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
+    txn.execute_raw(sql(statement, values)).await?;
+    store.feed.commit(txn, &[change]).await?;
+    Ok(ids)
+}
+
+#[derive(sqlx::FromRow)]
+struct TrashRow {
+    link_id: LinkId,
+    keep_until: DateTime<Utc>,
+    domain_id: DomainId,
+    code: String,
+    url: String,
+    title: Option<String>,
+    can_return: bool,
+}
+
+/// A page of the links that the scope deleted and that are still kept, the latest first.
+pub async fn recently_deleted(store: &LinkStore, scope: &Scope, cursor: Option<&str>) -> Result<DeletedLinkPage> {
+    let after = cursor.map(Cursor::parse).transpose()?;
+    let query = sqlx::query_as::<_, TrashRow>(AssertSqlSafe(format!(
+        "SELECT link_id, keep_until, l.domain_id, l.code, left(l.url, {URL_CHARS_LISTED}) AS url, l.title,
+                {CAN_RETURN} AS can_return
+         FROM (SELECT link_id, keep_until, link, codes FROM link_trash
+               WHERE deleted_by = $1 AND keep_until > now() AND ((keep_until, link_id) < ($2, $3)) IS NOT FALSE
+               ORDER BY keep_until DESC, link_id DESC LIMIT {PAGE_SIZE} + 1) t,
+              jsonb_to_record(t.link) AS l (domain_id integer, code text, url text, title text)
+         ORDER BY keep_until DESC, link_id DESC"
+    )));
+    let query = query.bind(scope.user_id).bind(after.map(Cursor::time).transpose()?).bind(after.map(|last| last.id));
+    let mut rows = store.turns.costly(scope, async { Ok(query.fetch_all(&store.db.pool()).await?) }).await?;
+    let has_more = rows.len() > PAGE_SIZE;
+    rows.truncate(PAGE_SIZE);
+    let next = rows.last().filter(|_| has_more).map(|last| Cursor::at(last.keep_until, last.link_id).to_string());
+    let listed = |row: TrashRow| DeletedLink {
+        id: row.link_id,
+        short_url: store.edge.domains.short_url(row.domain_id, &row.code),
+        url: row.url,
+        title: row.title,
+        kept_until: row.keep_until,
+        can_return: row.can_return,
+    };
+    Ok(DeletedLinkPage { items: rows.into_iter().map(listed).collect(), next })
+}
+
+/// Brings back those of `ids` that the scope deleted, with their statistics, unless their code has a new link by now.
+pub(super) async fn restore(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
+    let txn = store.db.orm().begin().await?;
+    let room = limits::room(&txn, &editor).await?;
+    lock_codes(&txn).await?;
+    let columns = db::columns::<link::Entity>();
+    let insert = insert_from("back, jsonb_populate_record(NULL::links, back.link)");
+    let statement = format!(
+        "WITH back AS (
+            DELETE FROM link_trash t WHERE link_id = ANY ($1) AND deleted_by = $2 AND keep_until > now()
+              AND {CAN_RETURN}
+            RETURNING link, codes
+        ), claimed AS (
+            UPDATE codes c SET link_id = was.link_id, user_id = was.user_id
+            FROM back, jsonb_populate_recordset(NULL::codes, back.codes) was
+            WHERE (c.domain_id, c.folded, c.code) = (was.domain_id, was.folded, was.code)
+        )
+        {insert} RETURNING {columns}"
+    );
+    let statement = sql(&statement, [ids.to_vec().into(), editor.user_id.into()]);
+    let back = link::Entity::find().from_raw_sql(statement).all(&txn).await?;
+    if back.is_empty() {
+        return Err(ErrorCode::NotFound.because(text::cannot_restore()));
+    }
+    limits::must_fit(&editor, room, back.iter().filter(|link| access::is_within(editor.own_links(), link)).count())?;
+    access::audit_others(&txn, &store.edge.domains, editor, Action::RestoreLink, &back).await?;
+    let ids: Vec<_> = back.iter().map(|link| link.id).collect();
+    let change = claim::codes_changed(&txn, &ids).await?;
+    store.feed.commit(txn, &[change]).await?;
+    Ok(ids)
+}
+
+/// The bytes of those of `ids` that the scope may bring back.
+pub(super) async fn measure(db: &Db, scope: &Scope, ids: &[LinkId]) -> Result<usize> {
+    let theirs = trashed_link::Entity::find()
+        .filter(trashed_link::Column::DeletedBy.eq(scope.user_id))
+        .filter(trashed_link::Column::LinkId.is_in(ids.iter().copied()));
+    let sum = theirs.select_only().expr(Expr::cust("coalesce(sum(octet_length(link::text)), 0)::bigint"));
+    Ok(sum.into_tuple::<i64>().one(&db.orm()).await?.unwrap_or(0) as usize)
+}
+
+/// Deletes a batch of the links that expired before this. Says whether there were any. It passes over links that are
+/// locked, so nodes that do it together share the work.
+pub async fn erase_expired(store: &LinkStore, before: DateTime<Utc>) -> Result<bool> {
+    let expired =
+        format!("id = ANY (ARRAY(SELECT id FROM links WHERE expires_at < $1 LIMIT {BATCH} FOR UPDATE SKIP LOCKED))");
+    erase_some(store, Expr::cust_with_values(expired, [before])).await
+}
+
+/// A batch of the links whose time in the trash is over.
+pub async fn trashed_too_long(db: &Db) -> Result<Vec<LinkId>> {
+    let due = trashed_link::Entity::find().filter(Expr::cust("keep_until <= now()")).limit(BATCH as u64);
+    Ok(due.select_only().column(trashed_link::Column::LinkId).into_tuple().all(&db.orm()).await?)
+}
+
+/// Erases links from the trash, with their history.
+pub async fn forget_trashed(db: &Db, ids: &[LinkId]) -> Result<()> {
+    let erase = "WITH erased AS (DELETE FROM link_trash WHERE link_id = ANY ($1) RETURNING link_id)
+        DELETE FROM link_history WHERE link_id = ANY (ARRAY(SELECT link_id FROM erased))";
+    sqlx::query(erase).bind(ids).execute(&db.pool()).await?;
+    Ok(())
+}

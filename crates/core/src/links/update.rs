@@ -1,0 +1,76 @@
+//! Changing one link.
+
+use duan_model::code::Alias;
+use duan_model::link::{Link, LinkInput, Patch};
+use duan_model::text::links as text;
+use duan_model::{ErrorCode, LinkId, Result};
+use sea_orm::{ActiveModelTrait, DatabaseTransaction, IntoActiveModel, Iterable, ModelTrait, TransactionTrait};
+
+use super::claim::{self, claim_alias, claim_any, has_alias};
+use super::limits::Allowance;
+use super::{LinkStore, access, derive_columns, fields, history, row};
+use crate::audit::Action;
+use crate::config::Config;
+use crate::db::entities::link;
+use crate::scope::Scope;
+
+pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInput) -> Result<Link> {
+    let editor = scope.editor()?;
+    let password_hash = fields::password_hash(store, scope, &input.password).await?;
+    let txn = store.db.orm().begin().await?;
+    let before = access::lock(&txn, editor, &[id]).await?.remove(0);
+    let mut link = before.clone();
+    fields::apply(store, scope, &mut link, &input)?;
+    link.password_hash = password_hash.unwrap_or(link.password_hash);
+    // Otherwise whoever had a link blocked could point it at their next host, and the mail they sent would work again.
+    if !scope.is_admin() && row::is_blocked(&store.edge.policy, &before) && row::urls(&link) != row::urls(&before) {
+        return Err(ErrorCode::BlockedDestination.because(text::blocked_link()).at("url"));
+    }
+    recode(&store.config, &txn, &before, &mut link, &input.alias).await?;
+    if (link.domain_id, &link.code) != (before.domain_id, &before.code) {
+        store.allowances.spend(scope, Allowance::Renames, 1)?;
+    }
+    if link == before {
+        txn.rollback().await?;
+    } else {
+        store.allowances.spend_on_edits(scope, 1, row::size(&before) + row::size(&link))?;
+        derive_columns(&mut link);
+        history::record(&store.edge, &txn, editor, &before, &link).await?;
+        access::audit_others(&txn, &store.edge.domains, editor, Action::EditLink, std::slice::from_ref(&link)).await?;
+        changed_columns(&before, link).update(&txn).await?;
+        let change = claim::codes_changed(&txn, &[id]).await?;
+        store.feed.commit(txn, &[change]).await?;
+    }
+    access::get(store, scope, id).await
+}
+
+/// PostgreSQL stores a long value anew whenever its column is set, even to the same.
+fn changed_columns(before: &link::Model, after: link::Model) -> link::ActiveModel {
+    let changed: Vec<_> = link::Column::iter()
+        .filter(|&column| ModelTrait::get(before, column) != ModelTrait::get(&after, column))
+        .collect();
+    let mut row = after.into_active_model();
+    for column in changed {
+        row.reset(column);
+    }
+    row
+}
+
+/// Claims the code that a new alias or a new domain calls for. The old code stays the link's, and goes on answering.
+async fn recode(
+    config: &Config,
+    txn: &DatabaseTransaction,
+    before: &link::Model,
+    link: &mut link::Model,
+    alias: &Patch<String>,
+) -> Result<()> {
+    let moved = link.domain_id != before.domain_id;
+    match alias {
+        Some(Some(typed)) if typed.trim() != before.code => claim_alias(txn, link, Alias::parse(typed)?.as_str()).await,
+        Some(None) if has_alias(txn, before).await? => claim_any(config, txn, link).await,
+        _ if moved && !claim::claim(txn, link, &before.code, has_alias(txn, before).await?).await? => {
+            Err(claim::taken(&before.code))
+        }
+        _ => Ok(()),
+    }
+}

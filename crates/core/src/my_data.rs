@@ -1,0 +1,33 @@
+//! A copy of what duan holds about an account, for its owner.
+
+use bytes::Bytes;
+use duan_model::Result;
+use futures::stream::BoxStream;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
+use serde_json::json;
+
+use crate::accounts::{self, two_step};
+use crate::db::entities::identity;
+use crate::export;
+use crate::links::LinkStore;
+use crate::scope::Scope;
+
+/// The JSON export with `account` and `api_keys` in front of its `links`, so that it can be imported as it is.
+pub async fn my_data(store: &LinkStore, scope: &Scope) -> Result<BoxStream<'static, Result<Bytes>>> {
+    let db = store.db.orm();
+    let user = accounts::get_user(&db, scope.user_id).await?;
+    let identities = identity::Entity::find().filter(identity::Column::UserId.eq(scope.user_id)).all(&db).await?;
+    let account = json!({
+        "email": user.email,
+        "is_admin": user.is_admin,
+        "time_zone": user.time_zone,
+        "created_at": user.created_at,
+        "rate_limit": user.rate_limit,
+        "link_quota": user.link_quota,
+        "has_password": user.password_hash.is_some(),
+        "two_step": two_step::active(&store.db, scope.user_id).await?.is_some(),
+        "identities": identities.iter().map(|row| json!({"issuer": row.issuer, "subject": row.subject})).collect::<Vec<_>>(),
+    });
+    let members = [("account", account), ("api_keys", json!(accounts::keys(&store.db, scope).await?))];
+    Ok(export::export_json(store, scope, &members))
+}

@@ -1,0 +1,130 @@
+//! Moves clicks from the journal into the database, exactly once.
+//!
+//! A file's position is stored in the transaction that stores its clicks, and only if it still is what it was when they
+//! were read. So a crash, a commit whose answer was lost, or a copy of the file on another node cannot count one twice.
+
+use std::collections::HashMap;
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use duan_edge::journal::format::{self, HEADER_BYTES};
+use duan_edge::journal::{Journal, Segment, Segments};
+use duan_model::postgres::internal;
+use duan_model::{Error, Result};
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
+use sqlx::Executor;
+use tokio::task::spawn_blocking;
+use uuid::Uuid;
+
+use super::storage::Tally;
+use crate::db::Db;
+use crate::db::entities::journal_position;
+
+/// After a long outage the backlog is flushed a part at a time, to bound memory and the transaction.
+const MOST_SEGMENTS: usize = 8;
+const SHORTEST_RECORD_BYTES: usize = 23;
+
+/// How far one file's position moves.
+struct Advance {
+    file: Uuid,
+    from: i64,
+    to: i64,
+}
+
+/// What one reading of some files gave.
+struct NewClicks {
+    tally: Tally,
+    advances: Vec<Advance>,
+    /// The files that could not be read this time.
+    unread: Vec<Uuid>,
+}
+
+/// Flushes all that the journal holds now. A file that cannot be read holds up no other, and stays for the next flush.
+pub async fn flush(db: &Db, journal: &Arc<Journal>) -> Result<()> {
+    let Segments { closed, open } = journal.segments();
+    let open_id = open.as_ref().map(|segment| segment.id);
+    let segments: Vec<_> = closed.into_iter().chain(open).collect();
+    let mut unread = Vec::new();
+    for part in segments.chunks(MOST_SEGMENTS) {
+        unread.extend(flush_part(db, journal, part.to_vec()).await?);
+        for segment in part.iter().filter(|segment| Some(segment.id) != open_id && !unread.contains(&segment.id)) {
+            if let Err(cause) = journal.remove(segment) {
+                tracing::warn!(file = %segment.path.display(), %cause, "a flushed journal file could not be removed");
+            }
+        }
+    }
+    if unread.is_empty() { Ok(()) } else { Err(Error::unavailable()) }
+}
+
+/// Gives the files that could not be read.
+async fn flush_part(db: &Db, journal: &Arc<Journal>, segments: Vec<Segment>) -> Result<Vec<Uuid>> {
+    let ids: Vec<Uuid> = segments.iter().map(|segment| segment.id).collect();
+    let stored =
+        journal_position::Entity::find().filter(journal_position::Column::File.is_in(ids)).all(&db.orm()).await?;
+    let positions: HashMap<Uuid, i64> = stored.into_iter().map(|row| (row.file, row.position)).collect();
+    let journal = journal.clone();
+    let NewClicks { tally, advances, unread } =
+        spawn_blocking(move || read(&journal, &segments, &positions)).await.map_err(internal)?;
+    if advances.is_empty() {
+        return Ok(unread);
+    }
+
+    let mut txn = db.pool().begin().await?;
+    // The files are deleted after this commit, so it must be durable whatever the server's default.
+    txn.execute("SET LOCAL synchronous_commit = on; SET LOCAL idle_in_transaction_session_timeout = '10s'").await?;
+    // Other nodes' flushes hold the same lock, each for as long as its clicks take.
+    txn.execute("SET LOCAL lock_timeout = '60s'").await?;
+    for Advance { file, from, to } in advances {
+        let moved = sqlx::query(
+            "INSERT INTO journal_positions AS stored (file, position) VALUES ($1, $3)
+             ON CONFLICT (file) DO UPDATE SET position = $3 WHERE stored.position = $2",
+        );
+        if moved.bind(file).bind(from).bind(to).execute(&mut *txn).await?.rows_affected() == 0 {
+            tracing::info!(%file, "these clicks were counted meanwhile; reading the journal again");
+            return Err(Error::unavailable());
+        }
+    }
+    tally.store(&mut txn).await?;
+    txn.commit().await?;
+    Ok(unread)
+}
+
+fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>) -> NewClicks {
+    let position = |segment: &Segment| positions.get(&segment.id).copied().unwrap_or(HEADER_BYTES as i64);
+    let bytes: u64 = segments.iter().map(|segment| segment.end.saturating_sub(position(segment) as u64)).sum();
+    let (mut tally, mut advances) = (Tally::with_capacity(bytes as usize / SHORTEST_RECORD_BYTES), Vec::new());
+    let mut unread = Vec::new();
+    for segment in segments {
+        let file = segment.path.display();
+        let from = position(segment);
+        if from as u64 > segment.end {
+            tracing::warn!(%file, "a journal file is shorter than what has been counted of it; nothing in it is new");
+        }
+        let bytes = match segment.read_from(from as u64) {
+            Ok(bytes) => bytes,
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+            Err(cause) => {
+                journal.complain(segment, &cause);
+                journal.mishaps.read_failures.fetch_add(1, Relaxed);
+                unread.push(segment.id);
+                continue;
+            }
+        };
+        let missing = segment.end.saturating_sub(from as u64) - bytes.len() as u64;
+        if missing > 0 {
+            tracing::error!(%file, bytes = missing, "a journal file was deleted or cut short; those clicks are lost");
+            journal.mishaps.damaged_bytes.fetch_add(missing, Relaxed);
+            journal.abandon(segment);
+        }
+        let scan = format::scan(&bytes, |click| tally.add(&click));
+        if scan.damaged_bytes > 0 {
+            tracing::error!(%file, bytes = scan.damaged_bytes, "a journal file is damaged; clicks in that part are lost");
+            journal.mishaps.damaged_bytes.fetch_add(scan.damaged_bytes as u64, Relaxed);
+        }
+        if scan.end > 0 {
+            advances.push(Advance { file: segment.id, from, to: from + scan.end as i64 });
+        }
+    }
+    NewClicks { tally, advances, unread }
+}

@@ -1,0 +1,177 @@
+//! Clicks gathered in memory, and the one step that adds them to the stored figures.
+//!
+//! Under load this shares a core with the redirects, so it costs the database one HOT update for each link. All the
+//! detail goes into a few appended rows, which are settled later.
+
+use std::collections::BTreeMap;
+
+use duan_edge::journal::Click;
+use duan_edge::visitor::Agent;
+use duan_model::postgres::internal;
+use duan_model::{LinkId, Result, WorkspaceId};
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
+use sqlx::PgConnection;
+use tokio::task::spawn_blocking;
+
+use super::batches::Batches;
+use super::counts::{Counts, Dimension};
+use super::windows::Windows;
+use super::{RANK_SLACK, Subject};
+
+/// A flush of more links than this puts off keeping their ranks exact.
+const BULK: usize = 1000;
+/// Bounds the copies that a statement makes of its arguments and its answer.
+const LINKS_AT_ONCE: usize = 20_000;
+
+#[derive(Default)]
+pub struct Tally {
+    clicked: Vec<CompactClick>,
+    referrers: HashMap<Vec<u8>, u32, RandomState>,
+}
+
+/// A click in 24 bytes: pushing these and sorting them once is cheaper than finding each one's link in a table.
+struct CompactClick {
+    link: LinkId,
+    quarter: i32,
+    referrer: u32,
+    agent: Agent,
+    country: [u8; 2],
+    target: Option<u8>,
+}
+
+/// What to add to `link_totals`, by column.
+#[derive(Default)]
+struct Increments {
+    links: Vec<LinkId>,
+    /// Clicks, robots, and the clicks within each sliding window.
+    sums: [Vec<i64>; 5],
+}
+
+impl Tally {
+    pub fn with_capacity(clicks: usize) -> Self {
+        Self { clicked: Vec::with_capacity(clicks), ..Self::default() }
+    }
+
+    pub fn add(&mut self, click: &Click) {
+        let (visitor, next) = (&click.visitor, self.referrers.len() as u32);
+        self.clicked.push(CompactClick {
+            link: click.link_id,
+            quarter: super::quarter(click.at.into()),
+            referrer: *self.referrers.entry_ref(visitor.referrer.as_bytes()).or_insert_with(|| next),
+            agent: Agent { bot: visitor.bot, ..visitor.agent },
+            country: visitor.country,
+            target: click.target,
+        });
+    }
+
+    /// Adds the tally to the stored figures, inside the flush's transaction. Clicks on a forgotten link are dropped.
+    pub async fn store(mut self, txn: &mut PgConnection) -> Result<()> {
+        if self.clicked.is_empty() {
+            return Ok(());
+        }
+        super::lock(txn).await?;
+        let windows = Windows::read(txn).await?;
+        let (totals, tally) = spawn_blocking(move || (self.totals(windows), self)).await.map_err(internal)?;
+        let bulk = totals.links.len() > BULK;
+        let owners = totals.store(txn, bulk).await?;
+        let batches = spawn_blocking(move || tally.detail(owners)).await.map_err(internal)?;
+        batches.store(txn, bulk).await
+    }
+
+    fn totals(&mut self, windows: Windows) -> Increments {
+        // A node whose clock is ahead stamps clicks that no report would show, and that no ranking would forget.
+        for click in &mut self.clicked {
+            click.quarter = click.quarter.min(windows.now);
+        }
+        self.clicked.sort_unstable_by_key(|click| (click.link, click.quarter));
+        let mut totals = Increments::default();
+        for clicked in self.clicked.chunk_by(|a, b| a.link == b.link) {
+            let since = |edge| clicked.iter().filter(|click| !click.agent.bot && click.quarter >= edge).count() as i64;
+            let (clicks, [day, week, month]) = (since(i32::MIN), windows.since.map(since));
+            totals.links.push(clicked[0].link);
+            for (column, sum) in totals.sums.iter_mut().zip([clicks, clicked.len() as i64 - clicks, day, week, month]) {
+                column.push(sum);
+            }
+        }
+        totals
+    }
+
+    /// The entries of each link, and their sums for each owner and for the site.
+    fn detail(self, mut owners: Vec<(LinkId, Option<WorkspaceId>)>) -> Batches {
+        owners.sort_unstable();
+        let mut names = vec![""; self.referrers.len()];
+        for (name, &number) in &self.referrers {
+            names[number as usize] = str::from_utf8(name).unwrap_or_default();
+        }
+        let mut batches = Batches::default();
+        let mut by_owner: HashMap<_, Counts, RandomState> = HashMap::default();
+        for clicked in self.clicked.chunk_by(|a, b| (a.link, a.quarter) == (b.link, b.quarter)) {
+            let (link, quarter) = (clicked[0].link, clicked[0].quarter);
+            let Ok(known) = owners.binary_search_by_key(&link, |owned| owned.0) else { continue };
+            let mut counts = Counts::default();
+            for click in clicked {
+                click.count_in(&mut counts, names[click.referrer as usize]);
+            }
+            counts.limit_referrers(super::REFERRERS);
+            batches.push(Subject::link(link), quarter, &counts);
+            if let Some(owner) = owners[known].1 {
+                by_owner.entry((owner, quarter)).or_default().add(&counts, 1);
+            }
+        }
+        let mut site = BTreeMap::<_, Counts>::new();
+        for ((owner, quarter), counts) in by_owner {
+            batches.push(Subject::workspace(owner), quarter, &counts);
+            site.entry(quarter).or_default().add(&counts, 1);
+        }
+        for (quarter, counts) in site {
+            batches.push(Subject::SITE, quarter, &counts);
+        }
+        batches
+    }
+}
+
+impl CompactClick {
+    fn count_in(&self, counts: &mut Counts, referrer: &str) {
+        if self.agent.bot {
+            counts.bots += 1;
+            return;
+        }
+        counts.clicks += 1;
+        counts.count_referrer(referrer, 1);
+        counts.count(Dimension::Device, self.agent.device.into());
+        counts.count(Dimension::Browser, self.agent.browser.into());
+        counts.count(Dimension::System, self.agent.system.into());
+        counts.count(Dimension::Country, u16::from_be_bytes(self.country));
+        if let Some(target) = self.target {
+            counts.count(Dimension::Target, target.into());
+        }
+    }
+}
+
+impl Increments {
+    /// Gives the links that have totals, and the workspace for which each is counted.
+    async fn store(self, txn: &mut PgConnection, bulk: bool) -> Result<Vec<(LinkId, Option<WorkspaceId>)>> {
+        const UPDATE: &str = "WITH updated AS (
+                 UPDATE link_totals t SET
+                     clicks = t.clicks + a.clicks, ranked_clicks = rank_for(ranked_clicks, t.clicks + a.clicks, $1),
+                     day = t.day + a.day, ranked_day = rank_for(ranked_day, t.day + a.day, $1),
+                     week = t.week + a.week, ranked_week = rank_for(ranked_week, t.week + a.week, $1),
+                     month = t.month + a.month, ranked_month = rank_for(ranked_month, t.month + a.month, $1),
+                     bots = t.bots + a.bots
+                 FROM (SELECT unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::bigint[]),
+                              unnest($6::bigint[]), unnest($7::bigint[])) AS a (link_id, clicks, bots, day, week, month)
+                 WHERE t.link_id = a.link_id
+                 RETURNING t.link_id, t.counted_for)
+             SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated";
+        let mut owners = Vec::with_capacity(self.links.len());
+        for (part, links) in self.links.chunks(LINKS_AT_ONCE).enumerate() {
+            let query = sqlx::query_as(UPDATE).bind(bulk.then_some(RANK_SLACK)).bind(links);
+            let query =
+                self.sums.iter().fold(query, |query, sums| query.bind(&sums[part * LINKS_AT_ONCE..][..links.len()]));
+            let (links, workspaces): (Vec<LinkId>, Vec<Option<WorkspaceId>>) = query.fetch_one(&mut *txn).await?;
+            owners.extend(links.into_iter().zip(workspaces));
+        }
+        Ok(owners)
+    }
+}

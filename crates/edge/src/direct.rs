@@ -1,0 +1,98 @@
+//! The short way for the common request: a plain `GET` of an active link in memory, answered straight from the bytes
+//! that came. Anything else is left, unread and uncounted, for hyper.
+
+use std::mem::MaybeUninit;
+use std::net::IpAddr;
+
+use chrono::DateTime;
+use ipnet::IpNet;
+
+use crate::journal::Journal;
+use crate::path::is_routed;
+use crate::visitor::Classifier;
+use crate::{CachedLink, Decision, Edge, Redirect, Visit, decide};
+
+const MOST_HEADERS: usize = 48;
+
+/// One connection's redirects.
+pub struct Direct<'a> {
+    edge: &'a Edge,
+    classifier: &'a Classifier,
+    journal: &'a Journal,
+    trusted_proxies: &'a [IpNet],
+    peer: IpAddr,
+    /// All that follows the destination in a response.
+    tail: String,
+    /// The second that the `Date` in `tail` is of.
+    tail_at: u32,
+}
+
+impl<'a> Direct<'a> {
+    pub fn new(
+        edge: &'a Edge,
+        classifier: &'a Classifier,
+        journal: &'a Journal,
+        trusted_proxies: &'a [IpNet],
+        peer: IpAddr,
+    ) -> Self {
+        Self { edge, classifier, journal, trusted_proxies, peer, tail: String::new(), tail_at: 0 }
+    }
+
+    /// Answers the request at the start of `input` into `output`, if it is a common one, and gives its length.
+    pub fn answer(&mut self, input: &[u8], output: &mut Vec<u8>) -> Option<usize> {
+        let mut headers = [const { MaybeUninit::uninit() }; MOST_HEADERS];
+        let mut request = httparse::Request::new(&mut []);
+        let httparse::Status::Complete(length) = request.parse_with_uninit_headers(input, &mut headers).ok()? else {
+            return None;
+        };
+        let target = request.path.filter(|target| !target.contains('#'))?;
+        let (path, query) = target.split_once('?').unwrap_or((target, ""));
+        let is_plain_get = request.method == Some("GET") && request.version == Some(1);
+        if !is_plain_get || is_routed(path) || request.headers.iter().any(changes_framing) {
+            return None;
+        }
+        let headers = request.headers.iter().map(|header| (header.name, header.value));
+        let visit = Visit::new(&self.edge.domains, self.trusted_proxies, self.peer, false, (path, query), headers);
+        if visit.hosts != 1 {
+            return None;
+        }
+        let is_redirected =
+            self.edge.memory.find(visit.domain_id, &visit.code, |link| self.redirect(link, &visit, output))?;
+        if !is_redirected {
+            return None;
+        }
+        output.extend_from_slice(self.tail(visit.at).as_bytes());
+        Some(length)
+    }
+
+    /// Records the click and writes the answer up to its destination, if a redirect is all that the visitor gets.
+    fn redirect(&self, link: &CachedLink, visit: &Visit<'_>, output: &mut Vec<u8>) -> bool {
+        let visitor = self.classifier.classify(visit.headers, visit.address, visit.is_from_qr());
+        let decision = decide(self.edge, Some(link), visit, &visitor, |total| rand::random_range(0..total));
+        let Decision::Redirect(Redirect { url, click }) = decision else { return false };
+        if let Some(click) = &click {
+            self.journal.append(click);
+        }
+        output.extend_from_slice(b"HTTP/1.1 302 Found\r\nlocation: ");
+        output.extend_from_slice(url.as_bytes());
+        true
+    }
+
+    fn tail(&mut self, now: u32) -> &str {
+        if self.tail_at != now {
+            let date = DateTime::from_timestamp(now.into(), 0).unwrap_or_default().format("%a, %d %b %Y %T GMT");
+            self.tail = format!("\r\ncache-control: no-store\r\ncontent-length: 0\r\ndate: {date}\r\n\r\n");
+            self.tail_at = now;
+        }
+        &self.tail
+    }
+}
+
+/// Whether a header means that a body follows or that the connection is not simply kept. Only hyper deals with those,
+/// so the two can never disagree on where a request ends.
+fn changes_framing(header: &httparse::Header<'_>) -> bool {
+    let is = |name: &str| header.name.eq_ignore_ascii_case(name);
+    is("content-length")
+        || is("transfer-encoding")
+        || (is("connection") && !header.value.eq_ignore_ascii_case(b"keep-alive"))
+}

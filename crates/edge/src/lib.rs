@@ -1,0 +1,27 @@
+//! All that a redirect needs, and no database: links in memory, blocks, domains, the visitor, the journal of clicks,
+//! and [`decide`], which says what a visitor gets.
+
+pub mod client;
+mod decide;
+mod direct;
+mod domains;
+pub mod journal;
+mod language;
+mod link;
+mod memory;
+pub mod path;
+mod policy;
+mod replica;
+mod route;
+pub mod spelling;
+mod visit;
+pub mod visitor;
+
+pub use decide::{Conditions, DeadEnd, Decision, Redirect, decide, ended};
+pub use direct::Direct;
+pub use domains::Domains;
+pub use link::{CachedLink, CodeGroup, CodeKey, Options};
+pub use memory::{Memory, WhenFull};
+pub use policy::{Blocks, Policy};
+pub use replica::Edge;
+pub use visit::{Visit, Wish};

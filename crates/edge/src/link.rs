@@ -1,0 +1,176 @@
+//! One code and what a redirect needs of its link, in as few bytes as is practical.
+
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, LazyLock};
+
+use chrono::{DateTime, Utc};
+use duan_model::link::{Rule, SplitTarget, Standing, Status};
+use duan_model::{DomainId, LinkId, UserId};
+use serde::Deserialize;
+
+use crate::Policy;
+
+/// A domain and a folded code: the name of all the codes there that fold alike.
+pub type CodeKey = (DomainId, String);
+
+#[derive(Clone, Debug)]
+pub struct CachedLink {
+    /// The code, then the URL: one allocation, and one cache miss.
+    text: Box<str>,
+    code_len: u16,
+    pub domain_id: DomainId,
+    /// 0 for a code whose link was deleted.
+    pub link_id: LinkId,
+    pub owner_id: UserId,
+    /// Unix seconds; `u32::MAX` for never.
+    pub expires_at: u32,
+    pub any_case: bool,
+    pub disabled: bool,
+    pub options: Option<Arc<Options>>,
+    block_memo: BlockMemo,
+}
+
+/// What few links have, so that the others pay nothing for it. Fields are read from the columns of the same name.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    pub starts_at: Option<DateTime<Utc>>,
+    pub max_clicks: Option<i64>,
+    /// As of the last change. The database has the last word on whether a click is left.
+    pub clicks_used: i64,
+    pub password_hash: Option<String>,
+    pub forward_query: bool,
+    pub fallback_url: Option<String>,
+    pub rules: Vec<Rule>,
+    pub split: Vec<SplitTarget>,
+    /// What marks the clicks of each target, once the targets have been changed. Until then its place does.
+    pub target_numbers: Vec<u8>,
+    /// Roughly what all this takes in memory.
+    #[serde(skip)]
+    pub bytes: usize,
+}
+
+/// The policy's last answer (lowest bit) and one more than its generation then. It makes a block list of any length
+/// cost a redirect one comparison.
+#[derive(Debug, Default)]
+struct BlockMemo(AtomicU32);
+
+impl Clone for BlockMemo {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
+
+impl CachedLink {
+    /// A plain link that matches exactly and never expires.
+    pub fn new(domain_id: DomainId, code: &str, link_id: LinkId, url: &str) -> Self {
+        Self {
+            text: [code, url].concat().into(),
+            code_len: code.len() as u16,
+            domain_id,
+            link_id,
+            owner_id: UserId(0),
+            expires_at: u32::MAX,
+            any_case: false,
+            disabled: false,
+            options: None,
+            block_memo: BlockMemo::default(),
+        }
+    }
+
+    pub fn code(&self) -> &str {
+        &self.text[..self.code_len.into()]
+    }
+
+    pub fn url(&self) -> &str {
+        &self.text[self.code_len.into()..]
+    }
+
+    /// Every address that the link can lead to.
+    pub fn urls(&self) -> impl Iterator<Item = &str> {
+        let Options { fallback_url, rules, split, .. } = self.options();
+        let others =
+            fallback_url.iter().chain(rules.iter().map(|rule| &rule.url)).chain(split.iter().map(|to| &to.url));
+        others.map(String::as_str).chain([self.url()])
+    }
+
+    /// Where the visitors of an active link can end up. A split takes the place of the link's own URL.
+    pub fn targets(&self) -> impl Iterator<Item = &str> {
+        let Options { rules, split, .. } = self.options();
+        let routed = rules.iter().map(|rule| rule.url.as_str()).chain(split.iter().map(|to| to.url.as_str()));
+        split.is_empty().then(|| self.url()).into_iter().chain(routed)
+    }
+
+    pub fn options(&self) -> &Options {
+        static NONE: LazyLock<Options> = LazyLock::new(Options::default);
+        self.options.as_deref().unwrap_or_else(|| &NONE)
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.link_id == LinkId(0)
+    }
+
+    /// Whether a visitor must do something first: give a password, or take one of a limited number of clicks.
+    pub fn is_guarded(&self) -> bool {
+        self.options().max_clicks.is_some() || self.options().password_hash.is_some()
+    }
+
+    /// A deleted link counts as disabled.
+    pub fn status(&self, policy: &Policy, now: u32) -> Status {
+        let options = self.options();
+        let standing = Standing {
+            blocked: !self.is_deleted() && self.is_stopped(policy),
+            disabled: self.disabled || self.is_deleted(),
+            used_up: options.max_clicks.is_some_and(|most| options.clicks_used >= most),
+            starts_at: options.starts_at.map(|start| start.timestamp()),
+            expires_at: Some(self.expires_at.into()),
+        };
+        standing.status(now.into())
+    }
+
+    fn is_stopped(&self, policy: &Policy) -> bool {
+        let current = policy.generation().wrapping_add(1) << 1;
+        let remembered = self.block_memo.0.load(Relaxed);
+        if remembered & !1 == current {
+            return remembered & 1 == 1;
+        }
+        let stopped = policy.stops(self.link_id, self.owner_id, self.urls());
+        self.block_memo.0.store(current | u32::from(stopped), Relaxed);
+        stopped
+    }
+}
+
+/// All the codes of one domain that fold alike, oldest first. Nearly always there is one.
+#[derive(Clone, Debug)]
+pub enum CodeGroup {
+    One(CachedLink),
+    Many(Box<[CachedLink]>),
+}
+
+impl CodeGroup {
+    pub fn links(&self) -> &[CachedLink] {
+        match self {
+            Self::One(link) => std::slice::from_ref(link),
+            Self::Many(links) => links,
+        }
+    }
+
+    /// The entry that answers `code`: an exact match, or else the oldest live one that answers in any case.
+    pub fn pick(&self, code: &str) -> Option<&CachedLink> {
+        let links = self.links();
+        let loose = || links.iter().filter(|link| link.any_case).min_by_key(|link| link.is_deleted());
+        links.iter().find(|link| link.code() == code).or_else(loose)
+    }
+
+    /// What the group holds outside itself, with the allocator's rounding.
+    pub fn heap_bytes(&self) -> usize {
+        self.links().iter().map(|link| link.text.len() * 9 / 8 + link.options().bytes).sum()
+    }
+}
+
+impl From<Vec<CachedLink>> for CodeGroup {
+    fn from(links: Vec<CachedLink>) -> Self {
+        <[CachedLink; 1]>::try_from(links).map_or_else(|many| Self::Many(many.into()), |[one]| Self::One(one))
+    }
+}

@@ -1,0 +1,60 @@
+//! What is kept of a visitor.
+
+mod agent;
+mod classifier;
+mod referrer;
+mod robots;
+
+use duan_model::link::RuleDevice;
+
+pub use agent::{Agent, BROWSERS, DEVICES, SYSTEMS};
+pub use classifier::{Classifier, Headers};
+pub use referrer::Referrer;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Visitor {
+    pub bot: bool,
+    pub agent: Agent,
+    /// An ISO code, or zeros where it is unknown.
+    pub country: [u8; 2],
+    pub referrer: Referrer,
+}
+
+impl Visitor {
+    /// The most that `encode` writes.
+    pub const MAX_BYTES: usize = 5 + Referrer::MAX_BYTES;
+
+    /// Writes the visitor for the journal, compactly and in a form that later versions must go on reading.
+    pub fn encode(&self, out: &mut [u8; Self::MAX_BYTES]) -> usize {
+        let referrer = self.referrer.as_bytes();
+        out[..3].copy_from_slice(&Agent { bot: self.bot, ..self.agent }.to_bytes());
+        out[3..5].copy_from_slice(&self.country);
+        out[5..5 + referrer.len()].copy_from_slice(referrer);
+        5 + referrer.len()
+    }
+
+    /// Reads exactly what `encode` wrote.
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        let (agent, rest) = bytes.split_first_chunk()?;
+        let (country, referrer) = rest.split_first_chunk()?;
+        let agent = Agent::from_bytes(*agent);
+        Some(Self { bot: agent.bot, agent, country: *country, referrer: Referrer::named(referrer)? })
+    }
+
+    /// For routing rules. A tablet is `mobile` too.
+    pub fn uses(&self, device: RuleDevice) -> bool {
+        let system = SYSTEMS.get(usize::from(self.agent.system));
+        let kind = DEVICES.get(usize::from(self.agent.device));
+        match device {
+            RuleDevice::Ios => system == Some(&"iOS"),
+            RuleDevice::Android => system == Some(&"Android"),
+            RuleDevice::Mobile => matches!(kind, Some(&("mobile" | "tablet"))),
+            RuleDevice::Desktop => kind == Some(&"desktop"),
+        }
+    }
+
+    /// For routing rules: the ISO code, in capitals.
+    pub fn country(&self) -> Option<&str> {
+        str::from_utf8(&self.country).ok().filter(|_| self.country != [0, 0])
+    }
+}

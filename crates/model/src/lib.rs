@@ -1,0 +1,32 @@
+//! duan's plain types and rules, its errors and its messages. Compiled for the server and the browser.
+//!
+//! Rust lets only this crate implement other crates' traits for its types. The two features add those impls.
+
+pub mod account;
+pub mod code;
+pub mod destination;
+mod email;
+mod error;
+mod id;
+pub mod import;
+pub mod job;
+pub mod link;
+pub mod link_form;
+pub mod moderation;
+pub mod page;
+pub mod post;
+#[cfg(feature = "postgres")]
+pub mod postgres;
+#[cfg(feature = "server-fn")]
+mod server_fn;
+pub mod stats;
+pub mod tag_list;
+pub mod text;
+pub mod utm;
+
+pub use email::Email;
+pub use error::{Error, ErrorCode, Result};
+pub use id::{
+    BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, ReportId, RevisionId, UploadId, UserId, WorkspaceId,
+};
+pub use text::{Lang, Text};

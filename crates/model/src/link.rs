@@ -1,0 +1,396 @@
+//! A link as its owner sees it, and what can be asked of one.
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Deserializer, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::text::link_pages as text;
+use crate::utm::UtmField;
+use crate::{DomainId, LinkId, RevisionId, Text, UserId};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Link {
+    #[schema(value_type = i64)]
+    pub id: LinkId,
+    pub code: String,
+    pub short_url: String,
+    pub url: String,
+    pub status: Status,
+    pub clicks: i64,
+    pub expires_at: Option<DateTime<Utc>>,
+    pub created_at: DateTime<Utc>,
+    pub has_password: bool,
+    pub title: Option<String>,
+    pub tags: Vec<String>,
+    pub disabled: bool,
+    pub starts_at: Option<DateTime<Utc>>,
+    pub max_clicks: Option<i64>,
+    pub forward_query: bool,
+    pub fallback_url: Option<String>,
+    /// Null for the default domain.
+    pub domain: Option<String>,
+    pub rules: Vec<Rule>,
+    pub split: Vec<SplitTarget>,
+}
+
+impl Link {
+    /// Where visitors go while the link is active. A split takes the place of its own URL.
+    pub fn destinations(&self) -> impl Iterator<Item = &str> {
+        let own = self.split.is_empty().then_some(&self.url);
+        let routed = self.split.iter().map(|target| &target.url).chain(self.rules.iter().map(|rule| &rule.url));
+        own.into_iter().chain(routed).map(String::as_str)
+    }
+
+    /// Whom its split and its rules leave for its own URL.
+    pub fn audience_of_url(&self) -> Audience {
+        let takes_all = |device| {
+            let any_such = Condition { device: Some(device), ..Condition::default() };
+            self.rules.iter().any(|rule| rule.when == any_such)
+        };
+        let routes = self.split.iter().map(|target| &target.url).chain(self.rules.iter().map(|rule| &rule.url));
+        if routes.chain(&self.fallback_url).any(|url| *url == self.url) {
+            Audience::Visitors
+        } else if !self.split.is_empty() {
+            Audience::Nobody
+        } else if takes_all(RuleDevice::Mobile) && takes_all(RuleDevice::Desktop) {
+            Audience::UnknownDevices
+        } else {
+            Audience::Visitors
+        }
+    }
+}
+
+/// Who gets to a link's own URL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Audience {
+    /// Some or all of them.
+    Visitors,
+    /// Only those who are neither on a phone, a tablet nor a computer, as far as can be told.
+    UnknownDevices,
+    Nobody,
+}
+
+impl Audience {
+    /// The warning for someone who has just changed the URL, if there is cause for one.
+    pub fn once_saved(self) -> Option<Text> {
+        match self {
+            Self::Visitors => None,
+            Self::UnknownDevices => Some(text::saved_for_unknown_devices()),
+            Self::Nobody => Some(text::saved_but_unused()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    #[default]
+    Active,
+    Scheduled,
+    /// Past its expiry, or out of clicks.
+    Expired,
+    Disabled,
+    Blocked,
+}
+
+/// What decides a link's status. Times are Unix seconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing {
+    pub blocked: bool,
+    pub disabled: bool,
+    pub used_up: bool,
+    pub starts_at: Option<i64>,
+    pub expires_at: Option<i64>,
+}
+
+impl Standing {
+    pub fn status(self, now: i64) -> Status {
+        if self.blocked {
+            Status::Blocked
+        } else if self.disabled {
+            Status::Disabled
+        } else if self.used_up || self.expires_at.is_some_and(|end| end <= now) {
+            Status::Expired
+        } else if self.starts_at.is_some_and(|start| now < start) {
+            Status::Scheduled
+        } else {
+            Status::Active
+        }
+    }
+}
+
+/// Sends the visitors for whom all of `when` holds to `url`. The first matching rule wins.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub when: Condition,
+    pub url: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Condition {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub device: Option<RuleDevice>,
+    /// An ISO 3166 code, such as `GB`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub country: Option<String>,
+    /// A prefix of the visitor's first language, such as `zh`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum RuleDevice {
+    Ios,
+    Android,
+    Mobile,
+    Desktop,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SplitTarget {
+    pub url: String,
+    pub weight: u32,
+}
+
+/// A field of a request: left out, `null`, or a value.
+pub type Patch<T> = Option<Option<T>>;
+
+/// Reads a `Patch`, which also needs `#[serde(default)]`.
+pub fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(deserializer: D) -> Result<Patch<T>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+/// A new link, or changes to one, as typed. A field left out keeps its value or default; `null` clears it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct LinkInput {
+    /// The destination. A new link needs one.
+    #[serde(deserialize_with = "given")]
+    pub url: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub alias: Patch<String>,
+    /// An RFC 3339 instant, a date and time in the account's zone, or a date, which means the end of that day there.
+    #[serde(deserialize_with = "given")]
+    pub expires_at: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub title: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub tags: Patch<Vec<String>>,
+    #[serde(deserialize_with = "given")]
+    pub disabled: Patch<bool>,
+    /// Like `expires_at`, but a date means the start of that day.
+    #[serde(deserialize_with = "given")]
+    pub starts_at: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub max_clicks: Patch<i64>,
+    #[serde(deserialize_with = "given")]
+    pub password: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub forward_query: Patch<bool>,
+    /// Where visitors go once the link has expired or is used up.
+    #[serde(deserialize_with = "given")]
+    pub fallback_url: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub domain: Patch<String>,
+    #[serde(deserialize_with = "given")]
+    pub rules: Patch<Vec<Rule>>,
+    #[serde(deserialize_with = "given")]
+    pub split: Patch<Vec<SplitTarget>>,
+    /// Return the caller's plain link to this URL, if there is one.
+    pub reuse: Option<bool>,
+    /// Whether a past expiry is meant, as it is when a Shlink client ends a link.
+    #[serde(skip)]
+    pub may_have_ended: bool,
+    /// Only the pages have these fields.
+    #[serde(skip)]
+    pub utm: Vec<UtmField>,
+}
+
+/// A link that was asked for, and whether it is new.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shortened {
+    pub link: Link,
+    pub created: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Sort {
+    #[default]
+    Newest,
+    Oldest,
+    Clicks,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct LinkQuery {
+    /// Part of a code, URL or title, or a whole short URL.
+    pub q: Option<String>,
+    pub tag: Option<String>,
+    #[param(inline)]
+    pub status: Option<Status>,
+    #[param(inline)]
+    pub sort: Option<Sort>,
+    #[param(minimum = 1, maximum = 500)]
+    pub limit: Option<u32>,
+    /// The `next` of the page before.
+    pub cursor: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct LinkPage {
+    pub items: Vec<Link>,
+    /// The `cursor` of the next page; null at the end.
+    pub next: Option<String>,
+}
+
+/// A link in an admin's search of the whole site.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OwnedLink {
+    pub link: Link,
+    pub owner_id: UserId,
+    pub owner: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct OwnedLinkPage {
+    pub items: Vec<OwnedLink>,
+    pub next: Option<String>,
+}
+
+/// A link that was deleted, and is kept for a while in case that was a mistake.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeletedLink {
+    pub id: LinkId,
+    pub short_url: String,
+    /// Only the start of a long one.
+    pub url: String,
+    pub title: Option<String>,
+    pub kept_until: DateTime<Utc>,
+    /// False once its code has a new link, or its domain or its owner is gone.
+    pub can_return: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DeletedLinkPage {
+    pub items: Vec<DeletedLink>,
+    pub next: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Tag {
+    pub name: String,
+    /// How many links have it.
+    pub links: i64,
+}
+
+/// What can be done to many links at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BulkAction {
+    Tag,
+    Untag,
+    Disable,
+    Enable,
+    Delete,
+    Restore,
+}
+
+impl BulkAction {
+    /// What undoes it, when done to the links that it changed.
+    #[must_use]
+    pub fn inverse(self) -> Self {
+        match self {
+            Self::Tag => Self::Untag,
+            Self::Untag => Self::Tag,
+            Self::Disable => Self::Enable,
+            Self::Enable => Self::Disable,
+            Self::Delete => Self::Restore,
+            Self::Restore => Self::Delete,
+        }
+    }
+}
+
+/// The links of a selection that gained or lost a tag.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tagged {
+    pub tag: String,
+    pub ids: Vec<LinkId>,
+}
+
+impl Tagged {
+    /// How many different links there are in `all`.
+    pub fn count_links(all: &[Self]) -> usize {
+        all.iter().flat_map(|tagged| &tagged.ids).collect::<BTreeSet<_>>().len()
+    }
+}
+
+/// A change to one field of a link.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Revision {
+    #[schema(value_type = i64)]
+    pub id: RevisionId,
+    pub at: DateTime<Utc>,
+    /// An email; null once that account is deleted.
+    pub by: Option<String>,
+    /// A field of a link, or `owner`. For `password` the values say only whether there was one.
+    pub field: String,
+    #[schema(value_type = Value)]
+    pub old: serde_json::Value,
+    #[schema(value_type = Value)]
+    pub new: serde_json::Value,
+}
+
+/// A link's history.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[schema(as = History)]
+pub struct Revisions {
+    /// Newest first.
+    pub items: Vec<Revision>,
+    /// Whether there were earlier changes, which are not kept.
+    pub truncated: bool,
+}
+
+/// A host that an admin added for short links.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Domain {
+    pub id: DomainId,
+    pub host: String,
+    /// Where its `/` leads.
+    pub root_url: Option<String>,
+    /// Where its unknown codes lead.
+    pub not_found_url: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum QrFormat {
+    #[default]
+    Svg,
+    Png,
+}
+
+/// The most that a link may hold.
+pub mod limits {
+    pub const URL_BYTES: usize = 32_768;
+    pub const ALIAS_CHARS: usize = 64;
+    pub const TITLE_CHARS: usize = 500;
+    pub const TAGS: usize = 20;
+    pub const TAG_CHARS: usize = 50;
+    /// A page of a list ends early rather than hold more than this, unless it is its first item that does.
+    pub const PAGE_BYTES: usize = 2 << 20;
+    /// Of the tags in one list.
+    pub const TAGS_LISTED: usize = 1000;
+    pub const PASSWORD_CHARS: usize = 256;
+    /// Of rules, and of split targets.
+    pub const ROUTES: usize = 20;
+    pub const WEIGHT: u32 = 1_000_000;
+    pub const MAX_CLICKS: i64 = 1_000_000_000_000;
+}

@@ -1,0 +1,181 @@
+//! The form that makes or edits a link, and how its text becomes a `LinkInput`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::link::{Condition, LinkInput, Patch, Rule, RuleDevice, SplitTarget, limits};
+use crate::post::split_shared;
+use crate::text::{links as text, ungrouped};
+use crate::utm::{self, UtmField};
+use crate::{Error, ErrorCode, Result, tag_list};
+
+/// The checkbox that says that the field `url` holds one URL, though it looks like a URL among words.
+pub const WHOLE_URL: &str = "whole_url";
+pub const DEVICES: [(&str, RuleDevice); 4] = [
+    ("ios", RuleDevice::Ios),
+    ("android", RuleDevice::Android),
+    ("mobile", RuleDevice::Mobile),
+    ("desktop", RuleDevice::Desktop),
+];
+
+/// All of the form's fields by name. A server function takes it as `#[server(flatten)] form: LinkForm`.
+///
+/// A field that still holds what its hidden twin `was_NAME` does is left out of the input. So saving keeps what the form
+/// cannot show, such as the seconds of an expiry, and what was changed elsewhere meanwhile. A blank field of a new link
+/// gets its default.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct LinkForm(BTreeMap<String, String>);
+
+impl LinkForm {
+    /// Trimmed; empty if it was not sent.
+    pub fn get(&self, name: &str) -> &str {
+        self.0.get(name).map_or("", |value| value.trim())
+    }
+
+    /// For a new link, whose field is where shared text gets pasted. There even words with no space before them count.
+    pub fn new_link(&self) -> Result<LinkInput> {
+        self.ask_about_words()?;
+        self.input()
+    }
+
+    /// The same question is asked of a destination that was changed.
+    pub fn edited_link(&self) -> Result<LinkInput> {
+        let input = self.input()?;
+        if input.url.is_some() {
+            self.ask_about_words()?;
+        }
+        Ok(input)
+    }
+
+    fn ask_about_words(&self) -> Result<()> {
+        let is_unclear = self.get(WHOLE_URL).is_empty() && split_shared(self.get("url")).is_some();
+        if is_unclear { Err(url_or_words()) } else { Ok(()) }
+    }
+
+    fn input(&self) -> Result<LinkInput> {
+        self.refuse_words_after_urls()?;
+        let password = self.0.get("password").filter(|password| !password.is_empty()).cloned();
+        let url = self.get("url");
+        Ok(LinkInput {
+            url: (url.is_empty() || url != self.get("was_url")).then(|| Some(url.to_owned())),
+            alias: self.changed("alias"),
+            expires_at: self.changed("expires_at"),
+            title: self.changed("title"),
+            tags: self.changed("tags").map(|typed| typed.as_deref().map(tag_list::read)),
+            disabled: self.changed("disabled").map(|on| Some(on.is_some())),
+            starts_at: self.changed("starts_at"),
+            max_clicks: self.max_clicks()?,
+            password: (password.is_some() || !self.get("unlock").is_empty()).then_some(password),
+            forward_query: self.changed("forward_query").map(|on| Some(on.is_some())),
+            fallback_url: self.changed("fallback_url"),
+            domain: self.changed("domain"),
+            rules: self.changed_list("rules", self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect()),
+            split: self
+                .changed_list("split", self.rows("split").into_iter().filter_map(|row| self.target(row)).collect()),
+            reuse: None,
+            may_have_ended: false,
+            utm: utm::PARAMETERS.into_iter().filter_map(|name| self.utm_field(name)).collect(),
+        })
+    }
+
+    /// A parser would take them for more of the URL, and turn the spaces into `%20`.
+    fn refuse_words_after_urls(&self) -> Result<()> {
+        for (name, typed) in &self.0 {
+            let field = match name.split('_').next() {
+                Some("url") if self.get(WHOLE_URL).is_empty() => "url",
+                Some("fallback") => "fallback_url",
+                Some("rule") => "rules",
+                Some("split") => "split",
+                _ => continue,
+            };
+            if typed.trim().contains(char::is_whitespace) && split_shared(typed).is_some() {
+                return Err(ErrorCode::InvalidUrl.because(text::url_with_words()).at(field));
+            }
+        }
+        Ok(())
+    }
+
+    fn max_clicks(&self) -> Result<Patch<i64>> {
+        let bad_limit = || Error::invalid("max_clicks", text::bad_max_clicks(limits::MAX_CLICKS));
+        Ok(match self.changed("max_clicks") {
+            Some(Some(typed)) => Some(Some(ungrouped(&typed).ok_or_else(bad_limit)?)),
+            Some(None) => Some(None),
+            None => None,
+        })
+    }
+
+    fn utm_field(&self, name: &'static str) -> Option<UtmField> {
+        let field = UtmField { name, value: self.get(name).to_owned(), changed: self.changed(name).is_some() };
+        (field.changed || !field.value.is_empty()).then_some(field)
+    }
+
+    fn given(&self, name: &str) -> Option<String> {
+        Some(self.get(name).to_owned()).filter(|value| !value.is_empty())
+    }
+
+    fn changed(&self, name: &str) -> Patch<String> {
+        (self.get(name) != self.get(&format!("was_{name}"))).then(|| self.given(name))
+    }
+
+    /// A list's twin holds it as JSON.
+    fn changed_list<T: Serialize>(&self, name: &str, list: Vec<T>) -> Patch<Vec<T>> {
+        (as_twin(&list) != self.get(&format!("was_{name}"))).then_some(Some(list))
+    }
+
+    /// The numbers in the names `KIND_N_url`, in order.
+    fn rows(&self, kind: &str) -> Vec<u32> {
+        let number = |name: &String| name.strip_prefix(kind)?.strip_prefix('_')?.strip_suffix("_url")?.parse().ok();
+        let mut rows: Vec<u32> = self.0.keys().filter_map(number).collect();
+        rows.sort_unstable();
+        rows
+    }
+
+    fn rule(&self, row: u32) -> Option<Rule> {
+        let [device, country, language, url] =
+            ["device", "country", "language", "url"].map(|part| self.given(&format!("rule_{row}_{part}")));
+        let device = DEVICES.iter().find(|choice| Some(choice.0) == device.as_deref()).map(|choice| choice.1);
+        let when = Condition { device, country, language };
+        (url.is_some() || when != Condition::default()).then(|| Rule { when, url: url.unwrap_or_default() })
+    }
+
+    fn target(&self, row: u32) -> Option<SplitTarget> {
+        // What is no number becomes 0, which is refused with the target's number.
+        let weight = self.given(&format!("split_{row}_weight")).map_or(1, |typed| typed.parse().unwrap_or(0));
+        Some(SplitTarget { url: self.given(&format!("split_{row}_url"))?, weight })
+    }
+}
+
+/// The refusal that [`WHOLE_URL`] answers.
+pub fn url_or_words() -> Error {
+    ErrorCode::InvalidUrl.because(text::url_or_words()).at("url")
+}
+
+/// What the hidden twin of a list of rows holds.
+pub fn as_twin<T: Serialize>(list: &[T]) -> String {
+    serde_json::to_string(list).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn input(fields: &[(&str, &str)]) -> LinkInput {
+        LinkForm(fields.iter().map(|&(name, value)| (name.into(), value.into())).collect()).input().unwrap()
+    }
+
+    #[test]
+    fn an_untouched_field_is_left_out_and_an_emptied_one_is_cleared() {
+        let time = "2031-05-01T23:59";
+        let made = input(&[("expires_at", time), ("was_expires_at", time), ("alias", ""), ("was_title", "Old")]);
+        assert_eq!((made.expires_at, made.alias, made.title), (None, None, Some(None)));
+    }
+
+    #[test]
+    fn rows_keep_their_order_and_blank_ones_are_dropped() {
+        let made = input(&[("split_10_url", "b"), ("split_2_url", "a"), ("split_3_url", ""), ("rule_0_url", "")]);
+        let urls: Vec<_> = made.split.flatten().unwrap().into_iter().map(|target| target.url).collect();
+        assert_eq!((urls, made.rules), (vec!["a".to_owned(), "b".to_owned()], Some(Some(Vec::new()))));
+    }
+}

@@ -1,0 +1,174 @@
+//! Statistics as they are asked for and answered.
+
+use chrono::NaiveDate;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::link::Link;
+
+/// The length of a range that is given no first day.
+pub const DEFAULT_DAYS: u16 = 30;
+/// The longest series.
+pub const MOST_POINTS: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Interval {
+    Hour,
+    Day,
+    Week,
+    Month,
+}
+
+impl Interval {
+    /// Its length at the least.
+    pub fn hours(self) -> usize {
+        [1, 24, 7 * 24, 28 * 24][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct StatsQuery {
+    /// The first day. By default the range has 30 days.
+    pub from: Option<NaiveDate>,
+    /// The last day, which is included. By default today.
+    pub to: Option<NaiveDate>,
+    /// The zone in which days are cut, such as `Asia/Kathmandu`. By default the account's.
+    pub tz: Option<String>,
+    /// By default `day`. A series has at most 2,000 points.
+    #[param(inline)]
+    pub interval: Option<Interval>,
+}
+
+/// The series and each of the five breakdowns add up to `clicks`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Stats {
+    #[schema(format = Date)]
+    pub from: String,
+    #[schema(format = Date)]
+    pub to: String,
+    pub tz: String,
+    pub interval: Interval,
+    /// By people. Not unique visitors.
+    pub clicks: i64,
+    /// Robots, previews and command-line clients, which are in no other figure.
+    pub bots: i64,
+    /// The clicks of as many days just before `from`.
+    pub previous_clicks: i64,
+    pub series: Vec<Point>,
+    /// Hosts, apps, `direct`, `qr` and `other`.
+    pub referrers: Vec<Share>,
+    /// ISO codes, and `unknown`.
+    pub countries: Vec<Share>,
+    pub devices: Vec<Share>,
+    pub browsers: Vec<Share>,
+    pub systems: Vec<Share>,
+    /// The URLs of a link's split, in its order, each with its own clicks.
+    pub targets: Vec<Share>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Point {
+    /// With the offset of `tz`.
+    #[schema(format = DateTime)]
+    pub start: String,
+    pub clicks: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Share {
+    pub name: String,
+    pub clicks: i64,
+}
+
+/// A link's clicks since it was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AllTime {
+    pub clicks: i64,
+    /// How many of them came with an import.
+    pub imported: i64,
+}
+
+/// The last 24 hours, 7 days or 30 days, to the hour, or all time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Period {
+    Day,
+    #[default]
+    Week,
+    Month,
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = Scope)]
+pub enum TopScope {
+    #[default]
+    Mine,
+    /// Everyone's links, for admins.
+    All,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct TopQuery {
+    /// By default `week`.
+    #[param(inline)]
+    pub period: Option<Period>,
+    /// By default 20.
+    #[param(minimum = 1, maximum = 500)]
+    pub limit: Option<u32>,
+    #[param(inline)]
+    pub scope: Option<TopScope>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+pub struct TopLink {
+    pub link: Link,
+    /// Within the period.
+    pub clicks: i64,
+}
+
+/// The page of the most visited links.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranking {
+    pub items: Vec<Ranked>,
+    pub clicks: i64,
+    /// How many of the clicks came with imports. Only all time has any, and they are in no breakdown.
+    pub imported: i64,
+    pub bots: i64,
+    pub referrers: Vec<Share>,
+    pub countries: Vec<Share>,
+    pub knows_countries: bool,
+    /// Only where everyone's links are ranked.
+    pub site: Option<SiteTotals>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ranked {
+    pub link: Link,
+    pub clicks: i64,
+    pub trend: Vec<i64>,
+    pub owner: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SiteTotals {
+    pub links: i64,
+    pub users: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Overview {
+    pub site: SiteTotals,
+    pub stats: Stats,
+    /// For each point of the series.
+    pub new_links: Vec<i64>,
+    pub new_users: Vec<i64>,
+    pub hosts_by_links: Vec<Share>,
+    pub hosts_by_clicks: Vec<Share>,
+    /// What `hosts_by_clicks` are the largest parts of.
+    pub ranked_clicks: i64,
+}

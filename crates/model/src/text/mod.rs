@@ -1,0 +1,22 @@
+//! The message catalogue: a module for each area, a function for each message, its three languages side by side.
+//! A message that lacks a language, or a translation that lacks a placeholder, does not compile.
+
+use message::messages;
+mod message;
+
+pub mod accounts;
+pub mod bounds;
+pub mod common;
+pub mod dashboard;
+pub mod guesses;
+pub mod imports;
+pub mod jobs;
+pub mod layout;
+pub mod link_pages;
+pub mod links;
+pub mod moderation;
+pub mod requests;
+pub mod stats;
+pub mod visitor;
+
+pub use message::{Arg, Lang, Text, grouped, ungrouped};

@@ -1,0 +1,85 @@
+//! What one running duan holds. Only the doors see all of it: each hands a capability the part that it needs.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use duan_core::accounts::Accounts;
+use duan_core::config::Config;
+use duan_core::db::Db;
+use duan_core::feed::Feed;
+use duan_core::imports::Importer;
+use duan_core::jobs::Jobs;
+use duan_core::limits::turns::Turns;
+use duan_core::links::LinkStore;
+use duan_core::moderation::Moderation;
+use duan_core::tasks::Tasks;
+use duan_core::{leaving, purge, stats};
+use duan_edge::Edge;
+use duan_model::Result;
+
+use crate::metrics::Metrics;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct App(Arc<AppParts>);
+
+pub struct AppParts {
+    pub config: Arc<Config>,
+    pub db: Db,
+    pub edge: Arc<Edge>,
+    pub feed: Feed,
+    pub jobs: Jobs,
+    pub turns: Turns,
+    pub accounts: Accounts,
+    pub links: LinkStore,
+    pub moderation: Moderation,
+    pub importer: Importer,
+    pub metrics: Metrics,
+}
+
+impl Deref for App {
+    type Target = AppParts;
+
+    fn deref(&self) -> &AppParts {
+        &self.0
+    }
+}
+
+impl App {
+    /// Opens a migrated database, with its blocks and domains loaded.
+    pub async fn open(config: Config, db: Db) -> Result<Self> {
+        let config = Arc::new(config);
+        let edge = Arc::new(Edge::new(config.base_url(), config.cache_mb << 20));
+        let feed = Feed::open(db.clone(), edge.clone()).await?;
+        let (jobs, turns) = (Jobs::new(db.clone()), Turns::new(db.clone()));
+        let accounts = Accounts::new(db.clone(), config.clone(), edge.clone());
+        let links = LinkStore::new(db.clone(), config.clone(), edge.clone(), feed.clone(), jobs.clone(), turns.clone());
+        let moderation = Moderation::new(accounts.clone(), links.clone());
+        let (importer, metrics) = (Importer::new(links.clone()), Metrics::default());
+        Ok(Self(Arc::new(AppParts {
+            config,
+            db,
+            edge,
+            feed,
+            jobs,
+            turns,
+            accounts,
+            links,
+            moderation,
+            importer,
+            metrics,
+        })))
+    }
+
+    /// Starts each capability's background work.
+    pub(crate) fn start(&self, tasks: &Tasks) {
+        self.jobs.start(tasks);
+        self.accounts.start(tasks);
+        self.links.start(tasks);
+        self.importer.start(tasks);
+        self.moderation.start(tasks);
+        stats::start(&self.db, tasks);
+        leaving::start(&self.links, tasks);
+        purge::start(&self.links, tasks);
+    }
+}

@@ -1,0 +1,158 @@
+//! Shlink's REST API. Its three versions are answered alike, as Shlink 4 does.
+
+mod qr;
+mod refusal;
+mod short_urls;
+mod tags;
+
+use axum::Router;
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::StatusCode;
+use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use axum::http::request::Parts;
+use axum::middleware::{Next, from_fn_with_state};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{any, get};
+use duan_core::accounts;
+use duan_core::links::catalogue;
+use duan_core::scope::Scope;
+use duan_model::text::{common, imports as text};
+use duan_model::{DomainId, Error, ErrorCode, Text};
+use refusal::Refusal;
+use serde_json::{Value, json};
+
+use super::{Params, invalid};
+use crate::App;
+use crate::http::admission::admit;
+use crate::http::api;
+use crate::http::problem::Json;
+
+pub use qr::{QR_CODE_PATH, qr_code};
+
+/// The release of Shlink whose protocol this is. Clients compare it to decide what they may ask.
+const PROTOCOL: &str = "4.0.0";
+
+type ShlinkResult<T = Json<Value>> = Result<T, Refusal>;
+
+pub fn routes(app: &App) -> Router<App> {
+    let missing = |name: &'static str, why: fn() -> Text| {
+        any(move |_: ShlinkKey| async move { Refusal::new(StatusCode::NOT_IMPLEMENTED, name, why()) })
+    };
+    let mut version = Router::new()
+        .route("/short-urls", get(short_urls::list).post(short_urls::create))
+        .route("/short-urls/shorten", get(short_urls::shorten))
+        .route("/short-urls/{code}", get(short_urls::read).patch(short_urls::edit).delete(short_urls::delete))
+        .route("/tags", get(tags::list).put(tags::rename).delete(tags::delete))
+        .route("/tags/stats", get(tags::stats))
+        .route("/domains", get(domains))
+        .route("/visits", get(visits))
+        .route("/mercure-info", missing("mercure-not-configured", text::not_translated))
+        .route("/domains/redirects", missing("not-implemented", text::not_translated))
+        .route("/short-urls/{code}/redirect-rules", missing("not-implemented", text::not_translated));
+    for path in ["/short-urls/{code}/visits", "/tags/{tag}/visits", "/domains/{host}/visits", "/visits/{kind}"] {
+        version = version.route(path, missing("not-implemented", text::no_single_visits));
+    }
+    let version = version
+        .method_not_allowed_fallback(async || {
+            Refusal::from(ErrorCode::MethodNotAllowed.because(common::method_not_allowed()))
+        })
+        .layer(from_fn_with_state(app.clone(), unless_away))
+        .route("/health", get(health));
+    let root = Router::new().route("/rest/health", get(health));
+    let root = root.route("/rest/{*unknown}", any(async || Refusal::from(Error::not_found())));
+    ["/rest/v1", "/rest/v2", "/rest/v3"].iter().fold(root, |router, path| router.nest(path, version.clone()))
+}
+
+async fn unless_away(State(app): State<App>, request: Request, next: Next) -> ShlinkResult<impl IntoResponse> {
+    Ok(([(CACHE_CONTROL, "no-store")], app.db.guard(async { Ok(next.run(request).await) }).await?))
+}
+
+/// The account whose key came in a header.
+struct ShlinkKey(Scope);
+
+impl FromRequestParts<App> for ShlinkKey {
+    type Rejection = Refusal;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> ShlinkResult<Self> {
+        scope(app, api::key(&parts.headers)).await.map(Self)
+    }
+}
+
+async fn scope(app: &App, key: Option<&str>) -> ShlinkResult<Scope> {
+    let missing = || Refusal::new(StatusCode::UNAUTHORIZED, "missing-authentication", common::key_needed());
+    Ok(admit(&app.turns, accounts::by_key(&app.accounts, key.ok_or_else(missing)?).await?).await?)
+}
+
+async fn health(State(app): State<App>) -> Response {
+    let (status, word) =
+        if app.db.is_reachable() { (StatusCode::OK, "pass") } else { (StatusCode::SERVICE_UNAVAILABLE, "fail") };
+    let about = app.config.base_url().to_string();
+    let links = json!({"about": about, "project": about});
+    let body = json!({"status": word, "version": PROTOCOL, "duan": env!("CARGO_PKG_VERSION"), "links": links});
+    (status, [(CONTENT_TYPE, "application/json")], body.to_string()).into_response()
+}
+
+async fn domains(State(app): State<App>, _: ShlinkKey) -> ShlinkResult {
+    let redirects = |id| {
+        let (root, not_found) = (app.edge.root_url(id), app.edge.not_found_url(id));
+        json!({"baseUrlRedirect": root, "regular404Redirect": not_found, "invalidShortUrlRedirect": not_found})
+    };
+    let entry =
+        |host: &str, id| json!({"domain": host, "isDefault": id == DomainId::DEFAULT, "redirects": redirects(id)});
+    let mut data = vec![entry(app.config.base_url().authority(), DomainId::DEFAULT)];
+    data.extend(app.edge.domains.hosts().iter().skip(1).map(|host| entry(host, app.edge.domains.id_for_host(host))));
+    Ok(Json(json!({"domains": {"data": data, "defaultRedirects": redirects(DomainId::DEFAULT)}})))
+}
+
+async fn visits(State(app): State<App>, ShlinkKey(scope): ShlinkKey) -> ShlinkResult {
+    let totals = catalogue::totals(&app.links, &scope).await?;
+    Ok(Json(json!({"visits": {
+        "nonOrphanVisits": summary(totals.clicks, totals.bots), "orphanVisits": summary(0, 0),
+        "visitsCount": totals.clicks + totals.bots, "orphanVisitsCount": 0,
+    }})))
+}
+
+fn summary(clicks: i64, bots: i64) -> Value {
+    json!({"total": clicks + bots, "nonBots": clicks, "bots": bots})
+}
+
+/// The field of `orderBy`, and whether it ascends.
+fn order(params: &Params) -> Result<Option<(&str, bool)>, Error> {
+    let Some(order) = params.get("orderBy") else { return Ok(None) };
+    match order.split_once('-').unwrap_or((order, "ASC")) {
+        (field, direction @ ("ASC" | "DESC")) => Ok(Some((field, direction == "ASC"))),
+        _ => Err(invalid("orderBy")),
+    }
+}
+
+struct Paging {
+    page: i64,
+    size: i64,
+}
+
+impl Paging {
+    /// `itemsPerPage=-1` asks for everything, and gets the largest page.
+    fn of(params: &Params, default_size: i32) -> Result<Self, Error> {
+        let size = match params.number("itemsPerPage")?.unwrap_or(default_size) {
+            -1 => catalogue::MAX_PAGE,
+            size @ 1.. => catalogue::MAX_PAGE.min(size.into()),
+            _ => return Err(invalid("itemsPerPage")),
+        };
+        match params.number("page")?.unwrap_or(1) {
+            page @ 1.. => Ok(Self { page: page.into(), size }),
+            _ => Err(invalid("page")),
+        }
+    }
+
+    fn offset(&self) -> i64 {
+        (self.page - 1) * self.size
+    }
+
+    /// The `pagination` of a page with `count` items.
+    fn described(&self, count: usize, total: i64) -> Value {
+        json!({
+            "currentPage": self.page, "pagesCount": ((total + self.size - 1) / self.size).max(1),
+            "itemsPerPage": self.size, "itemsInCurrentPage": count, "totalItems": total,
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! Gathers what surrounds every page for one request.
+
+use axum::http::header::HOST;
+use axum::http::request::Parts;
+use chrono::{DateTime, Offset, Utc};
+use chrono_tz::Tz;
+use duan_core::moderation::reports;
+use duan_core::scope::Scope;
+use duan_model::Result;
+use duan_model::page::{Frame, Zone};
+
+use super::client::{self, UntrustedProxy};
+use super::session::Browser;
+
+pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
+    let (app, scope) = (&browser.app, browser.scope.as_ref());
+    let base_url = app.config.base_url();
+    let mut frame = Frame {
+        lang: client::language(&request.headers),
+        me: scope.map(Scope::me),
+        zone: scope.map(|scope| zone(scope.time_zone, Utc::now().timestamp())).unwrap_or_default(),
+        site: (*app.edge.site()).clone(),
+        base_url: base_url.origin().ascii_serialization(),
+        domains: scope.map(|_| app.edge.domains.hosts()).unwrap_or_default(),
+        ..Frame::default()
+    };
+    if scope.is_some_and(|scope| scope.is_admin()) {
+        frame.open_reports = reports::count_open(&app.moderation).await?.unsigned_abs();
+        let host = request.headers.get(HOST).and_then(|host| host.to_str().ok());
+        frame.reached_at = host.map(|host| format!("{}://{host}", base_url.scheme()));
+        frame.untrusted_proxy = request.extensions.get().map(|UntrustedProxy(address)| address.to_string());
+    }
+    Ok(frame)
+}
+
+/// The zone's changes from 20 years before `now` to 30 years after.
+fn zone(tz: Tz, now: i64) -> Zone {
+    const WEEK: i64 = 7 * 86_400;
+    let offset = |instant| {
+        let instant = DateTime::from_timestamp(instant, 0).unwrap_or_default();
+        instant.with_timezone(&tz).offset().fix().local_minus_utc()
+    };
+    let weeks = (-20 * 52..30 * 52).map(|week| (now / WEEK + week) * WEEK);
+    let changes = weeks.clone().filter(|&start| offset(start) != offset(start + WEEK)).map(|start| {
+        let (mut before, mut after) = (start, start + WEEK);
+        while after - before > 1 {
+            let middle = before.midpoint(after);
+            *(if offset(middle) == offset(start) { &mut before } else { &mut after }) = middle;
+        }
+        (after, offset(after))
+    });
+    Zone { first: weeks.take(1).map(offset).sum(), changes: changes.collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_zone_gives_the_offsets_of_the_full_table() {
+        let now = 1_800_000_000;
+        for tz in [Tz::Europe__London, Tz::Asia__Kathmandu, Tz::Australia__Lord_Howe, Tz::Africa__Casablanca] {
+            let zone = zone(tz, now);
+            let edges = zone.changes.iter().flat_map(|change| [change.0 - 1, change.0]);
+            for instant in (now - 600_000_000..now + 900_000_000).step_by(200_003).chain(edges) {
+                let expected = DateTime::from_timestamp(instant, 0).unwrap().with_timezone(&tz).offset().fix();
+                assert_eq!(zone.offset_at(instant), expected.local_minus_utc(), "{tz} at {instant}");
+            }
+        }
+    }
+}

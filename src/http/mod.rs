@@ -1,0 +1,51 @@
+//! The HTTP doors. Redirects are answered before the router; everything else is put together here.
+
+mod admission;
+pub mod api;
+pub mod assets;
+pub mod call;
+pub mod client;
+mod compat;
+pub mod connection;
+mod cookies;
+mod files;
+pub mod form;
+pub mod frame;
+pub mod health;
+mod host_lists;
+mod imports;
+mod my_data;
+pub mod pages;
+pub mod problem;
+mod qr;
+pub mod redirect;
+pub mod security;
+pub mod serve;
+pub mod session;
+mod sheets;
+pub mod sso;
+mod trace;
+pub mod visitor;
+
+use axum::Router;
+use axum::extract::DefaultBodyLimit;
+use axum::middleware::{from_fn, from_fn_with_state};
+use tower_http::catch_panic::CatchPanicLayer;
+
+use crate::App;
+
+/// The most that a request's body may hold, unless its route says otherwise.
+pub const BODY_LIMIT_MIB: usize = 1;
+
+pub fn router(app: &App) -> Router {
+    Router::new()
+        .merge(api::routes(app))
+        .merge(compat::routes(app))
+        .layer(from_fn(admission::for_keys))
+        .merge(pages::routes(app))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT_MIB << 20))
+        .layer(CatchPanicLayer::custom(trace::panicked))
+        .layer(from_fn_with_state(app.clone(), trace::traced))
+        .merge(assets::routes())
+        .with_state(app.clone())
+}

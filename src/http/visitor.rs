@@ -1,0 +1,183 @@
+//! The pages that visitors of a short link may see in place of a redirect, and the page for a refused request.
+//! They are plain HTML with no script, put together by hand: a flood of unknown codes renders one for each.
+
+use std::fmt::{self, Display};
+
+use axum::http::StatusCode;
+use axum::response::{Html, IntoResponse, Response};
+use duan_edge::{DeadEnd, Edge};
+use duan_model::link::Status;
+use duan_model::page::{encoded, language_href, language_name};
+use duan_model::text::{layout, visitor as text};
+use duan_model::{Error, ErrorCode, Lang, Text};
+use uuid::Uuid;
+
+use super::pages::refused;
+use super::trace::as_shown;
+use super::{assets, security};
+use crate::ui::components::{Glyph, LOGO, bare, status_name};
+
+pub enum Page {
+    /// 404, 410 or 403
+    DeadEnd(DeadEnd),
+    /// 503, with `Retry-After`
+    Unavailable,
+    /// 200, or after a failed try the error's status. The form posts `password` and `press` to the page's own address.
+    Password { error: Option<Error> },
+    /// 200. The form posts `press` to the page's own address.
+    Continue,
+    /// 200. There are no `destinations` where they are hidden. Those of an expired link are its fallback.
+    Preview { short_url: String, destinations: Vec<String>, status: Status, qr_svg: Option<String> },
+}
+
+/// The whole response: status, headers (`Cache-Control: no-store`, a CSP without `form-action`) and HTML.
+pub fn render(edge: &Edge, lang: Lang, page: Page) -> Response {
+    let writing = Writing { edge, lang };
+    let plain = |status, glyph, title, lead| (status, writing.page(glyph, &title, &lead, "")).into_response();
+    match page {
+        Page::DeadEnd(DeadEnd::Unknown) => {
+            plain(StatusCode::NOT_FOUND, Glyph::Search, text::unknown(), text::unknown_lead())
+        }
+        Page::DeadEnd(DeadEnd::Scheduled) => {
+            plain(StatusCode::NOT_FOUND, Glyph::Clock, text::scheduled(), text::scheduled_lead())
+        }
+        Page::DeadEnd(DeadEnd::Gone) => plain(StatusCode::GONE, Glyph::Clock, text::gone(), text::gone_lead()),
+        Page::DeadEnd(DeadEnd::Blocked) => {
+            plain(StatusCode::FORBIDDEN, Glyph::Ban, text::blocked(), text::blocked_lead())
+        }
+        Page::Unavailable => refusal(edge, lang, &Error::unavailable()),
+        Page::Password { error: None } => writing.password(None),
+        Page::Password { error: Some(error) } => refused(writing.password(Some(&error.detail)), &error),
+        Page::Continue => {
+            let form = format!(r#"<form method="post" class="stack">{}</form>"#, writing.continue_button());
+            writing.page(Glyph::Link, &text::limited(), &text::limited_lead(), &form)
+        }
+        Page::Preview { short_url, destinations, status, qr_svg } => {
+            writing.preview(&short_url, &destinations, status, qr_svg.as_deref())
+        }
+    }
+}
+
+/// The page for a request that could not be served at all.
+pub fn refusal(edge: &Edge, lang: Lang, error: &Error) -> Response {
+    let writing = Writing { edge, lang };
+    let (glyph, title, href, label) = match error.code {
+        ErrorCode::Unavailable => (Glyph::Clock, text::unavailable(), "", layout::try_again()),
+        ErrorCode::NotFound => (Glyph::Search, layout::not_found(), "/", layout::go_home()),
+        ErrorCode::Forbidden | ErrorCode::Unauthorized => (Glyph::Lock, layout::not_allowed(), "/", layout::go_home()),
+        _ => (Glyph::Warning, text::failed(), "/", layout::go_home()),
+    };
+    let button = format!(r#"<a class="button wide" href="{href}">{}</a>"#, writing.say(&label));
+    refused(writing.page(glyph, &title, &as_shown(error.clone()).detail, &button), error)
+}
+
+/// Text as it may stand in an element or a quoted attribute.
+struct Escaped<'a>(&'a str);
+
+impl Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&quick_xml::escape::escape(self.0))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Writing<'a> {
+    edge: &'a Edge,
+    lang: Lang,
+}
+
+impl Writing<'_> {
+    fn say(self, text: &Text) -> Escaped<'_> {
+        Escaped(text.get(self.lang))
+    }
+
+    /// A double click sends the same `press` twice, which tells it from two visitors.
+    fn continue_button(self) -> String {
+        format!(
+            r#"<input type="hidden" name="press" value="{}"><button class="button primary">{}</button>"#,
+            Uuid::new_v4(),
+            self.say(&text::go_on())
+        )
+    }
+
+    fn password(self, error: Option<&Text>) -> Response {
+        let invalid = if error.is_some() { r#" aria-invalid="true" aria-describedby="error""# } else { "" };
+        let error =
+            error.map(|error| format!(r#"<p class="field-error" id="error" role="alert">{}</p>"#, self.say(error)));
+        let form = format!(
+            r#"<form method="post" class="stack"><div class="field"><label for="password">{}</label>
+<input id="password" name="password" type="password" autocomplete="off" required autofocus{invalid}>{}</div>{}</form>"#,
+            self.say(&text::password()),
+            error.unwrap_or_default(),
+            self.continue_button(),
+        );
+        self.page(Glyph::Lock, &text::protected(), &text::protected_lead(), &form)
+    }
+
+    fn preview(self, short_url: &str, destinations: &[String], status: Status, qr_svg: Option<&str>) -> Response {
+        let lead = match (destinations, status) {
+            ([], Status::Active) => text::hidden(bare(short_url)),
+            ([], _) => text::not_active(bare(short_url), status_name(status)),
+            (_, Status::Expired) => text::leads_to_fallback(bare(short_url)),
+            ([_], _) => text::leads_to(bare(short_url)),
+            _ => text::leads_to_one_of(bare(short_url)),
+        };
+        // Shown as stored, so that a look-alike host appears as its punycode.
+        let leads_to =
+            fmt::from_fn(|f| destinations.iter().try_for_each(|url| write!(f, "<pre>{}</pre>", Escaped(url))));
+        let follow = (status == Status::Active || !destinations.is_empty()).then(|| {
+            format!(r#"<a class="button primary wide" href="{}">{}</a>"#, Escaped(short_url), self.say(&text::go_on()))
+        });
+        let qr_code = qr_svg.map(|svg| {
+            format!(r#"<div class="preview-qr" role="img" aria-label="{}">{svg}</div>"#, self.say(&text::qr_code()))
+        });
+        let content = format!(
+            r#"<div class="stack">{leads_to}{}{}
+<a class="button quiet wide" href="/app/report?short_url={}">{}</a></div>"#,
+            qr_code.unwrap_or_default(),
+            follow.unwrap_or_default(),
+            encoded(short_url),
+            self.say(&text::report()),
+        );
+        self.page(Glyph::Link, &text::preview(), &lead, &content)
+    }
+
+    /// `content` is HTML.
+    fn page(self, glyph: Glyph, title: &Text, lead: &Text, content: &str) -> Response {
+        let site = self.edge.site();
+        let footer = fmt::from_fn(|f| {
+            site.footer
+                .iter()
+                .try_for_each(|link| write!(f, r#"<a href="{}">{}</a>"#, Escaped(&link.url), Escaped(&link.label)))
+        });
+        let languages = fmt::from_fn(|f| {
+            Lang::ALL.into_iter().try_for_each(|lang| {
+                let current = if lang == self.lang { r#" aria-current="true""# } else { "" };
+                let (href, tag, name) = (language_href(lang), lang.tag(), language_name(lang));
+                write!(f, r#"<a href="{href}" rel="nofollow" lang="{tag}"{current}>{name}</a>"#)
+            })
+        });
+        let html = format!(
+            r#"<!DOCTYPE html><html lang="{lang}"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="robots" content="noindex">
+<title>{title} · {name}</title><link rel="stylesheet" href="{css}"><link rel="icon" href="{icon}"></head>
+<body><div class="frame plain"><header class="masthead"><a class="brand" href="/">
+<svg class="logo" viewBox="0 0 32 32" aria-hidden="true"><path d="{LOGO}"/></svg><span>{name}</span></a></header>
+<main><div class="page"><div class="empty"><span class="emblem">
+<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="{glyph}"/></svg></span>
+<h1>{title}</h1><p class="muted">{lead}</p></div>{content}</div></main>
+<footer class="footer"><div>{footer}<a href="/app/report">{report}</a></div>
+<nav aria-label="{language}">{languages}</nav></footer></div></body></html>"#,
+            lang = self.lang.tag(),
+            title = self.say(title),
+            lead = self.say(lead),
+            name = Escaped(&site.name),
+            css = assets::url("duan.css"),
+            icon = assets::url("favicon.svg"),
+            glyph = glyph.path(),
+            report = self.say(&layout::report_a_link()),
+            language = self.say(&layout::language()),
+        );
+        security::protect(Html(html).into_response())
+    }
+}

@@ -1,0 +1,123 @@
+//! What Prometheus can read of this node.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use duan_core::stats::Flusher;
+use duan_core::tasks::Tasks;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+use crate::App;
+
+/// How a request for a code ended.
+#[derive(Clone, Copy)]
+pub enum RedirectOutcome {
+    Redirected,
+    Fallback,
+    Unknown,
+    Gone,
+    Blocked,
+    /// The password or Continue page.
+    Asked,
+    Previewed,
+    Unavailable,
+}
+
+const OUTCOMES: [&str; 8] =
+    ["redirected", "fallback", "unknown", "gone", "blocked", "asked", "previewed", "unavailable"];
+
+/// The figures that the doors keep. The others are read from whoever has them.
+pub struct Metrics {
+    outcomes: [Counter; OUTCOMES.len()],
+    latency: Histogram,
+    /// Redirects that never reached hyper. They are in no other counter, so that each costs one increment.
+    direct: Counter,
+    /// By door and status.
+    requests: Family<[(&'static str, String); 2], Counter>,
+    pub memory_hits: Counter,
+    pub memory_misses: Counter,
+    pub connections: Gauge,
+    pub connections_shed: Counter,
+}
+
+impl Default for Metrics {
+    fn default() -> Self {
+        Self {
+            outcomes: Default::default(),
+            latency: Histogram::new([1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0]),
+            direct: Counter::default(),
+            requests: Family::default(),
+            memory_hits: Counter::default(),
+            memory_misses: Counter::default(),
+            connections: Gauge::default(),
+            connections_shed: Counter::default(),
+        }
+    }
+}
+
+impl Metrics {
+    pub fn answered(&self, outcome: RedirectOutcome, began: Instant) {
+        self.outcomes[outcome as usize].inc();
+        self.latency.observe(began.elapsed().as_secs_f64());
+    }
+
+    pub fn redirected_directly(&self, began: Instant) {
+        self.direct.inc();
+        self.latency.observe(began.elapsed().as_secs_f64());
+    }
+
+    /// Counts a request for a page or an API.
+    pub fn served(&self, door: &str, status: u16) {
+        self.requests.get_or_create(&[("door", door.to_owned()), ("status", status.to_string())]).inc();
+    }
+}
+
+/// All of a node's figures, as text.
+pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
+    let (metrics, mishaps) = (&app.metrics, &flusher.journal.mishaps);
+    let direct = metrics.direct.get();
+    let mut registry = Registry::with_prefix("duan");
+    registry.register("redirect_seconds", "Time from a parsed request to its answer", metrics.latency.clone());
+    registry.register("requests", "Requests for pages and APIs, by door and status", metrics.requests.clone());
+    for (name, help, count) in [
+        ("direct_redirects", "Redirects that were answered straight from their bytes", direct),
+        ("memory_hits", "Codes found in memory", metrics.memory_hits.get() + direct),
+        ("memory_misses", "Codes asked of the database", metrics.memory_misses.get()),
+        ("clicks_dropped", "Clicks that the journal had no room for", mishaps.clicks_dropped.load(Relaxed)),
+        ("journal_damaged_bytes", "Journal that could not be read back", mishaps.damaged_bytes.load(Relaxed)),
+        ("journal_read_failures", "Reads of the journal that will be tried again", mishaps.read_failures.load(Relaxed)),
+        ("task_restarts", "Background tasks that were started again after a panic", tasks.restarts()),
+        ("connections_shed", "Connections that were closed to make room for others", metrics.connections_shed.get()),
+    ] {
+        registry.register(name, help, ConstCounter::new(count));
+    }
+    for (name, help, value) in [
+        ("journal_files_set_aside", "Files that cannot be counted", mishaps.files_set_aside.load(Relaxed) as i64),
+        ("connections", "Open connections of clients", metrics.connections.get()),
+        ("open_reports", "Abuse reports that wait for an admin", app.moderation.open_reports()),
+        ("database_up", "1 while the database answers", app.db.is_reachable().into()),
+        (
+            "feed_lag_seconds",
+            "How old the changes may be that have not reached this node",
+            app.feed.lag().as_secs() as i64,
+        ),
+        ("journal_backlog_bytes", "Journal that waits for the database", flusher.backlog() as i64),
+        ("memory_codes", "Codes in memory", app.edge.memory.count() as i64),
+        ("memory_bytes", "What they take of DUAN_CACHE_MB", app.edge.memory.bytes() as i64),
+    ] {
+        registry.register(name, help, ConstGauge::new(value));
+    }
+    let outcomes = Family::<[(&str, &str); 1], Counter>::default();
+    for (name, counter) in OUTCOMES.into_iter().zip(&metrics.outcomes) {
+        outcomes.get_or_create(&[("outcome", name)]).inc_by(counter.get());
+    }
+    outcomes.get_or_create(&[("outcome", OUTCOMES[RedirectOutcome::Redirected as usize])]).inc_by(direct);
+    registry.register("redirects", "Requests for a code, by outcome", outcomes);
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, &registry).expect("a string takes any text");
+    text
+}
