@@ -3,22 +3,23 @@
 //! A code in print is worth more than anything else in its row. So a bad cell costs its own value and not the link, and
 //! is noted. If it was to guard the link, as an expiry does, the link arrives disabled.
 
+use duan_model::import::Format;
+use duan_model::text::imports as text;
+use duan_model::{Error, ErrorCode, Text};
+
 use super::formats::{Field, Table};
 use super::notes::Note;
 use super::read::excerpt;
 use super::values;
-use duan_model::import::Format;
-use duan_model::text::imports as text;
-use duan_model::{Error, ErrorCode, Text};
 
 /// How a database's dump writes a value that is not there.
 const NULL: [&str; 3] = ["NULL", "null", "\\N"];
 /// How people write that there is no limit, beside leaving the cell blank.
 #[rustfmt::skip]
 const NO_LIMIT: &[&str] = &[
-    "no", "none", "na", "false", "never", "unlimited", "no limit", "no expiry", "no expiration", "never expires", "forever",
-    "permanent", "∞", "-1", "否", "永久", "永久有效", "长期", "長期", "长期有效", "長期有效", "永不", "永不过期", "永不過期", "不限",
-    "不限制", "无限", "無限", "无限制", "無限制", "no password", "无密码", "無密碼",
+    "no", "none", "na", "false", "never", "unlimited", "no limit", "no expiry", "no expiration", "never expires",
+    "forever", "permanent", "∞", "-1", "否", "永久", "永久有效", "长期", "長期", "长期有效", "長期有效", "永不",
+    "永不过期", "永不過期", "不限", "不限制", "无限", "無限", "无限制", "無限制", "no password", "无密码", "無密碼",
 ];
 
 pub struct Cells<'a> {

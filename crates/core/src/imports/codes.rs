@@ -30,6 +30,11 @@ impl Claim {
     pub fn new(domain_id: DomainId, code: String) -> Self {
         Self { key: (domain_id, fold(&code).into_owned()), code }
     }
+
+    pub fn domain_id(&self) -> DomainId {
+        let (domain_id, _) = self.key;
+        domain_id
+    }
 }
 
 /// The host and the code in `https://host/code`, `host/code`, `/code/` or `code`.
@@ -53,13 +58,17 @@ pub fn in_short_link(cell: &str) -> (&str, String) {
     let names_link = |pair: &str| pair.split_once('=').is_some_and(|(name, _)| LINK_PARAMETERS.contains(&name));
     let is_script = !query.is_empty() && SCRIPTS.iter().any(|ending| code.ends_with(ending));
     if is_home_page || is_script || query.split('&').any(names_link) {
-        (host, String::new())
-    } else if address.contains("://") || is_host(host) || ["", "go", "localhost"].contains(&host) || host.contains(':')
-    {
-        (host, code)
-    } else {
-        ("", decoded(address))
+        return (host, String::new());
     }
+    let starts_with_host =
+        address.contains("://") || is_host(host) || ["", "go", "localhost"].contains(&host) || host.contains(':');
+    if starts_with_host { (host, code) } else { ("", decoded(address)) }
+}
+
+/// Empty if the URL has none.
+pub fn code_in_short_link(cell: &str) -> String {
+    let (_host, code) = in_short_link(cell);
+    code
 }
 
 /// People put whole short URLs in their own column of codes, but `docs/setup` and `v1.2/notes` name no host.
@@ -76,7 +85,7 @@ fn cells_with_codes<'a>(cells: &mut Cells<'a>) -> Result<Vec<(Field, &'a str)>> 
     };
     let names_code = |&(_, field, cell): &(usize, Field, &str)| match field {
         Field::Code => !is_list || !is_filler(field, cell),
-        _ => !is_filler(field, cell) && !in_short_link(cell).1.is_empty(),
+        _ => !is_filler(field, cell) && !code_in_short_link(cell).is_empty(),
     };
     let all = cells.filled().filter(|(_, field, _)| field.names_a_code() && *field != Field::Address);
     let (mut kept, others): (Vec<_>, Vec<_>) = all.partition(names_code);
@@ -150,7 +159,7 @@ pub fn claims(domains: &Domains, cells: &mut Cells) -> Result<(DomainId, Vec<Cla
             claims.push(claim);
         }
     }
-    let domain_id = claims.first().map_or_else(|| domain(domains, cells, link_host), |shown| shown.key.0);
+    let domain_id = claims.first().map_or_else(|| domain(domains, cells, link_host), Claim::domain_id);
     Ok((domain_id, claims))
 }
 

@@ -6,7 +6,7 @@ use duan_model::import::Format;
 use duan_model::text::imports as text;
 use foldhash::{HashMap, HashSet};
 
-use super::codes::in_short_link;
+use super::codes::code_in_short_link;
 use super::formats::{ADDRESS_NAMES, DESTINATION_NAMES, Field, Table, VAGUE_CODE_NAMES, plain_name};
 use super::{urls, values};
 
@@ -24,11 +24,9 @@ const SOURCE_NAMES: [&str; 5] = ["source", "sourceurl", "from", "oldurl", "path"
 pub fn settle(table: &mut Table, rows: &[Vec<String>]) -> Vec<Text> {
     let names = table.columns.iter().map(|column| plain_name(column)).collect();
     let mut sample = Sample { table, names, rows };
-    let (mut notes, mut rivals) = (Vec::new(), Vec::new());
     let is_list = sample.table.format == Format::List;
-    if is_list {
-        rivals = sample.choose_destination();
-    }
+    let rivals = if is_list { sample.choose_destination() } else { Vec::new() };
+    let mut notes = Vec::new();
     if let Some(column) = sample.unnamed_short_links() {
         sample.table.fields[column] = Some(Field::SeemingLink);
         notes.push(text::codes_from_column(sample.table.name_of(column)));
@@ -70,8 +68,11 @@ impl Sample<'_> {
         let (mut same, mut all) = (0, 0);
         for (url, row) in self.cells(urls) {
             let Some(code) = row.get(codes).filter(|code| !code.is_empty()) else { continue };
-            let (path, code) = (in_short_link(url).1, code.trim_matches('/'));
-            same += usize::from(fold(path.rsplit('/').next().unwrap_or_default()) == fold(code));
+            let path = code_in_short_link(url);
+            let ending = path.rsplit('/').next().unwrap_or_default();
+            if fold(ending) == fold(code.trim_matches('/')) {
+                same += 1;
+            }
             all += 1;
         }
         same * 2 > all
@@ -136,17 +137,18 @@ impl Sample<'_> {
         name.contains("short") || is_other_end && !ADDRESS_NAMES.contains(&destination)
     }
 
-    /// Most cells must be a host and a code, and most of the codes differ. Where the column's name is no help, most must
-    /// also be on one host, which is not their destination's.
+    /// Most cells must be a host and a code, and most of the codes differ. Where the column's name is no help, most
+    /// must also be on one host, which is not their destination's.
     fn holds_short_links(&self, column: usize) -> bool {
         let is_named = self.is_named_for_links(column);
-        let (mut hosts, mut codes) = (HashMap::<String, usize>::default(), HashSet::default());
+        let mut hosts = HashMap::<String, usize>::default();
+        let mut codes = HashSet::default();
         for (cell, row) in self.cells(column) {
-            let (host, code) = (urls::host(cell), in_short_link(cell).1);
+            let (host, code) = (urls::host(cell), code_in_short_link(cell));
             let has_code = cell.contains('/') && !code.contains('.') && Alias::imported(&code).is_ok();
             let destination = self.destination(row);
             let is_elsewhere = if host == urls::host(destination) {
-                is_named && code != in_short_link(destination).1
+                is_named && code != code_in_short_link(destination)
             } else {
                 is_named || urls::is_host(&host)
             };
@@ -155,7 +157,8 @@ impl Sample<'_> {
                 codes.insert(code);
             }
         }
-        let (short, on_one_host) = (hosts.values().sum::<usize>(), hosts.values().max().copied().unwrap_or(0));
+        let short: usize = hosts.values().sum();
+        let on_one_host = hosts.values().max().copied().unwrap_or(0);
         short * 2 >= self.cells(column).count() && codes.len() * 2 > short && (is_named || on_one_host * 2 > short)
     }
 

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use chrono::{DateTime, Month, NaiveDate, NaiveTime, TimeDelta};
+use duan_model::import::DateOrder;
 use regex::Regex;
 
 use super::values::narrow;
-use duan_model::import::DateOrder;
 
 #[derive(Debug, PartialEq)]
 pub enum BadDate {
@@ -119,9 +119,9 @@ mod tests {
         ] {
             assert_eq!(to_iso(cell, None).as_deref(), Ok(expected), "{cell}");
         }
-        for cell in
-            ["soon", "2023", "31/31/2024", "2024-02-30", "2024-01-01 25:00", "2024-01-01 10:00 EST", "inf", "NaN"]
-        {
+        let unreadable =
+            ["soon", "2023", "31/31/2024", "2024-02-30", "2024-01-01 25:00", "2024-01-01 10:00 EST", "inf", "NaN"];
+        for cell in unreadable {
             assert_eq!(to_iso(cell, None), Err(BadDate::Unreadable), "{cell}");
         }
     }

@@ -53,6 +53,10 @@ pub enum Field {
 }
 
 impl Field {
+    pub fn names_a_code(self) -> bool {
+        matches!(self, Code | ShortLink | SeemingLink | CustomLink | Address)
+    }
+
     /// The option of a link that it sets, if a row with no code is to be known again by that.
     pub fn option(self) -> Option<link::Column> {
         Some(match self {
@@ -181,10 +185,10 @@ const SHAPES: &[Shape] = &[
 /// What a list may call its destinations, the plainest first.
 #[rustfmt::skip]
 pub const DESTINATION_NAMES: &[&str] = &[
-    "destinationurl", "destinationlink", "targeturl", "targetlink", "redirectsto", "redirectto", "redirecturl", "longurl",
-    "longlink", "originalurl", "originallink", "fullurl", "fulllink", "目标网址", "目标链接", "目標網址", "跳转链接", "长链接",
-    "长网址", "原链接", "原网址", "原始链接", "長網址", "原網址", "原始網址", "destination", "target", "landingpage",
-    "redirect", "goesto", "leadsto", "pointsto", "long",
+    "destinationurl", "destinationlink", "targeturl", "targetlink", "redirectsto", "redirectto", "redirecturl",
+    "longurl", "longlink", "originalurl", "originallink", "fullurl", "fulllink", "目标网址", "目标链接", "目標網址",
+    "跳转链接", "长链接", "长网址", "原链接", "原网址", "原始链接", "長網址", "原網址", "原始網址", "destination",
+    "target", "landingpage", "redirect", "goesto", "leadsto", "pointsto", "long",
 ];
 /// These are the destinations in a list with none of the above. Beside one, they may be the short URLs.
 pub const ADDRESS_NAMES: &[&str] = &["url", "link", "网址", "網址", "链接", "連結"];
@@ -247,13 +251,15 @@ impl Table {
 
         let mut fields = Vec::with_capacity(names.len());
         for (at, name) in names.iter().enumerate() {
-            let meaning = |known: &[(&str, Field)]| known.iter().find(|known| known.0 == name).map(|known| known.1);
+            let meaning =
+                |among: &[(&str, Field)]| among.iter().find(|(known, _)| *known == name).map(|&(_, field)| field);
             // Of two columns for a field that takes one value, the second is reported as not imported.
             let has_room =
                 |field: &Field| matches!(field, Code | ShortLink | Derived) || !fields.contains(&Some(*field));
             let field = match meaning(&own) {
                 _ if has_plain_codes && is_vague(name) => None,
-                Some(field) => Some(field).filter(|_| !holds(&names[..at], name)),
+                Some(_) if holds(&names[..at], name) => None,
+                Some(field) => Some(field),
                 None => meaning(COMMON).filter(has_room),
             };
             fields.push(field);
@@ -311,12 +317,6 @@ fn list_columns(names: &[String]) -> Option<Vec<(&'static str, Field)>> {
     match pair {
         Some(&(from, to)) => Some(vec![(from, ShortLink), (to, Url)]),
         None => Some(vec![(destination?, Url)]),
-    }
-}
-
-impl Field {
-    pub fn names_a_code(self) -> bool {
-        matches!(self, Code | ShortLink | SeemingLink | CustomLink | Address)
     }
 }
 

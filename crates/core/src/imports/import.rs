@@ -23,7 +23,7 @@ use super::read::{Row, Source, Survey, excerpt, invalid_file, shortened};
 use super::rehearsal::Rehearsal;
 use super::turn::batches_at_once;
 use super::write::BatchWriter;
-use super::{Importer, Permit, columns, progress};
+use super::{Permit, columns, progress};
 use crate::db::Workload;
 use crate::links::LinkStore;
 use crate::scope::Scope;
@@ -77,14 +77,16 @@ pub async fn import(
     options: &ImportOptions,
     each: impl FnMut(&Batch) -> io::Result<()>,
 ) -> Result<Summary> {
-    let Permit { importer: Importer { store, .. }, scope, metered, job, .. } = permit;
+    let Permit { importer, scope, metered, job, .. } = permit;
+    let store = &importer.store;
     let zone = zone(scope, options.tz.as_deref())?;
     let _turn = permit.turn().await?;
     let source = spawn_blocking(move || open(file)).await.map_err(internal)??;
     if *metered && source.survey.last_row > MOST_METERED_ROWS {
         return Err(invalid_file(text::too_many_rows(MOST_METERED_ROWS)));
     }
-    let mut scoring = Scoring::new(store, &source.survey, progress::stored_rows(&store.db, job.as_ref()).await?, each);
+    let stored_before = progress::stored_rows(&store.db, job.as_ref()).await?;
+    let mut scoring = Scoring::new(store, &source.survey, stored_before, each);
 
     let parser = RowParser {
         store: store.clone(),
@@ -121,7 +123,8 @@ fn open(file: File) -> Result<Source> {
 fn read(mut source: Source, parser: &RowParser, sender: &mpsc::Sender<Pending>) -> Result<()> {
     // Sending fails only when the import has been given up, and then nobody reads the error.
     let send = |batch| sender.blocking_send(batch).map_err(|_| Error::unavailable());
-    let (mut batch, mut codes, mut bytes) = (Pending::default(), 0, 0);
+    let mut batch = Pending::default();
+    let (mut codes, mut bytes) = (0, 0);
     source.rows(|row| {
         if batch.rows.len() == BATCH_ROWS || codes >= BATCH_ROWS || bytes > BATCH_BYTES {
             send(mem::take(&mut batch))?;
@@ -143,19 +146,23 @@ async fn write<F>(writer: &BatchWriter, mut batches: mpsc::Receiver<Pending>, sc
 where
     F: FnMut(&Batch) -> io::Result<()>,
 {
-    let (mut writing, mut last) = (VecDeque::new(), CancellationToken::new());
+    let mut writing = VecDeque::new();
+    // Cancelled when the latest batch has ended. The first has none to wait for.
+    let mut last = CancellationToken::new();
     last.cancel();
     loop {
         if writing.len() < batches_at_once(&writer.store.db)
             && let Some(mut batch) = batches.recv().await
         {
-            let (writer, previous) = (writer.clone(), mem::take(&mut last));
+            let writer = writer.clone();
+            let previous = mem::take(&mut last);
             let ending = last.clone().drop_guard();
             // A task, so that a batch which holds the lock never waits for this loop's reporting.
-            writing.push_back(AbortOnDropHandle::new(tokio::spawn(Workload::Background.run(async move {
+            let task = tokio::spawn(Workload::Background.run(async move {
                 let _ending = ending;
                 writer.write(&mut batch.parsed_rows, &previous).await.map(|verdicts| (batch, verdicts))
-            }))));
+            }));
+            writing.push_back(AbortOnDropHandle::new(task));
         } else if let Some(oldest) = writing.pop_front() {
             let (batch, verdicts) = oldest.await.map_err(internal)??;
             scoring.add(batch, verdicts)?;
@@ -241,7 +248,7 @@ fn first_row(domains: &Domains, table: &Table, parsed: &ParsedRow) -> FirstRow {
     const CODES: usize = 3;
     const CHARS: usize = 200;
     let link = &parsed.link;
-    let short_urls = parsed.claims.iter().take(CODES).map(|claim| domains.short_url(claim.key.0, &claim.code));
+    let short_urls = parsed.claims.iter().take(CODES).map(|claim| domains.short_url(claim.domain_id(), &claim.code));
     FirstRow {
         row: parsed.row,
         short_urls: short_urls.collect(),

@@ -1,4 +1,4 @@
-//! How a row with no code is known again: by its destination, its title, and each option that its file has a column for.
+//! How a row with no code is known again: by its destination, its title, and each option that its file holds.
 
 use duan_model::{DomainId, Result, UserId};
 use foldhash::HashMap;
@@ -48,15 +48,19 @@ pub async fn look_up(
     let codeless = parsed_rows.iter().filter(|parsed| parsed.claims.is_empty());
     let wanted: Vec<_> = codeless.filter_map(|parsed| Some((&parsed.link.url, parsed.likeness.as_ref()?))).collect();
     let Some((_, any)) = wanted.first() else { return Ok(HashMap::default()) };
-    let (likeness, columns) = (any.of_stored(), db::columns::<link::Entity>());
+    let likeness = any.of_stored();
+    let columns = db::columns::<link::Entity>();
     // The links that this transaction has just written have no codes yet, and so do not count.
-    let query = format!("SELECT DISTINCT ON (likeness) likeness, domain_id, code
-        FROM (SELECT DISTINCT unnest($2::text[])) AS wanted (url), LATERAL (
-            SELECT id, created_at, domain_id, code, {likeness} AS likeness
-            FROM (SELECT {columns} FROM links WHERE url = wanted.url OFFSET 0) same_url WHERE user_id = $1 OFFSET 0
-        ) l
-        WHERE likeness IN (SELECT unnest($3::text[])::jsonb) AND EXISTS (SELECT FROM codes WHERE link_id = l.id OFFSET 0)
-        ORDER BY likeness, created_at, id");
+    let query = format!(
+        "SELECT DISTINCT ON (likeness) likeness, domain_id, code
+         FROM (SELECT DISTINCT unnest($2::text[])) AS wanted (url), LATERAL (
+             SELECT id, created_at, domain_id, code, {likeness} AS likeness
+             FROM (SELECT {columns} FROM links WHERE url = wanted.url OFFSET 0) same_url WHERE user_id = $1 OFFSET 0
+         ) l
+         WHERE likeness IN (SELECT unnest($3::text[])::jsonb)
+           AND EXISTS (SELECT FROM codes WHERE link_id = l.id OFFSET 0)
+         ORDER BY likeness, created_at, id"
+    );
     let values = vec![
         owner.into(),
         column(&wanted, |(url, _)| (*url).clone()),

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::formats::{Field, Table};
-use super::parse::ParsedRow;
-use super::urls::is_address;
 use duan_model::Text;
 use duan_model::import::Format;
 use duan_model::text::imports as text;
+
+use super::formats::{Field, Table};
+use super::parse::ParsedRow;
+use super::urls::is_address;
 
 /// Domains past this many share a note.
 const MAX_DOMAINS: usize = 10;
@@ -72,8 +73,8 @@ impl Notes {
             let is_one_too_many = is_domain(note)
                 && !self.rows.contains_key(note)
                 && self.rows.keys().filter(|note| is_domain(note)).count() >= MAX_DOMAINS;
-            let rows =
-                self.rows.entry(if is_one_too_many { Note::MovedOtherDomain } else { note.clone() }).or_default();
+            let note = if is_one_too_many { Note::MovedOtherDomain } else { note.clone() };
+            let rows = self.rows.entry(note).or_default();
             rows.count += 1;
             if rows.first.len() < NAMED_ROWS {
                 rows.first.push(parsed.row);
@@ -119,11 +120,18 @@ impl Notes {
 fn what_the_file_lacks(table: &Table) -> Vec<Text> {
     let product = table.format.product().unwrap_or_default();
     let guards_links = matches!(table.format, Format::Dub | Format::Rebrandly | Format::ShortIo);
-    let notes = [
-        (guards_links && !table.has(Field::HadPassword)).then(|| text::lacks_passwords(product)),
-        (guards_links && !table.has(Field::ExpiresAt)).then(|| text::lacks_expiry(product)),
-        (table.format == Format::Dub).then(text::lacks_archived_links),
-        (table.format == Format::Shlink && !table.has(Field::MaxClicks)).then(text::lost_shlink_limits),
-    ];
-    notes.into_iter().flatten().collect()
+    let mut notes = Vec::new();
+    if guards_links && !table.has(Field::HadPassword) {
+        notes.push(text::lacks_passwords(product));
+    }
+    if guards_links && !table.has(Field::ExpiresAt) {
+        notes.push(text::lacks_expiry(product));
+    }
+    if table.format == Format::Dub {
+        notes.push(text::lacks_archived_links());
+    }
+    if table.format == Format::Shlink && !table.has(Field::MaxClicks) {
+        notes.push(text::lost_shlink_limits());
+    }
+    notes
 }

@@ -176,7 +176,8 @@ impl RowParser {
             instant.filter(|instant| instant.year() <= 9999).ok_or_else(text::not_a_date)
         };
         match cells.guard(Field::ExpiresAtUnix, from_seconds) {
-            Some(instant) => Some(instant).filter(|instant| instant.timestamp() > 0),
+            Some(instant) if instant.timestamp() > 0 => Some(instant),
+            Some(_) => None,
             None => self.time(cells, Field::ExpiresAt, links::parse_expiry),
         }
     }
@@ -223,9 +224,8 @@ fn tags(cells: &mut Cells) -> Vec<String> {
     for typed in typed.iter().filter(|typed| !typed.trim().is_empty()) {
         let tag = fields::tag(typed).or_else(|_| {
             cells.note(Note::Cut(column));
-            fields::tag(
-                &typed.trim().replace(char::is_control, " ").chars().take(limits::TAG_CHARS).collect::<String>(),
-            )
+            let cut: String = typed.trim().replace(char::is_control, " ").chars().take(limits::TAG_CHARS).collect();
+            fields::tag(&cut)
         });
         match tag {
             Ok(tag) if tags.contains(&tag) => {}
@@ -266,18 +266,7 @@ fn arrives_disabled(cells: &mut Cells, link: &link::Model) -> bool {
     let password = cells.value(Field::HadPassword);
     let had_password = password.is_some_and(|(_, cell)| values::switch(cell) != Some(false) && !means_no_limit(cell));
     let disabled = cells.guard(Field::Disabled, switch);
-    let stopped_by_state =
-        cells.value(Field::State).is_some_and(|(column, state)| match &*state.to_ascii_lowercase() {
-            state if STOPPED.contains(&state) => true,
-            state if SWITCHED_OFF.contains(&state) => disabled.is_none(),
-            "expired" => !cells.table.has(Field::Disabled) && link.expires_at.is_none() && link.max_clicks.is_none(),
-            state => {
-                if !RUNNING.contains(&state) {
-                    cells.note(Note::LeftOut(column));
-                }
-                false
-            }
-        });
+    let stopped_by_state = is_stopped_by_state(cells, link, disabled);
     let was_off = disabled == Some(true) || stopped_by_state;
     if had_password {
         cells.note(Note::LostPassword);
@@ -285,4 +274,19 @@ fn arrives_disabled(cells: &mut Cells, link: &link::Model) -> bool {
         cells.note(Note::Disabled);
     }
     had_password || was_off || cells.lost_guard.is_some()
+}
+
+/// `disabled` is what the row's `Disabled` cell says, if it has one.
+fn is_stopped_by_state(cells: &mut Cells, link: &link::Model, disabled: Option<bool>) -> bool {
+    let Some((column, state)) = cells.value(Field::State) else { return false };
+    match state.to_ascii_lowercase().as_str() {
+        state if STOPPED.contains(&state) => true,
+        state if SWITCHED_OFF.contains(&state) => disabled.is_none(),
+        state if RUNNING.contains(&state) => false,
+        "expired" => !cells.table.has(Field::Disabled) && link.expires_at.is_none() && link.max_clicks.is_none(),
+        _ => {
+            cells.note(Note::LeftOut(column));
+            false
+        }
+    }
 }

@@ -74,9 +74,8 @@ impl Known {
     /// The user's links with a code that one of `parsed_rows` spells in another letter case.
     pub fn namesakes(&self, parsed_rows: &[ParsedRow]) -> Vec<LinkId> {
         let mut ids = HashSet::default();
-        for claim in
-            parsed_rows.iter().flat_map(|parsed| &parsed.claims).filter(|claim| self.exact_link(claim).is_none())
-        {
+        let claims = parsed_rows.iter().flat_map(|parsed| &parsed.claims);
+        for claim in claims.filter(|claim| self.exact_link(claim).is_none()) {
             ids.extend(self.holders(claim).iter().filter_map(|holder| holder.link.as_ref().map(|(id, _)| *id)));
         }
         ids.into_iter().collect()
@@ -104,7 +103,7 @@ impl Known {
         Err(ErrorCode::AliasTaken.because(reason))
     }
 
-    /// A verdict for each parsed row, given which of its `namesakes` are blocked. Each row sees what the rows before it took,
+    /// A verdict for each row, given which of the `namesakes` are blocked. Each row sees what the rows before it took,
     /// as `self` does afterwards.
     pub fn plan(
         &mut self,
@@ -123,12 +122,16 @@ impl Known {
                 (_, Some(refusal)) => return Err(refusal.clone()),
                 (verdict, None) => verdict?,
             };
-            if let Some(full) = headrooms.iter().find(|room| room.cost(&verdict) > room.links.max(0)) {
+            if let Some(full) = headrooms.iter().find(|headroom| headroom.cost(&verdict) > headroom.links.max(0)) {
                 return Err(full.refusal.clone());
             }
-            headrooms.iter_mut().for_each(|room| room.links -= room.cost(&verdict));
+            for headroom in headrooms.iter_mut() {
+                headroom.links -= headroom.cost(&verdict);
+            }
             let (link_id, claims) = verdict.claims(parsed);
-            claims.iter().for_each(|claim| self.hold(claim, true, link_id, &parsed.url_digest));
+            for claim in claims {
+                self.hold(claim, true, link_id, &parsed.url_digest);
+            }
             if let (Verdict::New(_), Some(likeness)) = (&verdict, &parsed.likeness) {
                 new_alike.entry(likeness.clone()).or_insert(index);
             }
@@ -147,10 +150,11 @@ impl Known {
 
     /// Every code of the row must lead to its URL afterwards, or none is taken.
     fn by_code(&self, parsed: &ParsedRow, blocked: &HashSet<LinkId>) -> Result<Verdict> {
-        let (mut shown_link, mut missing) = (None, Vec::new());
-        for (place, claim) in parsed.claims.iter().enumerate() {
+        let mut shown_link = None;
+        let mut missing = Vec::new();
+        for (index, claim) in parsed.claims.iter().enumerate() {
             match self.link_at(claim, &parsed.url_digest, blocked)? {
-                Some(id) if place == 0 => shown_link = Some(id),
+                Some(id) if index == 0 => shown_link = Some(id),
                 Some(_) => {}
                 None => missing.push(claim.clone()),
             }

@@ -1,4 +1,4 @@
-//! The rows that a job has stored. When it reads its file again after a crash, they are its own work and not "unchanged".
+//! The rows that a job has stored. When it reads its file again after a crash, they are its own and not "unchanged".
 
 use std::collections::HashSet;
 

@@ -10,7 +10,7 @@ use super::codes::Claim;
 use super::likeness::Likeness;
 use super::parse::ParsedRow;
 use super::plan::{Headroom, Place, Verdict};
-use super::tables::{self, column};
+use super::tables;
 use super::write::BatchWriter;
 use crate::db::sql;
 use crate::links::{self, LinkStore, UrlDigest};
@@ -43,24 +43,23 @@ impl Rehearsal {
     }
 
     pub async fn plan(&mut self, parsed_rows: &[ParsedRow]) -> Result<Vec<Result<Verdict>>> {
-        let of_code = |claim: &Claim| self.hasher.hash_one((claim.key.0, &claim.code)) as i64;
+        let of_code = |claim: &Claim| self.hasher.hash_one((claim.domain_id(), &claim.code)) as i64;
         let of_likeness = |likeness: &Likeness| self.hasher.hash_one(likeness) as i64;
 
         let mut known = tables::look_up(&self.txn, self.owner, &tables::keys(parsed_rows), parsed_rows).await?;
-        let blocked =
-            links::blocked_among(&self.store.edge.policy, &self.txn, self.owner, &known.namesakes(parsed_rows)).await?;
+        let namesakes = known.namesakes(parsed_rows);
+        let blocked = links::blocked_among(&self.store.edge.policy, &self.txn, self.owner, &namesakes).await?;
         let mut hashes: Vec<_> = parsed_rows.iter().flat_map(|parsed| &parsed.claims).map(of_code).collect();
         let codeless = parsed_rows.iter().filter(|parsed| parsed.claims.is_empty());
         hashes.extend(codeless.filter_map(|parsed| parsed.likeness.as_ref()).map(of_likeness));
-        let recalled =
-            tables::select(&self.txn, "SELECT hash, url FROM planned WHERE hash = ANY ($1)", vec![hashes.into()]);
-        let recalled: HashMap<i64, UrlDigest> = recalled.await?.into_iter().collect();
+        let recall = "SELECT hash, url FROM planned WHERE hash = ANY ($1)";
+        let recalled = tables::select(&self.txn, recall, vec![hashes.into()]).await?;
+        let recalled: HashMap<i64, UrlDigest> = recalled.into_iter().collect();
         for parsed in parsed_rows {
             for claim in &parsed.claims {
-                recalled
-                    .get(&of_code(claim))
-                    .into_iter()
-                    .for_each(|url| known.hold(claim, true, LinkId::default(), url));
+                if let Some(url) = recalled.get(&of_code(claim)) {
+                    known.hold(claim, true, LinkId::default(), url);
+                }
             }
             if let Some(likeness) = &parsed.likeness
                 && recalled.contains_key(&of_likeness(likeness))
@@ -73,15 +72,18 @@ impl Rehearsal {
         let mut taken = Vec::new();
         for (parsed, verdict) in parsed_rows.iter().zip(&verdicts) {
             let Ok(verdict) = verdict else { continue };
-            taken
-                .extend(verdict.claims(parsed).1.iter().map(|claim| (of_code(claim), hex::encode(&parsed.url_digest))));
+            let (_, claims) = verdict.claims(parsed);
+            for claim in claims {
+                taken.push((of_code(claim), hex::encode(&parsed.url_digest)));
+            }
             if let (Verdict::New(_), Some(likeness)) = (verdict, &parsed.likeness) {
                 taken.push((of_likeness(likeness), String::new()));
             }
         }
         let insert = "INSERT INTO planned (hash, url) SELECT hash, decode(url, 'hex')
             FROM unnest($1::bigint[], $2::text[]) AS given (hash, url) ON CONFLICT DO NOTHING";
-        self.txn.execute_raw(sql(insert, [column(&taken, |row| row.0), column(&taken, |row| row.1.clone())])).await?;
+        let (hashes, urls): (Vec<i64>, Vec<String>) = taken.into_iter().unzip();
+        self.txn.execute_raw(sql(insert, [hashes.into(), urls.into()])).await?;
         Ok(verdicts)
     }
 

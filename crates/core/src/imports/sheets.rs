@@ -43,14 +43,15 @@ impl<W: Write> RowSheet<W> {
         let csv = self.csv.get_or_insert_with(|| Spreadsheet::new(header));
         for row in batch.rows {
             let more = match (&self.kind, &row.outcome) {
-                (SheetKind::Results(edge), Ok(link)) => vec![edge.domains.short_url(link.domain_id, &link.code)],
+                (SheetKind::Results(edge), Ok(place)) => vec![edge.domains.short_url(place.domain_id, &place.code)],
                 (SheetKind::Results(_), Err(_)) => vec![String::new()],
                 (SheetKind::Rejected(_), Ok(_)) => continue,
                 (SheetKind::Rejected(lang), Err(error)) => vec![row.number.to_string(), error.detail.get(*lang).into()],
             };
             let own = kept.iter().map(|&at| row.cells.get(at).map_or("", String::as_str));
             // Cells past the last column come last, so that the row can be mended.
-            csv.row(own.chain(more.iter().chain(row.cells.iter().skip(batch.columns.len())).map(String::as_str)));
+            let surplus = row.cells.iter().skip(batch.columns.len());
+            csv.row(own.chain(more.iter().chain(surplus).map(String::as_str)));
         }
         self.out.write_all(&csv.take())
     }

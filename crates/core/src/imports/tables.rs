@@ -25,8 +25,9 @@ pub async fn select<T: TryGetableMany>(txn: &DatabaseTransaction, query: &str, v
 
 /// Settings for a transaction that works in bulk.
 pub async fn prepare(txn: &DatabaseTransaction) -> Result<()> {
-    // The tables may grow a thousandfold while the planner believes them empty. Whoever finds the trigram index's pending
-    // list over their limit merges it, so this limit is below the usual 4 MB: the import does that, and not a create.
+    // The tables may grow a thousandfold while the planner believes them empty. Whoever finds the trigram index's
+    // pending list over their limit merges it, so this limit is below the usual 4 MB: the import does that, and not a
+    // create.
     let settings =
         "SET LOCAL enable_seqscan = off; SET LOCAL gin_pending_list_limit = '3MB'; SET LOCAL work_mem = '64MB'";
     txn.execute_unprepared(settings).await?;
@@ -51,6 +52,6 @@ pub fn keys(parsed_rows: &[ParsedRow]) -> Vec<CodeKey> {
 }
 
 pub async fn new_ids(txn: &DatabaseTransaction, count: usize) -> Result<Vec<LinkId>> {
-    select(txn, "SELECT next_link_id() AS id FROM generate_series(1, $1) ORDER BY id", vec![(count as i64).into()])
-        .await
+    let query = "SELECT next_link_id() AS id FROM generate_series(1, $1) ORDER BY id";
+    select(txn, query, vec![(count as i64).into()]).await
 }

@@ -2,9 +2,8 @@
 
 /// `https://example.com`
 pub fn is_web_address(cell: &str) -> bool {
-    ["http://", "https://"]
-        .iter()
-        .any(|scheme| cell.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme)))
+    let starts_with = |scheme: &str| cell.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme));
+    starts_with("http://") || starts_with("https://")
 }
 
 /// Also `example.com/menu` and `www.example.com`, but nothing that could be a label or a column's name.

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use crate::documents::cell_lists::json_list;
+use duan_model::tag_list;
 use quick_xml::escape::{resolve_xml_entity, unescape_with};
 use regex::{Captures, Regex};
 use unicode_normalization::UnicodeNormalization;
 
-use duan_model::tag_list;
+use crate::documents::cell_lists::json_list;
 
 /// More clicks than any link has had, and few enough that their sums cannot overflow.
 const MAX_COUNT: f64 = 1e12;
@@ -79,8 +79,10 @@ pub fn without_html_escapes(cell: &str) -> Cow<'_, str> {
         ("trade", "™"),
     ];
     static REFERENCE: LazyLock<Regex> = LazyLock::new(|| Regex::new("&#?[0-9A-Za-z]+;").expect("the pattern is valid"));
-    let named =
-        |name: &str| NAMED.iter().find(|known| known.0 == name).map(|known| known.1).or(resolve_xml_entity(name));
+    let named = |name: &str| match NAMED.iter().find(|(known, _)| *known == name) {
+        Some(&(_, sign)) => Some(sign),
+        None => resolve_xml_entity(name),
+    };
     REFERENCE.replace_all(cell, |found: &Captures| {
         unescape_with(&found[0], named).map_or_else(|_| found[0].to_owned(), Cow::into_owned)
     })
@@ -92,9 +94,9 @@ mod tests {
 
     #[test]
     fn a_count_may_be_spelt_as_any_spreadsheet_does() {
-        for cell in
-            ["1204", "1,204", "1.204", "1 204", "1\u{202f}204", "1'204", "1204.0", "1.204,00", "1.204E+03", "１２０４"]
-        {
+        let spellings =
+            ["1204", "1,204", "1.204", "1 204", "1\u{202f}204", "1'204", "1204.0", "1.204,00", "1.204E+03", "１２０４"];
+        for cell in spellings {
             assert_eq!(count(cell), Some(1204), "{cell}");
         }
         for cell in ["-1", "1.5", "12,04", "n/a", "NaN", "inf", "#REF!", "about 5", "9223372036854775807", ",0"] {

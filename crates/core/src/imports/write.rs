@@ -39,12 +39,10 @@ pub struct BatchWriter {
 impl BatchWriter {
     /// The quota and the daily allowance, where they apply.
     pub async fn headrooms(&self, txn: &DatabaseTransaction) -> Result<Vec<Headroom>> {
-        let quota = links::room(txn, &self.scope).await?;
-        let mut headrooms = Vec::from_iter(quota.map(|links| Headroom {
-            links,
-            counts_codes: false,
-            refusal: links::quota_exceeded(&self.scope),
-        }));
+        let mut headrooms = Vec::new();
+        if let Some(room) = links::room(txn, &self.scope).await? {
+            headrooms.push(Headroom { links: room, counts_codes: false, refusal: links::quota_exceeded(&self.scope) });
+        }
         if self.metered {
             let used = "SELECT links FROM import_usage WHERE user_id = $1 AND at > now() - interval '1 day'";
             let used: i64 = tables::select::<i64>(txn, used, vec![self.scope.user_id.into()]).await?.iter().sum();
@@ -78,16 +76,20 @@ impl BatchWriter {
         }
     }
 
+    /// None if something that it planned on has changed, so that it must start over.
     async fn attempt(
         &self,
         parsed_rows: &mut [ParsedRow],
         previous: &CancellationToken,
     ) -> Result<Option<Vec<Result<Verdict>>>> {
-        let (txn, owner) = (self.store.db.orm().begin().await?, self.scope.user_id);
+        let owner = self.scope.user_id;
+        let txn = self.store.db.orm().begin().await?;
         let mut headrooms = self.headrooms(&txn).await?;
         tables::prepare(&txn).await?;
         let ids = tables::new_ids(&txn, parsed_rows.len()).await?;
-        parsed_rows.iter_mut().zip(ids).for_each(|(parsed, id)| parsed.link.id = id);
+        for (parsed, id) in parsed_rows.iter_mut().zip(ids) {
+            parsed.link.id = id;
+        }
 
         let mut keys = tables::keys(parsed_rows);
         let mut seen = tables::look_up(&txn, owner, &keys, parsed_rows).await?;
@@ -96,15 +98,21 @@ impl BatchWriter {
         namesakes.retain(|id| !blocked.contains(id));
         let mut planned = seen.clone();
         let mut verdicts = planned.plan(parsed_rows, &blocked, &mut headrooms);
-        self.generate_codes(&txn, parsed_rows, &mut verdicts, Sight { keys: &mut keys, seen: &mut seen, planned })
-            .await?;
+        let sight = Sight { keys: &mut keys, seen: &mut seen, planned };
+        self.generate_codes(&txn, parsed_rows, &mut verdicts, sight).await?;
 
-        let (mut new_links, mut new_codes, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut new_links, mut new_codes, mut stored_rows) = (Vec::new(), Vec::new(), Vec::new());
         for (parsed, verdict) in parsed_rows.iter().zip(&verdicts) {
             let Ok(verdict) = verdict else { continue };
-            new_links.extend(matches!(verdict, Verdict::New(_)).then_some(&parsed.link));
-            let ((link_id, claims), any_case) = (verdict.claims(parsed), !parsed.claims.is_empty());
-            rows.extend((!claims.is_empty()).then_some(parsed.row as i64));
+            if matches!(verdict, Verdict::New(_)) {
+                new_links.push(&parsed.link);
+            }
+            let (link_id, claims) = verdict.claims(parsed);
+            if !claims.is_empty() {
+                stored_rows.push(parsed.row as i64);
+            }
+            // A code from the file answers in any letter case, and a generated one does not.
+            let any_case = !parsed.claims.is_empty();
             for Claim { key: (domain_id, folded), code } in claims {
                 new_codes.push(NewCode { domain_id: *domain_id, folded, code, any_case, link_id });
             }
@@ -126,7 +134,7 @@ impl BatchWriter {
             txn.execute_raw(sql("INSERT INTO import_usage (user_id, links) VALUES ($1, $2)", values)).await?;
         }
         if let Some(step) = &self.job {
-            progress::record(&txn, step, rows).await?;
+            progress::record(&txn, step, stored_rows).await?;
         }
         let changes = [Change::Imported(new_codes.iter().map(|code| (code.domain_id, code.folded.into())).collect())];
         feed::record(&txn, &changes).await?;
@@ -147,9 +155,9 @@ impl BatchWriter {
             let mut tries = Vec::new();
             for (index, verdict) in verdicts.iter().enumerate() {
                 if matches!(verdict, Ok(Verdict::New(claims)) if claims.is_empty()) {
-                    let code =
-                        links::generate(&self.store.config, txn, &parsed_rows[index].typed_url, failures).await?;
-                    tries.push((index, Claim::new(parsed_rows[index].link.domain_id, code)));
+                    let parsed = &parsed_rows[index];
+                    let code = links::generate(&self.store.config, txn, &parsed.typed_url, failures).await?;
+                    tries.push((index, Claim::new(parsed.link.domain_id, code)));
                 }
             }
             if tries.is_empty() {

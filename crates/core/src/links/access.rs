@@ -20,8 +20,10 @@ pub async fn get(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<Link> {
 }
 
 pub(super) async fn find(db: &Db, scope: &Scope, id: LinkId) -> Result<Counted> {
-    let found = row::fetch(db, &[id]).await?.pop();
-    found.filter(|found| is_within(scope.links_by_id(), &found.link)).ok_or_else(Error::not_found)
+    match row::fetch(db, &[id]).await?.pop() {
+        Some(found) if is_within(scope.links_by_id(), &found.link) => Ok(found),
+        _ => Err(Error::not_found()),
+    }
 }
 
 /// Reads the links that `txn` is about to change: those of `ids` that the editor reaches, of which there must be one.

@@ -41,15 +41,21 @@ pub async fn bulk(
         BulkAction::Untag => ("tags", "array_remove(tags, $3)", "id = ANY ($2) AND $3 = ANY (tags)"),
         BulkAction::Disable | BulkAction::Enable => ("disabled", "$3", "id = ANY ($2) AND disabled <> $3"),
     };
-    let tag = (column == "tags").then(|| fields::tag(tag)).transpose().map_err(|error| error.at("tag"))?;
+    let tag = match action {
+        BulkAction::Tag | BulkAction::Untag => Some(fields::tag(tag).map_err(|error| error.at("tag"))?),
+        _ => None,
+    };
     let txn = store.db.orm().begin().await?;
     let links = access::lock(&txn, editor, ids).await?;
-    let full = |tag: &String| links.iter().any(|link| link.tags.len() >= limits::TAGS && !link.tags.contains(tag));
-    if action == BulkAction::Tag && tag.as_ref().is_some_and(full) {
+    let overfills = |tag: &String| links.iter().any(|link| link.tags.len() >= limits::TAGS && !link.tags.contains(tag));
+    if action == BulkAction::Tag && tag.as_ref().is_some_and(overfills) {
         return Err(Error::invalid("tag", text::too_many_tags(limits::TAGS)));
     }
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
-    let argument = tag.map_or((action == BulkAction::Disable).into(), Into::into);
+    let argument = match tag {
+        Some(tag) => tag.into(),
+        None => (action == BulkAction::Disable).into(),
+    };
     let changed = Edit { column, value, condition }.run(&txn, editor, &[ids.into(), argument]).await?;
     let edited: Vec<_> = links.into_iter().filter(|link| changed.contains(&link.id)).collect();
     access::audit_others(&txn, &store.edge.domains, editor, Action::EditLink, &edited).await?;

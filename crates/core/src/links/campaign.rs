@@ -1,11 +1,11 @@
 //! Lays the form's UTM fields over every destination of a link: its URL, its rules' and its split's.
 
+use duan_model::Result;
+use duan_model::utm::{self, UtmField};
 use serde_json::Value;
 
 use super::row;
 use crate::db::entities::link;
-use duan_model::Result;
-use duan_model::utm::{self, UtmField};
 
 /// `link` has the rest of the edit already. `check` makes a destination of each URL that changes.
 pub(super) fn apply(

@@ -71,7 +71,8 @@ impl Order {
 
 pub async fn select(store: &LinkStore, scope: &Scope, selection: &Selection) -> Result<Selected> {
     let Selection { filter, order, ascending, offset, limit } = selection;
-    let (key, direction) = (order.key(), direction(*ascending));
+    let key = order.key();
+    let direction = direction(*ascending);
     let push_where = |sql: &mut QueryBuilder<Postgres>| {
         push_within(sql, scope.own_links(), "l");
         filter.push_conditions(sql, &store.edge.domains);
@@ -142,15 +143,19 @@ pub async fn totals_by_tag(
     let direction = direction(selection.ascending);
     let mut sql = own_totals(&format!("SELECT tag, {SUMS} FROM (SELECT unnest(tags) AS tag, clicks, bots"), scope);
     sql.push(format_args!(" AND tags <> '{{}}') tagged GROUP BY tag ORDER BY {key} {direction}, tag {direction}"));
-    let (pool, search) = (store.db.pool(), fold(selection.search));
+    let pool = store.db.pool();
+    let search = fold(selection.search);
     let wanted = selection.offset..selection.offset + selection.limit;
     // The search is made here, since how PostgreSQL folds case depends on its locale.
     let reading = async {
         let mut tags = sql.build_query_as::<Totals>().fetch(&pool);
-        let (mut page, mut total) = (Vec::new(), 0);
+        let mut page = Vec::new();
+        let mut total = 0;
         while let Some(totals) = tags.try_next().await? {
             if fold(&totals.tag).contains(&*search) {
-                page.extend(wanted.contains(&total).then_some(totals));
+                if wanted.contains(&total) {
+                    page.push(totals);
+                }
                 total += 1;
             }
         }

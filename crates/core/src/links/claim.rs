@@ -46,7 +46,8 @@ pub(super) async fn claim_alias(txn: &DatabaseTransaction, link: &mut link::Mode
 
 /// Gives the link the first generated code that is free.
 pub(super) async fn claim_any(config: &Config, txn: &DatabaseTransaction, link: &mut link::Model) -> Result<()> {
-    let (url, mut failures) = (link.url.clone(), 0);
+    let url = link.url.clone();
+    let mut failures = 0;
     while !claim(txn, link, &generate(config, txn, &url, failures).await?, false).await? {
         failures += 1;
     }
@@ -61,8 +62,8 @@ pub(super) fn taken(alias: &str) -> Error {
 ///
 /// Everyone who makes a link waits for this. So a holder that stalls loses its transaction before they give up.
 pub async fn lock_codes(txn: &impl ConnectionTrait) -> Result<()> {
-    txn.execute_unprepared("SET LOCAL idle_in_transaction_session_timeout = '2s'; SET LOCAL lock_timeout = '3s'")
-        .await?;
+    let deadlines = "SET LOCAL idle_in_transaction_session_timeout = '2s'; SET LOCAL lock_timeout = '3s'";
+    txn.execute_unprepared(deadlines).await?;
     txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, 0)", [(Lock::Codes as i32).into()])).await?;
     Ok(())
 }
@@ -70,9 +71,9 @@ pub async fn lock_codes(txn: &impl ConnectionTrait) -> Result<()> {
 /// The error that asking for this alias would give just now.
 pub async fn check_alias(store: &LinkStore, scope: &Scope, typed: &str, domain: &str) -> Result<()> {
     let alias = Alias::parse(typed)?;
-    let query =
-        sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, NULL)").bind(store.edge.domains.named(domain)?);
-    let query = query.bind(fold(alias.as_str())).bind(alias.as_str()).bind(scope.user_id);
+    let domain_id = store.edge.domains.named(domain)?;
+    let query = sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, NULL)");
+    let query = query.bind(domain_id).bind(fold(alias.as_str())).bind(alias.as_str()).bind(scope.user_id);
     if query.fetch_one(&store.db.pool()).await? { Err(taken(alias.as_str())) } else { Ok(()) }
 }
 
@@ -96,11 +97,11 @@ pub async fn id_behind(db: &Db, domain_id: DomainId, path: &str) -> Result<Optio
 
 /// The code that answers for `typed`, which may be a retired one.
 async fn claim_at(db: &Db, domain_id: DomainId, typed: &str) -> Result<Option<code::Model>> {
-    let alike =
-        code::Entity::find().filter(code::Column::DomainId.eq(domain_id)).filter(code::Column::Folded.eq(fold(typed)));
-    let answering =
-        alike.filter(Condition::any().add(code::Column::AnyCase.eq(true)).add(code::Column::Code.eq(typed)));
-    let best_first = answering
+    let answers = Condition::any().add(code::Column::AnyCase.eq(true)).add(code::Column::Code.eq(typed));
+    let best_first = code::Entity::find()
+        .filter(code::Column::DomainId.eq(domain_id))
+        .filter(code::Column::Folded.eq(fold(typed)))
+        .filter(answers)
         .order_by_desc(code::Column::Code.eq(typed))
         .order_by_asc(code::Column::LinkId.is_null())
         .order_by_asc(code::Column::ClaimedAt);

@@ -47,16 +47,9 @@ pub async fn holders(
     let (domains, folded): (Vec<DomainId>, Vec<String>) = keys.iter().cloned().unzip();
     let mut holders: HashMap<CodeKey, Vec<Holder>> = HashMap::default();
     for row in txn.query_all_raw(sql(query, [owner.into(), domains.into(), folded.into()])).await? {
-        let (domain_id, folded, code, any_case, in_the_way, id, url): (
-            _,
-            _,
-            _,
-            _,
-            _,
-            Option<LinkId>,
-            Option<UrlDigest>,
-        ) = row.try_get_many_by_index()?;
-        holders.entry((domain_id, folded)).or_default().push(Holder { code, any_case, in_the_way, link: id.zip(url) });
+        let (domain_id, folded, code, any_case, in_the_way, link_id, url) = row.try_get_many_by_index()?;
+        let link = Option::zip(link_id, url);
+        holders.entry((domain_id, folded)).or_default().push(Holder { code, any_case, in_the_way, link });
     }
     Ok(holders)
 }
@@ -110,7 +103,8 @@ pub async fn claim_and_commit(
     // it, so it gives up before they do.
     let claim = format!(
         "SET LOCAL lock_timeout = '2s';
-         SELECT claim_codes(current_setting('duan.claims')::jsonb, {owner}, current_setting('duan.beside')::bigint[], {locks});
+         SELECT claim_codes(current_setting('duan.claims')::jsonb, {owner},
+                            current_setting('duan.beside')::bigint[], {locks});
          COMMIT AND CHAIN"
     );
     txn.execute_unprepared(&claim).await?;

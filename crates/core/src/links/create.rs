@@ -45,8 +45,8 @@ pub async fn create(store: &LinkStore, scope: &Scope, input: LinkInput) -> Resul
 
 impl NewLink {
     pub async fn new(store: &LinkStore, scope: &Scope, input: LinkInput) -> Result<Self> {
-        let blank =
-            link::Model { user_id: scope.user_id, created_at: store.db.now().trunc_subsecs(6), ..Default::default() };
+        let created_at = store.db.now().trunc_subsecs(6);
+        let blank = link::Model { user_id: scope.user_id, created_at, ..Default::default() };
         let mut link = blank.clone();
         fields::apply(store, scope, &mut link, &input)?;
         let alias = input.alias.flatten().as_deref().map(Alias::parse).transpose()?;
@@ -79,11 +79,8 @@ pub(super) async fn save(store: &LinkStore, editor: Editor<'_>, mut new_links: V
 }
 
 /// Most links need no transaction: there is no lock to hold before them, and nothing that could refuse them afterwards.
-async fn save_plain(
-    store: &LinkStore,
-    scope: &Scope,
-    NewLink { mut link, typed_url, .. }: NewLink,
-) -> Result<Shortened> {
+async fn save_plain(store: &LinkStore, scope: &Scope, new_link: NewLink) -> Result<Shortened> {
+    let NewLink { mut link, typed_url, .. } = new_link;
     store.allowances.spend(scope, Allowance::NewLinks, 1)?;
     // A user's waiting links share one connection, and the more of them wait, the fewer commits they take.
     if row::size(&link) < SMALL_BYTES {
@@ -102,36 +99,37 @@ async fn save_plain(
 
 async fn write(
     store: &LinkStore,
-    db: &impl ConnectionTrait,
+    txn: &impl ConnectionTrait,
     scope: &Scope,
     mut new_links: Vec<NewLink>,
 ) -> Result<(Vec<Shortened>, Vec<CodeKey>)> {
-    let room = limits::room(db, scope).await?;
-    let existing = reusable(&store.edge, db, scope, &new_links).await?;
-    let mut new = Vec::new();
+    let room = limits::room(txn, scope).await?;
+    let existing = reusable(&store.edge, txn, scope, &new_links).await?;
+    let mut to_make = Vec::new();
     for (new_link, reused) in new_links.iter_mut().zip(&existing) {
         if reused.is_none() {
-            new.push(new_link);
+            to_make.push(new_link);
         }
     }
-    limits::must_fit(scope, room, new.len())?;
-    for NewLink { link, alias, .. } in &mut new {
+    limits::must_fit(scope, room, to_make.len())?;
+    for NewLink { link, alias, .. } in &mut to_make {
         if let Some(alias) = alias
-            && !try_code(db, link, alias.as_str(), true).await?
+            && !try_code(txn, link, alias.as_str(), true).await?
         {
             return Err(claim::taken(alias.as_str()));
         }
     }
-    store.allowances.spend(scope, Allowance::NewLinks, new.len())?;
-    for NewLink { link, alias, typed_url, .. } in &mut new {
+    store.allowances.spend(scope, Allowance::NewLinks, to_make.len())?;
+    for NewLink { link, alias, typed_url, .. } in &mut to_make {
+        if alias.is_some() {
+            continue;
+        }
         let mut failures = 0;
-        while alias.is_none()
-            && !try_code(db, link, &generate(&store.config, db, typed_url, failures).await?, false).await?
-        {
+        while !try_code(txn, link, &generate(&store.config, txn, typed_url, failures).await?, false).await? {
             failures += 1;
         }
     }
-    let keys = new.iter().map(|new_link| key(&new_link.link)).collect();
+    let keys = to_make.iter().map(|new_link| key(&new_link.link)).collect();
     let outcome = |(new_link, existing): (NewLink, Option<Link>)| Shortened {
         created: existing.is_none(),
         link: existing.unwrap_or_else(|| view(&store.edge, new_link.link, 0)),
@@ -140,9 +138,9 @@ async fn write(
 }
 
 /// Stores the link under `code`, unless that is taken.
-async fn try_code(db: &impl ConnectionTrait, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+async fn try_code(txn: &impl ConnectionTrait, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
     set_code(link, code);
-    let made = insert(db, std::slice::from_ref(link), alias).await?[0];
+    let made = insert(txn, std::slice::from_ref(link), alias).await?[0];
     link.id = made.unwrap_or_default();
     Ok(made.is_some())
 }
@@ -159,11 +157,8 @@ async fn reusable(
     scope: &Scope,
     new_links: &[NewLink],
 ) -> Result<Vec<Option<Link>>> {
-    let urls: Vec<_> = new_links
-        .iter()
-        .filter(|new_link| new_link.reuse.is_some())
-        .map(|new_link| new_link.link.url.clone())
-        .collect();
+    let may_reuse = new_links.iter().filter(|new_link| new_link.reuse.is_some());
+    let urls: Vec<_> = may_reuse.map(|new_link| new_link.link.url.clone()).collect();
     if urls.is_empty() {
         return Ok(vec![None; new_links.len()]);
     }
@@ -179,22 +174,26 @@ async fn reusable(
     // One row for each new link at most, however many links have its URL.
     let oldest_plain = format!(
         "SELECT place, {columns}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
-        FROM jsonb_to_recordset($2) AS wanted (place integer, wanted_url text, alias text, with_alias bool, with_expiry bool),
-        LATERAL (
-            SELECT {columns} FROM (SELECT {columns} FROM links WHERE url = wanted_url OFFSET 0) l,
-                LATERAL (SELECT bool_or(any_case) AS aliased FROM codes WHERE link_id = l.id) c
-            WHERE user_id = $1 AND NOT {has_options}
-              AND (expires_at IS NULL OR with_expiry AND expires_at > now())
-              AND coalesce(code = alias, true) AND (with_alias OR NOT aliased)
-              AND NOT EXISTS (SELECT FROM blocks WHERE kind = 'link' AND md5(value) = md5(l.id::text))
-            ORDER BY aliased, created_at LIMIT 1) l"
+         FROM jsonb_to_recordset($2)
+             AS wanted (place integer, wanted_url text, alias text, with_alias bool, with_expiry bool),
+         LATERAL (
+             SELECT {columns} FROM (SELECT {columns} FROM links WHERE url = wanted_url OFFSET 0) l,
+                 LATERAL (SELECT bool_or(any_case) AS aliased FROM codes WHERE link_id = l.id) c
+             WHERE user_id = $1 AND NOT {has_options}
+               AND (expires_at IS NULL OR with_expiry AND expires_at > now())
+               AND coalesce(code = alias, true) AND (with_alias OR NOT aliased)
+               AND NOT EXISTS (SELECT FROM blocks WHERE kind = 'link' AND md5(value) = md5(l.id::text))
+             ORDER BY aliased, created_at LIMIT 1) l"
     );
     let wanted = |(place, new_link): (usize, &NewLink)| {
-        let (Reuse { with_alias, with_expiry }, alias) = (new_link.reuse?, new_link.alias.as_ref().map(Alias::as_str));
-        let url = &new_link.link.url;
-        Some(
-            json!({"place": place, "wanted_url": url, "alias": alias, "with_alias": with_alias, "with_expiry": with_expiry}),
-        )
+        let reuse = new_link.reuse?;
+        Some(json!({
+            "place": place,
+            "wanted_url": new_link.link.url,
+            "alias": new_link.alias.as_ref().map(Alias::as_str),
+            "with_alias": reuse.with_alias,
+            "with_expiry": reuse.with_expiry,
+        }))
     };
     let wanted: serde_json::Value = new_links.iter().enumerate().filter_map(wanted).collect();
     let mut serving = vec![None; new_links.len()];

@@ -17,8 +17,8 @@ use crate::feed::Change;
 use crate::scope::{Admin, Scope};
 
 /// All domains, the default one first.
-pub fn domains(domains: &Domains, admin: &Scope) -> Result<Vec<Domain>> {
-    admin.must_be_admin()?;
+pub fn domains(domains: &Domains, scope: &Scope) -> Result<Vec<Domain>> {
+    scope.must_be_admin()?;
     Ok(domains.all())
 }
 
@@ -56,8 +56,8 @@ pub async fn update_domain(
     let domain = store.edge.domains.get(id).ok_or_else(Error::not_found)?;
     let root_url = root_url.or(domain.root_url).unwrap_or_default();
     let not_found_url = not_found_url.or(domain.not_found_url).unwrap_or_default();
-    save(store, admin, if id == DomainId::DEFAULT { "" } else { &domain.host }, &domain.host, &root_url, &not_found_url)
-        .await
+    let key = if id == DomainId::DEFAULT { "" } else { &domain.host };
+    save(store, admin, key, &domain.host, &root_url, &not_found_url).await
 }
 
 /// Writes the row whose `host` column is `key`. A domain that was removed comes back with its retired codes.
@@ -115,9 +115,8 @@ pub async fn remove_domain(store: &LinkStore, scope: &Scope, id: DomainId) -> Re
     if links > 0 {
         return Err(ErrorCode::InvalidRequest.because(text::domain_in_use(links)));
     }
-    domain::Entity::update(domain::ActiveModel { id: Set(id), removed: Set(true), ..Default::default() })
-        .exec(&txn)
-        .await?;
+    let removed = domain::ActiveModel { id: Set(id), removed: Set(true), ..Default::default() };
+    domain::Entity::update(removed).exec(&txn).await?;
     audit::record(&txn, Some(admin), Action::RemoveDomain, &host, "").await?;
     store.feed.commit(txn, &[Change::Domains]).await
 }

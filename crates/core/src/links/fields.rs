@@ -120,8 +120,10 @@ pub fn tags(typed: &[String]) -> Result<Vec<String>> {
 }
 
 pub fn max_clicks(most: i64) -> Result<i64> {
-    let valid = Some(most).filter(|most| (1..=limits::MAX_CLICKS).contains(most));
-    valid.ok_or_else(|| Error::invalid("max_clicks", text::bad_max_clicks(limits::MAX_CLICKS)))
+    if !(1..=limits::MAX_CLICKS).contains(&most) {
+        return Err(Error::invalid("max_clicks", text::bad_max_clicks(limits::MAX_CLICKS)));
+    }
+    Ok(most)
 }
 
 /// The `rules` column. `check` makes a destination of each URL.
@@ -152,11 +154,14 @@ fn each<T: Serialize>(
     in_item: fn(usize, Text) -> Text,
     check: impl Fn(&T) -> Result<T>,
 ) -> Result<Option<Value>> {
-    let checked = typed.iter().zip(1..).map(|(item, number)| {
-        check(item).map_err(|error| error.code.because(in_item(number, *error.detail)).at(field))
-    });
-    let checked = checked.collect::<Result<Vec<T>>>()?;
-    (!checked.is_empty()).then(|| serde_json::to_value(checked).map_err(internal)).transpose()
+    if typed.is_empty() {
+        return Ok(None);
+    }
+    let mut checked = Vec::new();
+    for (item, number) in typed.iter().zip(1..) {
+        checked.push(check(item).map_err(|error| error.code.because(in_item(number, *error.detail)).at(field))?);
+    }
+    Ok(Some(serde_json::to_value(checked).map_err(internal)?))
 }
 
 fn condition(typed: &Condition) -> Result<Condition> {

@@ -114,8 +114,8 @@ impl Tags {
     }
 }
 
-/// A short URL finds its link, by an old code too, and an added domain finds the links that answer on it as well as those
-/// that name it. Otherwise each word must be part of the code, URL or title.
+/// A short URL finds its link, by an old code too, and an added domain finds the links that answer on it as well as
+/// those that name it. Otherwise each word must be part of the code, URL or title.
 fn push_words(sql: &mut QueryBuilder<Postgres>, domains: &Domains, words: &str) {
     let as_url = Destination::parse(words, &["http".to_owned(), "https".to_owned()]);
     if let Some((domain, code)) = as_url.ok().and_then(|typed| domains.code_in(typed.url())) {

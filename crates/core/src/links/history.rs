@@ -16,6 +16,8 @@ use crate::db::entities::{link, revision};
 use crate::db::sql;
 use crate::scope::{Editor, Scope};
 
+/// How many links one transaction changes or deletes, so that none holds its locks for long.
+pub(super) const BATCH: usize = 500;
 /// What a page shows of a long address: this many characters of its start, and of its end.
 const SHOWN_OF_EACH_END: usize = 200;
 /// The fields of a `Link` that are not edited, or not under that name. The history notes every other one.
@@ -158,7 +160,8 @@ impl Edit<'_> {
             "WITH chosen AS (
                 SELECT id AS chosen_id, {shown} AS was FROM links WHERE {condition} LIMIT {BATCH} FOR UPDATE OF links
             ), changed AS (
-                UPDATE links SET {column} = {value} FROM chosen WHERE id = chosen_id RETURNING id, was, {shown} AS is_now
+                UPDATE links SET {column} = {value} FROM chosen WHERE id = chosen_id
+                RETURNING id, was, {shown} AS is_now
             )
             INSERT INTO link_history (link_id, user_id, field, old, new)
             SELECT id, $1, '{field}', to_jsonb(was), to_jsonb(is_now) FROM changed RETURNING link_id"
@@ -168,6 +171,3 @@ impl Edit<'_> {
         Ok(rows.iter().map(|row| row.try_get_by_index(0)).collect::<Result<_, _>>()?)
     }
 }
-
-/// How many links one transaction changes or deletes, so that none holds its locks for long.
-pub(super) const BATCH: usize = 500;

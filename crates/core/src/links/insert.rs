@@ -2,7 +2,6 @@
 
 use std::panic::AssertUnwindSafe;
 use std::sync::LazyLock;
-use tracing::Instrument;
 
 use duan_edge::CodeKey;
 use duan_model::code::fold;
@@ -14,6 +13,7 @@ use parking_lot::Mutex;
 use sea_orm::{ConnectionTrait, DatabaseTransaction};
 use serde_json::json;
 use tokio::sync::oneshot;
+use tracing::Instrument;
 
 use super::LinkStore;
 use crate::db::entities::link;
@@ -55,7 +55,8 @@ pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], ali
         format!(
             "WITH claimed AS MATERIALIZED (
                 SELECT place, link, change, claim_code(
-                    (link->'domain_id')::integer, folded, link->>'code', $2, (link->'user_id')::bigint, NULL, $3) AS made
+                    (link->'domain_id')::integer, folded, link->>'code', $2, (link->'user_id')::bigint, NULL, $3
+                ) AS made
                 FROM ROWS FROM (jsonb_to_recordset($1) AS (link jsonb, folded text, change jsonb))
                     WITH ORDINALITY AS wanted (link, folded, change, place)
             ), stored AS ({insert} WHERE made IS NOT NULL),
@@ -63,7 +64,10 @@ pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], ali
             SELECT made FROM claimed ORDER BY place"
         )
     });
-    let wanted = |link: &link::Model| json!({"link": link, "folded": fold(&link.code), "change": Change::Links(vec![key(link)])});
+    let wanted = |link: &link::Model| {
+        let change = Change::Links(vec![key(link)]);
+        json!({"link": link, "folded": fold(&link.code), "change": change})
+    };
     let wanted: serde_json::Value = links.iter().map(wanted).collect();
     let rows = db.query_all_raw(sql(&STATEMENT, [wanted.into(), aliases.into(), (Lock::Codes as i32).into()])).await?;
     rows.iter().map(|row| Ok(row.try_get_by_index(0)?)).collect()
@@ -72,7 +76,8 @@ pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], ali
 /// Commits a link with a generated code, together with any that its owner is making at the same time, and shows it.
 /// Such a claim never waits for another, so these statements cannot deadlock.
 pub(super) async fn insert_with_others(store: &LinkStore, link: link::Model) -> Result<Made> {
-    let (owner, (answer, answered)) = (link.user_id, oneshot::channel());
+    let owner = link.user_id;
+    let (answer, answered) = oneshot::channel();
     let start = || {
         tokio::spawn(write_waiting(store.clone(), owner).in_current_span());
         Vec::new()

@@ -40,8 +40,10 @@ pub(super) enum Allowance {
 impl Allowances {
     /// Takes `count` from the allowance, all or none.
     pub(super) fn spend(&self, scope: &Scope, allowance: Allowance, count: usize) -> Result<()> {
-        let count = u32::try_from(count).ok().filter(|count| *count <= MOST_AT_ONCE);
-        self.take(scope, allowance, scope.rate_limit, count.ok_or_else(|| too_many(MOST_AT_ONCE))?)
+        if count > MOST_AT_ONCE as usize {
+            return Err(too_many(MOST_AT_ONCE));
+        }
+        self.take(scope, allowance, scope.rate_limit, count as u32)
     }
 
     /// For changing this many links, which hold `bytes` before and after together. Each counts at least 1 KiB.
@@ -52,9 +54,8 @@ impl Allowances {
     }
 
     fn take(&self, scope: &Scope, allowance: Allowance, rate: RateLimit, count: u32) -> Result<()> {
-        let (RateLimit::Limited { burst, per }, Some(count)) = (rate, NonZeroU32::new(count)) else {
-            return Ok(());
-        };
+        let RateLimit::Limited { burst, per } = rate else { return Ok(()) };
+        let Some(count) = NonZeroU32::new(count) else { return Ok(()) };
         let mut limiters = self.0.lock();
         let limiter = limiters.entry((scope.user_id, rate, allowance)).or_insert_with(|| {
             let period = (per / burst.get()).max(Duration::from_nanos(1));

@@ -46,7 +46,8 @@ pub fn in_parts(store: &LinkStore, asker: Asker, ids: Vec<LinkId>) -> Parts {
     const CANDIDATES: usize = 2000;
     let store = store.clone();
     let parts = stream::try_unfold(0, move |done: usize| {
-        let (store, candidates) = (store.clone(), ids[done..ids.len().min(done + CANDIDATES)].to_vec());
+        let store = store.clone();
+        let candidates = ids[done..ids.len().min(done + CANDIDATES)].to_vec();
         async move {
             if candidates.is_empty() {
                 return Ok(None);
@@ -74,8 +75,8 @@ pub(super) async fn first_part<'a>(db: &impl ConnectionTrait, ids: &'a [LinkId])
         "WITH RECURSIVE part (taken, bytes) AS (
              SELECT 0, 0::bigint
              UNION ALL
-             SELECT taken + 1, bytes + coalesce((
-                SELECT {row_bytes} FROM links l WHERE id = ($1::bigint[])[taken + 1]), 0)
+             SELECT taken + 1,
+                    bytes + coalesce((SELECT {row_bytes} FROM links l WHERE id = ($1::bigint[])[taken + 1]), 0)
              FROM part WHERE bytes <= $2 AND taken < cardinality($1::bigint[])
          )
          SELECT greatest(max(taken), 1) FROM part WHERE bytes <= $2"
@@ -88,7 +89,7 @@ pub(super) async fn first_part<'a>(db: &impl ConnectionTrait, ids: &'a [LinkId])
 /// Reads all of `ids` at once, so there must be no more than a part of them.
 pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
     #[derive(sqlx::FromRow)]
-    struct Row {
+    struct ListedRow {
         #[sqlx(flatten)]
         counted: Counted,
         bots: i64,
@@ -106,10 +107,10 @@ pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
          LATERAL (SELECT clicks, bots FROM link_totals WHERE link_id = wanted_id OFFSET 0) t
          ORDER BY place"
     )));
-    let rows: Vec<Row> = query.bind(ids).fetch_all(&store.db.pool()).await?;
-    let listed = rows.into_iter().map(|Row { counted: Counted { link, clicks }, bots, old_codes }| Listed {
-        clicks_used: link.clicks_used,
-        link: view(&store.edge, link, clicks),
+    let rows: Vec<ListedRow> = query.bind(ids).fetch_all(&store.db.pool()).await?;
+    let listed = rows.into_iter().map(|ListedRow { counted, bots, old_codes }| Listed {
+        clicks_used: counted.link.clicks_used,
+        link: view(&store.edge, counted.link, counted.clicks),
         bots,
         old_codes,
     });
@@ -123,12 +124,8 @@ pub async fn by_ids(store: &LinkStore, mut ids: &[LinkId]) -> Result<Vec<Link>> 
     while !ids.is_empty() {
         let part = first_part(&store.db.orm(), ids).await?;
         for Counted { link, clicks } in row::fetch(&store.db, part).await? {
-            links.push(Link {
-                rules: Vec::new(),
-                split: Vec::new(),
-                fallback_url: None,
-                ..view(&store.edge, link, clicks)
-            });
+            let whole = view(&store.edge, link, clicks);
+            links.push(Link { rules: Vec::new(), split: Vec::new(), fallback_url: None, ..whole });
         }
         ids = &ids[part.len()..];
     }

@@ -29,11 +29,13 @@ pub async fn shorten_post_with_moves(store: &LinkStore, scope: &Scope, typed: &s
             Err(error) if error.code == ErrorCode::InvalidUrl => continue,
             Err(error) => return Err(error.code.because(text::post_refused(url)).at("text")),
         };
-        let place =
-            new_links.iter().position(|earlier| earlier.link.url == new_link.link.url).unwrap_or(new_links.len());
-        if place == new_links.len() {
-            new_links.push(new_link);
-        }
+        let place = match new_links.iter().position(|earlier| earlier.link.url == new_link.link.url) {
+            Some(place) => place,
+            None => {
+                new_links.push(new_link);
+                new_links.len() - 1
+            }
+        };
         places.push((found.range(), place));
     }
     let links: Vec<_> = save(store, editor, new_links).await?.into_iter().map(|made| made.link).collect();

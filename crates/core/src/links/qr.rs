@@ -34,6 +34,9 @@ pub struct QrFile {
     pub bytes: Vec<u8>,
 }
 
+/// The columns that make a `Printed`.
+const PRINTED: &str = "id, domain_id, code";
+
 /// What a link's QR code is made from.
 #[derive(Clone)]
 struct Printed {
@@ -83,8 +86,6 @@ async fn by_tag(store: &LinkStore, scope: &Scope, tag: &str) -> Result<Vec<Print
     sql.push(" ORDER BY created_at DESC, id DESC LIMIT ").push_bind(MOST_IN_ARCHIVE as i64 + 1);
     printed(store, sql).await
 }
-
-const PRINTED: &str = "id, domain_id, code";
 
 async fn printed(store: &LinkStore, mut sql: QueryBuilder<Postgres>) -> Result<Vec<Printed>> {
     let rows: Vec<(LinkId, DomainId, String)> =
@@ -161,7 +162,8 @@ pub(super) fn modules(short_url: &str) -> Result<Vec<Vec<bool>>> {
     // Scanners disagree on the encoding of anything but ASCII.
     let content = format!("{}?qr", utf8_percent_encode(short_url, CONTROLS));
     let code = QrCode::with_error_correction_level(content, EcLevel::M).map_err(internal)?;
-    let (inner, side) = (MARGIN..MARGIN + code.width(), code.width() + 2 * MARGIN);
+    let inner = MARGIN..MARGIN + code.width();
+    let side = code.width() + 2 * MARGIN;
     let is_dark = |x, y| inner.contains(&x) && inner.contains(&y) && code[(x - MARGIN, y - MARGIN)] == Color::Dark;
     Ok((0..side).map(|y| (0..side).map(|x| is_dark(x, y)).collect()).collect())
 }

@@ -73,8 +73,8 @@ impl Work for Retag {
             None => ("array_remove(tags, $2)", vec![self.from.as_str().into()]),
         };
         let txn = store.db.orm().begin().await?;
-        let changed =
-            Edit { column: "tags", value, condition: HAS_TAG }.run(&txn, scope.editor()?, &values).await?.len();
+        let edit = Edit { column: "tags", value, condition: HAS_TAG };
+        let changed = edit.run(&txn, scope.editor()?, &values).await?.len();
         let done = step.done + changed as i64;
         step.record(&txn, done).await?;
         if changed == 0 {

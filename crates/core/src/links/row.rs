@@ -58,10 +58,14 @@ pub(super) fn is_blocked(policy: &Policy, link: &link::Model) -> bool {
 pub fn derive_columns(link: &mut link::Model) {
     let url = Url::parse(&link.url);
     link.host = url.as_ref().ok().and_then(Url::host_str).unwrap_or_default().trim_end_matches('.').to_owned();
-    let readable_host = link.host.contains("xn--").then(|| url::quirks::domain_to_unicode(&link.host));
     let mut parts = vec![search_form(&link.code, SEARCHED_OF_URL), search_form(&link.url, SEARCHED_OF_URL)];
-    parts.extend(link.title.as_ref().map(|title| search_form(title, SEARCHED_OF_TITLE)));
-    parts.extend(readable_host.map(|host| search_form(&host, SEARCHED_OF_TERM)));
+    if let Some(title) = &link.title {
+        parts.push(search_form(title, SEARCHED_OF_TITLE));
+    }
+    if link.host.contains("xn--") {
+        let readable_host = url::quirks::domain_to_unicode(&link.host);
+        parts.push(search_form(&readable_host, SEARCHED_OF_TERM));
+    }
     link.search = parts.join("\n");
 }
 

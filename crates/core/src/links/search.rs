@@ -32,12 +32,12 @@ pub async fn list(store: &LinkStore, scope: &Scope, query: LinkQuery) -> Result<
 /// Everyone's links, or one workspace's, for an admin.
 pub async fn list_all(
     store: &LinkStore,
-    admin: &Scope,
+    scope: &Scope,
     only: Option<WorkspaceId>,
     query: LinkQuery,
 ) -> Result<OwnedLinkPage> {
-    let everyones = admin.all_links()?;
-    store.turns.costly(admin, page(store, only.map_or(everyones, Reach::Workspace), query)).await
+    let everyones = scope.all_links()?;
+    store.turns.costly(scope, page(store, only.map_or(everyones, Reach::Workspace), query)).await
 }
 
 /// The scope's newest link that leads to this URL now, however it is typed.
@@ -48,8 +48,8 @@ pub async fn already_shortened(store: &LinkStore, scope: &Scope, typed: &str) ->
     // Only memory knows which are blocked, so a few are read.
     sql.push(" AND split IS NULL ORDER BY id DESC LIMIT 5");
     let ids: Vec<LinkId> = sql.build_query_scalar().persistent(false).fetch_all(&store.db.pool()).await?;
-    let mut links =
-        row::fetch(&store.db, &ids).await?.into_iter().map(|found| view(&store.edge, found.link, found.clicks));
+    let rows = row::fetch(&store.db, &ids).await?;
+    let mut links = rows.into_iter().map(|Counted { link, clicks }| view(&store.edge, link, clicks));
     Ok(links.find(|link| link.status == Status::Active && link.audience_of_url() == Audience::Visitors))
 }
 
@@ -63,8 +63,10 @@ struct Found {
 }
 
 async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<OwnedLinkPage> {
-    let limit = Some(query.limit.unwrap_or(DEFAULT_LIMIT)).filter(|limit| (1..=MOST).contains(limit));
-    let limit = limit.ok_or_else(|| Error::invalid("limit", text::bad_limit(MOST)))? as usize;
+    let limit = match query.limit.unwrap_or(DEFAULT_LIMIT) {
+        limit @ 1..=MOST => limit as usize,
+        _ => return Err(Error::invalid("limit", text::bad_limit(MOST))),
+    };
     let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
     let filter = filter(store, reach, &query).await?;
     let place = |found: &Found| match query.sort {
@@ -72,7 +74,9 @@ async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<Owned
         _ => Cursor::at(found.created_at, found.id),
     };
     let mut page = OwnedLinkPage::default();
-    let (mut step, mut bytes, mut last_kept) = (limit + 1, 0, None);
+    let mut step = limit + 1;
+    let mut bytes = 0;
+    let mut last_kept = None;
     // Only memory knows which links are blocked, so the status is judged here and a page may take several reads.
     loop {
         let mut select = select(&store.edge.domains, reach, &filter, query.sort.unwrap_or_default(), after, step)?;
@@ -85,9 +89,8 @@ async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<Owned
             let part = parts::first_part(&store.db.orm(), unread).await?;
             unread = &unread[part.len()..];
             for Counted { link, clicks } in row::fetch(&store.db, part).await? {
-                if query
-                    .status
-                    .is_some_and(|status| (status == Status::Blocked) != row::is_blocked(&store.edge.policy, &link))
+                if let Some(status) = query.status
+                    && row::is_blocked(&store.edge.policy, &link) != (status == Status::Blocked)
                 {
                     continue;
                 }
@@ -105,7 +108,8 @@ async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<Owned
         if matches.len() < step {
             return Ok(page);
         }
-        (after, step) = (matches.last().map(place), LONG_STEP);
+        after = matches.last().map(place);
+        step = LONG_STEP;
     }
 }
 
@@ -121,9 +125,11 @@ async fn filter(store: &LinkStore, reach: Reach, query: &LinkQuery) -> Result<Fi
 
 /// The hosts of these links that a block touches. There are usually far fewer hosts than links.
 async fn suspect_hosts(store: &LinkStore, reach: Reach) -> Result<Vec<String>> {
-    let (mut sql, pool) = (Filter::default().select(&store.edge.domains, reach, "DISTINCT host"), store.db.pool());
+    let pool = store.db.pool();
+    let mut sql = Filter::default().select(&store.edge.domains, reach, "DISTINCT host");
     let mut hosts = sql.build_query_scalar::<String>().persistent(false).fetch(&pool);
-    let (mut suspects, mut unjudged, mut bytes) = (Vec::new(), Vec::new(), 0);
+    let (mut suspects, mut unjudged) = (Vec::new(), Vec::new());
+    let mut bytes = 0;
     while let Some(host) = hosts.try_next().await? {
         bytes += host.len();
         unjudged.push(host);

@@ -70,7 +70,9 @@ fn weibo(keyed: &str) -> Vec<String> {
         let number = u32::from_be_bytes(*bytes) & 0x3FFF_FFFF;
         (0..6).map(|place| char::from(WEIBO[((number >> (5 * place)) & 0x3D) as usize])).collect()
     };
-    Md5::digest(keyed).as_chunks().0.iter().map(code).collect()
+    let digest = Md5::digest(keyed);
+    let (words, _) = digest.as_chunks();
+    words.iter().map(code).collect()
 }
 
 #[cfg(test)]

@@ -28,10 +28,8 @@ pub async fn add_tags(store: &LinkStore, scope: &Scope, ids: &[LinkId], typed: &
 
 async fn would_overfill(store: &LinkStore, scope: &Scope, ids: &[LinkId], tags: &[String]) -> Result<bool> {
     let mut sql = Filter::ids(ids).select(&store.edge.domains, scope.links_by_id(), "count(*) > 0");
-    sql.push(" AND (SELECT count(DISTINCT tag) FROM unnest(tags || ")
-        .push_bind(tags)
-        .push(") tag) > ")
-        .push_bind(limits::TAGS as i64);
+    sql.push(" AND (SELECT count(DISTINCT tag) FROM unnest(tags || ").push_bind(tags).push(") tag)");
+    sql.push(" > ").push_bind(limits::TAGS as i64);
     Ok(sql.build_query_scalar().persistent(false).fetch_one(&store.db.pool()).await?)
 }
 

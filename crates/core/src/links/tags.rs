@@ -47,7 +47,8 @@ pub async fn links_with_tag(db: &Db, scope: &Scope, tag: &str) -> Result<i64> {
 pub(super) async fn add_up(db: Db) -> Result<()> {
     let pool = db.pool();
     let add = "WITH changes AS (
-            DELETE FROM tag_changes WHERE ctid = ANY (ARRAY(SELECT ctid FROM tag_changes LIMIT $1 FOR UPDATE SKIP LOCKED))
+            DELETE FROM tag_changes
+            WHERE ctid = ANY (ARRAY(SELECT ctid FROM tag_changes LIMIT $1 FOR UPDATE SKIP LOCKED))
             RETURNING workspace_id, tag, links
         ), added AS (
             INSERT INTO tag_counts AS counted (workspace_id, tag, links)

@@ -73,7 +73,7 @@ async fn remove(
     // If its owner could claim a blocked link's alias again, deleting the link would lift the block.
     let blocked: Vec<_> =
         links.iter().filter(|link| row::is_blocked(&store.edge.policy, link)).map(|link| link.id).collect();
-    let kept_for = by.map_or(0.0, |_| UNDO_TIME.as_secs_f64());
+    let kept_for = if by.is_some() { UNDO_TIME.as_secs_f64() } else { 0.0 };
     let change = claim::codes_changed(&txn, &ids).await?;
     // `RETURNING *` keeps the columns that only a newer duan knows, for it to restore.
     let statement = "WITH gone AS (DELETE FROM links WHERE id = ANY ($1) RETURNING *), retired AS (
@@ -155,7 +155,8 @@ pub(super) async fn restore(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId
     if back.is_empty() {
         return Err(ErrorCode::NotFound.because(text::cannot_restore()));
     }
-    limits::must_fit(&editor, room, back.iter().filter(|link| access::is_within(editor.own_links(), link)).count())?;
+    let own = back.iter().filter(|link| access::is_within(editor.own_links(), link)).count();
+    limits::must_fit(&editor, room, own)?;
     access::audit_others(&txn, &store.edge.domains, editor, Action::RestoreLink, &back).await?;
     let ids: Vec<_> = back.iter().map(|link| link.id).collect();
     let change = claim::codes_changed(&txn, &ids).await?;

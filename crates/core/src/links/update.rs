@@ -46,9 +46,8 @@ pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInp
 
 /// PostgreSQL stores a long value anew whenever its column is set, even to the same.
 fn changed_columns(before: &link::Model, after: link::Model) -> link::ActiveModel {
-    let changed: Vec<_> = link::Column::iter()
-        .filter(|&column| ModelTrait::get(before, column) != ModelTrait::get(&after, column))
-        .collect();
+    let differs = |&column: &link::Column| ModelTrait::get(before, column) != ModelTrait::get(&after, column);
+    let changed: Vec<_> = link::Column::iter().filter(differs).collect();
     let mut row = after.into_active_model();
     for column in changed {
         row.reset(column);
@@ -68,8 +67,10 @@ async fn recode(
     match alias {
         Some(Some(typed)) if typed.trim() != before.code => claim_alias(txn, link, Alias::parse(typed)?.as_str()).await,
         Some(None) if has_alias(txn, before).await? => claim_any(config, txn, link).await,
-        _ if moved && !claim::claim(txn, link, &before.code, has_alias(txn, before).await?).await? => {
-            Err(claim::taken(&before.code))
+        _ if moved => {
+            let is_alias = has_alias(txn, before).await?;
+            let claimed = claim::claim(txn, link, &before.code, is_alias).await?;
+            if claimed { Ok(()) } else { Err(claim::taken(&before.code)) }
         }
         _ => Ok(()),
     }

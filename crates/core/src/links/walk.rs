@@ -30,7 +30,9 @@ pub async fn imported_clicks(store: &LinkStore, reach: Reach, filter: &Filter) -
 
 /// The scope's own links, oldest first.
 pub fn all_in_parts(store: &LinkStore, scope: &Scope) -> Parts {
-    let (store, asker, reach) = (store.clone(), Asker::from(scope), scope.own_links());
+    let store = store.clone();
+    let asker = Asker::from(scope);
+    let reach = scope.own_links();
     let pages = stream::try_unfold(None, move |after| next_page(store.clone(), asker, reach, after));
     pages.try_flatten().boxed()
 }

@@ -18,9 +18,11 @@ const MOST_WORDS: usize = 10;
 pub async fn list(db: &Db, scope: &Scope, search: &Search) -> Result<Listing<AuditEntry>> {
     scope.must_be_admin()?;
     let window = Window::of(search)?;
+    let words = search.words();
+    let has_every_word = words.split_whitespace().take(MOST_WORDS).map(has_word).fold(Condition::all(), Condition::add);
     let rows = Entity::find()
         .filter(Column::Id.lt(window.before))
-        .filter(search.words().split_whitespace().take(MOST_WORDS).map(has_word).fold(Condition::all(), Condition::add))
+        .filter(has_every_word)
         .order_by_desc(Column::Id)
         .limit(window.to_fetch())
         .all(&db.orm())

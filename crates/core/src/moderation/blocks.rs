@@ -55,7 +55,8 @@ impl Target {
                 Some(host) if moderation.edge.domains.hosts().contains(&host) => {
                     Err(Error::invalid("host", text::own_domain(host)))
                 }
-                host => host.map(Self::Host).ok_or_else(|| Error::invalid("host", text::bad_host())),
+                Some(host) => Ok(Self::Host(host)),
+                None => Err(Error::invalid("host", text::bad_host())),
             },
             _ => Err(ErrorCode::InvalidRequest.because(text::one_target())),
         }
@@ -82,7 +83,8 @@ pub async fn add(moderation: &Moderation, scope: &Scope, input: BlockInput) -> R
     let (kind, value, name) = target.parts();
     let txn = moderation.db.orm().begin().await?;
     let insert = "INSERT INTO blocks (kind, value) VALUES ($1, $2)
-                  ON CONFLICT (md5(value), kind, list) DO UPDATE SET value = blocks.value RETURNING id, kind, value, list, created_at";
+                  ON CONFLICT (md5(value), kind, list) DO UPDATE SET value = blocks.value
+                  RETURNING id, kind, value, list, created_at";
     let row = Entity::find().from_raw_sql(sql(insert, [kind.name().into(), value.into()])).one(&txn).await?;
     let row = row.ok_or_else(Error::not_found)?;
     if let Target::Link { id, .. } = &target {
@@ -127,7 +129,9 @@ pub async fn impact(moderation: &Moderation, scope: &Scope, input: BlockInput) -
 
     let pool = moderation.db.pool();
     let mut rows = candidates.fetch(&pool);
-    let (mut links, mut owners, mut examples) = (0, HashSet::new(), Vec::new());
+    let mut links = 0;
+    let mut owners = HashSet::new();
+    let mut examples = Vec::new();
     while let Some(row) = rows.try_next().await? {
         let (id, owner, urls): (LinkId, UserId, Vec<String>) = row;
         if let Some(hit) = urls.iter().find(|url| block.stop(id, [url.as_str()]))
@@ -214,7 +218,7 @@ fn shown(row: Model) -> Block {
         id: row.id,
         kind: BlockKind::ALL.into_iter().find(|kind| kind.name() == row.kind).unwrap_or(BlockKind::Host),
         value: row.value,
-        list: Some(row.list).filter(|list| !list.is_empty()),
+        list: if row.list.is_empty() { None } else { Some(row.list) },
         created_at: row.created_at,
     }
 }

@@ -40,11 +40,10 @@ fn hosts_in(line: &str) -> Option<Vec<String>> {
     match words[..] {
         [] => Some(Vec::new()),
         [word] => listed_host(word).map(|host| vec![host]),
-        [address, ref names @ ..] if is_address(address) => names
-            .iter()
-            .filter(|name| name.contains('.') && !LOCAL.contains(name))
-            .map(|name| listed_host(name))
-            .collect(),
+        [address, ref names @ ..] if is_address(address) => {
+            let remote = names.iter().filter(|name| name.contains('.') && !LOCAL.contains(name));
+            remote.map(|name| listed_host(name)).collect()
+        }
         _ => None,
     }
 }
@@ -73,13 +72,15 @@ mod tests {
 
     #[test]
     fn lines_that_would_block_too_much_are_skipped_by_number() {
-        let file = b"com\nhttps://shared.example/one-page\nhttps://whole.example/\nnot a host\n\xff\xfe.example\nhttps://shared.example/#/login\n";
+        let file = b"com\nhttps://shared.example/one-page\nhttps://whole.example/\nnot a host\n\
+                     \xff\xfe.example\nhttps://shared.example/#/login\n";
         assert_eq!(read(file), (vec!["whole.example".into()], vec![1, 2, 4, 5, 6]));
     }
 
     #[test]
     fn a_list_saved_as_utf_16_is_read() {
         let file: Vec<u8> = "\u{feff}bücher.example\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert_eq!(read(&file).0, ["xn--bcher-kva.example"]);
+        let (hosts, _) = read(&file);
+        assert_eq!(hosts, ["xn--bcher-kva.example"]);
     }
 }

@@ -30,7 +30,8 @@ pub async fn take(moderation: &Moderation, scope: &Scope, measure: Measure, valu
     scope.must_be_admin()?;
     if let Some(input) = block_input(moderation, measure, value).await? {
         let is_new = !blocks::exists(moderation, scope, input.clone()).await?;
-        return Ok(Some(blocks::add(moderation, scope, input).await?).filter(|_| is_new));
+        let block = blocks::add(moderation, scope, input).await?;
+        return Ok(is_new.then_some(block));
     }
     let ban = UserChange { banned: Some(true), ..UserChange::default() };
     users::change(moderation, scope, user_id(value)?, ban).await?;

@@ -7,10 +7,8 @@ mod host_list;
 pub mod measures;
 pub mod ownership;
 mod paging;
-
 pub mod reports;
 pub mod site;
-
 mod standing;
 pub mod users;
 

@@ -1,12 +1,11 @@
 //! Pages through the admin's lists by id, newest first.
 
-use futures::TryStreamExt;
-use futures::stream::BoxStream;
-
 use duan_model::link::limits::PAGE_BYTES;
 use duan_model::moderation::{Listing, Search};
 use duan_model::text::moderation as text;
 use duan_model::{Error, Result};
+use futures::TryStreamExt;
+use futures::stream::BoxStream;
 
 const USUAL_SIZE: u32 = 50;
 const MAX_SIZE: u32 = 500;
@@ -40,7 +39,8 @@ impl Window {
         mut found: BoxStream<'_, sqlx::Result<T>>,
         size: impl Fn(&T) -> usize,
     ) -> Result<Vec<T>> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
+        let mut rows = Vec::new();
+        let mut bytes = 0;
         while let Some(row) = found.try_next().await? {
             bytes += size(&row);
             rows.push(row);

@@ -42,12 +42,9 @@ pub struct ReportLimits {
 
 impl Default for ReportLimits {
     fn default() -> Self {
+        let period = Duration::from_secs(3600) / REPORTS_AN_HOUR;
         Self {
-            by_network: Limit::new(
-                REPORTS_AN_HOUR,
-                Duration::from_secs(3600) / REPORTS_AN_HOUR,
-                text::too_many_reports,
-            ),
+            by_network: Limit::new(REPORTS_AN_HOUR, period, text::too_many_reports),
             mails: RateLimiter::direct(Quota::per_hour(MAILS_AN_HOUR)),
         }
     }
@@ -74,9 +71,9 @@ pub(super) fn own_address(domains: &Domains, typed: &str) -> Option<(DomainId, S
 /// The link that a pasted short URL answers for.
 pub(super) async fn find_link(moderation: &Moderation, short_url: &str) -> Result<Option<NamedLink>> {
     let Some((domain, path)) = own_address(&moderation.edge.domains, short_url) else { return Ok(None) };
-    let query =
-        sqlx::query_as("SELECT id, user_id, domain_id, code, link_urls(links) AS urls FROM links WHERE id = $1");
-    Ok(query.bind(links::id_behind(&moderation.db, domain, &path).await?).fetch_optional(&moderation.db.pool()).await?)
+    let id = links::id_behind(&moderation.db, domain, &path).await?;
+    let select = "SELECT id, user_id, domain_id, code, link_urls(links) AS urls FROM links WHERE id = $1";
+    Ok(sqlx::query_as(select).bind(id).fetch_optional(&moderation.db.pool()).await?)
 }
 
 /// Files a report from `network`, which is limited and never stored. A link that is stopped already needs none.
@@ -101,7 +98,8 @@ pub async fn submit(moderation: &Moderation, network: IpAddr, input: ReportInput
          ON CONFLICT (link_id) WHERE closed_at IS NULL DO UPDATE SET
              count = reports.count + 1,
              last_at = now(),
-             urls = (reports.urls || ARRAY(SELECT url FROM unnest(excluded.urls) url WHERE url <> ALL (reports.urls)))[:100],
+             urls = (reports.urls
+                     || ARRAY(SELECT url FROM unnest(excluded.urls) url WHERE url <> ALL (reports.urls)))[:100],
              reasons = reports.reasons || jsonb_build_object($5, coalesce((reports.reasons ->> $5)::bigint, 0) + 1),
              notes = CASE WHEN reports.notes @> excluded.notes THEN reports.notes
                           ELSE (reports.notes || excluded.notes)[:$7] END
@@ -131,18 +129,14 @@ async fn tell_admins(moderation: &Moderation, reason: Reason) -> Result<()> {
         return Ok(());
     }
     let queue = format!("{}app/admin/reports", moderation.links.config.base_url());
-    accounts::mail_admins(
-        &moderation.accounts,
-        text::mail_subject(&moderation.edge.site().name),
-        text::mail_body(reason.label(), queue),
-    )
-    .await
+    let subject = text::mail_subject(&moderation.edge.site().name);
+    accounts::mail_admins(&moderation.accounts, subject, text::mail_body(reason.label(), queue)).await
 }
 
 /// How many entries wait for an admin. Keeps the metric current too.
 pub async fn count_open(moderation: &Moderation) -> Result<i64> {
-    let count =
-        report::Entity::find().filter(report::Column::ClosedAt.is_null()).count(&moderation.db.orm()).await? as i64;
+    let open = report::Entity::find().filter(report::Column::ClosedAt.is_null());
+    let count = open.count(&moderation.db.orm()).await? as i64;
     moderation.open_reports.store(count, Relaxed);
     Ok(count)
 }
@@ -170,7 +164,8 @@ struct ReportRow {
 /// The open entries, or those that were dealt with.
 pub async fn list(moderation: &Moderation, scope: &Scope, closed: bool, search: &Search) -> Result<Listing<Report>> {
     scope.must_be_admin()?;
-    let (mut window, pool) = (Window::of(search)?, moderation.db.pool());
+    let mut window = Window::of(search)?;
+    let pool = moderation.db.pool();
     let found = sqlx::query_as::<_, ReportRow>(
         "SELECT r.id, r.link_id, r.short_url, r.reasons, r.notes, r.count, r.first_at, r.last_at,
                 r.closed_at, r.closed_by, r.stopped, r.by_ban,
@@ -188,7 +183,8 @@ pub async fn list(moderation: &Moderation, scope: &Scope, closed: bool, search: 
     .bind(window.to_fetch() as i64)
     .fetch(&pool);
     let rows = window.read(found, |row| row.urls.iter().chain(&row.reported_urls).map(String::len).sum()).await?;
-    let links = links::by_ids(&moderation.links, &rows.iter().map(|row| row.link_id).collect::<Vec<_>>()).await?;
+    let link_ids: Vec<_> = rows.iter().map(|row| row.link_id).collect();
+    let links = links::by_ids(&moderation.links, &link_ids).await?;
     Ok(window.page(rows, |row| row.id.0).map(|row| {
         let link = links.iter().find(|link| link.id == row.link_id);
         shown(row, link)
@@ -261,7 +257,9 @@ pub(super) async fn follow_policy(moderation: &Moderation, admin: Option<Admin<'
         let is_stopped = moderation.edge.policy.stops(link, owner, urls.iter().map(String::as_str));
         if is_open && is_stopped {
             to_close.push(id);
-            by_ban.extend(moderation.edge.policy.is_banned(owner).then_some(id));
+            if moderation.edge.policy.is_banned(owner) {
+                by_ban.push(id);
+            }
         } else if !is_open && !is_stopped {
             to_open.push(id);
         }
@@ -284,13 +282,11 @@ pub(super) async fn follow_policy(moderation: &Moderation, admin: Option<Admin<'
     count_open(moderation).await.map(drop)
 }
 
-/// Forgets addresses whose allowance is whole again, and closed entries once their notes are 90 days old. A link can also
-/// come back to life by being restored or edited, and this is where its entry follows.
+/// Forgets addresses whose allowance is whole again, and closed entries once their notes are 90 days old. A link can
+/// also come back to life by being restored or edited, and this is where its entry follows.
 pub(super) async fn sweep(moderation: Moderation) -> Result<()> {
     moderation.report_limits.by_network.shrink();
-    report::Entity::delete_many()
-        .filter(Expr::cust("closed_at < now() - interval '90 days'"))
-        .exec(&moderation.db.orm())
-        .await?;
+    let is_old = Expr::cust("closed_at < now() - interval '90 days'");
+    report::Entity::delete_many().filter(is_old).exec(&moderation.db.orm()).await?;
     follow_policy(&moderation, None).await
 }

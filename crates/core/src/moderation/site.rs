@@ -21,15 +21,17 @@ const MAX_URL_BYTES: usize = 2000;
 pub async fn save(moderation: &Moderation, scope: &Scope, typed: Site) -> Result<()> {
     let admin = scope.admin()?;
     let name = short_text("name", &typed.name)?;
-    let footer = (typed.footer.iter().take(MAX_FOOTER_LINKS).enumerate())
-        .filter(|(_, link)| !(link.label.trim().is_empty() && link.url.trim().is_empty()))
-        .map(|(row, link)| {
-            let label = short_text(&format!("footer[{row}][label]"), &link.label)?;
-            let url = footer_url(&link.url)
-                .ok_or_else(|| Error::invalid(&format!("footer[{row}][url]"), text::bad_footer_url()))?;
-            Ok(FooterLink { label, url })
-        })
-        .collect::<Result<Vec<_>>>()?;
+    let mut footer = Vec::new();
+    for (row, link) in typed.footer.iter().take(MAX_FOOTER_LINKS).enumerate() {
+        if link.label.trim().is_empty() && link.url.trim().is_empty() {
+            continue;
+        }
+        let label = short_text(&format!("footer[{row}][label]"), &link.label)?;
+        let Some(url) = footer_url(&link.url) else {
+            return Err(Error::invalid(&format!("footer[{row}][url]"), text::bad_footer_url()));
+        };
+        footer.push(FooterLink { label, url });
+    }
 
     let txn = moderation.db.orm().begin().await?;
     let json = serde_json::to_value(&footer).map_err(internal)?;
@@ -52,15 +54,14 @@ fn short_text(field: &str, typed: &str) -> Result<String> {
 /// A web page, an email address or a phone number: never a scheme that runs in the visitor's browser.
 fn footer_url(typed: &str) -> Option<String> {
     let typed = typed.trim();
+    let has_dotted_domain = |url: &Url| url.domain().is_some_and(|host| host.contains('.'));
     let url = match Url::parse(typed) {
         Ok(url) => url,
         Err(_) if Email::parse(typed).is_ok() => Url::parse(&format!("mailto:{typed}")).ok()?,
-        Err(_) => Url::parse(&format!("https://{typed}"))
-            .ok()
-            .filter(|url| url.domain().is_some_and(|host| host.contains('.')))?,
+        Err(_) => Url::parse(&format!("https://{typed}")).ok().filter(has_dotted_domain)?,
     };
-    (["https", "http", "mailto", "tel"].contains(&url.scheme()) && url.as_str().len() <= MAX_URL_BYTES)
-        .then(|| url.into())
+    let is_safe = ["https", "http", "mailto", "tel"].contains(&url.scheme());
+    if is_safe && url.as_str().len() <= MAX_URL_BYTES { Some(url.into()) } else { None }
 }
 
 #[cfg(test)]
@@ -72,8 +73,9 @@ mod tests {
         assert_eq!(footer_url(" abuse@example.com ").unwrap(), "mailto:abuse@example.com");
         assert_eq!(footer_url("example.com/imprint").unwrap(), "https://example.com/imprint");
         assert_eq!(footer_url("tel:+15550100").unwrap(), "tel:+15550100");
-        for typed in ["", "imprint", "/app/report", "javascript:alert(1)", " Java\tScript:alert(1)", "data:text/html,x"]
-        {
+        let refused =
+            ["", "imprint", "/app/report", "javascript:alert(1)", " Java\tScript:alert(1)", "data:text/html,x"];
+        for typed in refused {
             assert_eq!(footer_url(typed), None, "{typed}");
         }
     }

@@ -1,9 +1,10 @@
 //! A ban and a deactivation are two facts about an account. Its `state` shows the graver one.
 
-use crate::db::entities::user;
 use duan_model::moderation::{UserChange, UserState};
 use duan_model::text::moderation as text;
 use duan_model::{Error, Result};
+
+use crate::db::entities::user;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct AccountStanding {

@@ -39,8 +39,8 @@ struct UserRow {
 /// The accounts whose email holds `words`, and the one with the id `also`.
 async fn select(db: &Db, words: Option<String>, also: Option<UserId>, before: i64, limit: u64) -> Result<Vec<User>> {
     let rows: Vec<UserRow> = sqlx::query_as(
-        "SELECT id, email, is_admin, state, also_deactivated, (SELECT count(*) FROM links WHERE user_id = users.id) AS links,
-                rate_limit, link_quota, created_at
+        "SELECT id, email, is_admin, state, also_deactivated,
+                (SELECT count(*) FROM links WHERE user_id = users.id) AS links, rate_limit, link_quota, created_at
          FROM users WHERE (strpos(email, $1) > 0 OR id = $2) AND id < $3 AND NOT leaving ORDER BY id DESC LIMIT $4",
     )
     .bind(words)
@@ -124,11 +124,15 @@ pub fn parse_quota(typed: &str) -> Result<Option<i64>> {
 
 /// An empty rate means the site's own.
 fn checked_rate(typed: Patch<String>) -> Result<Patch<String>> {
-    let rate = typed.map(|rate| Some(rate?.trim().to_lowercase()).filter(|rate| !rate.is_empty()));
-    match &rate {
-        Some(Some(rate)) if rate.parse::<RateLimit>().is_err() => Err(Error::invalid("rate_limit", text::bad_rate())),
-        _ => Ok(rate),
+    let Some(Some(typed)) = typed else { return Ok(typed) };
+    let rate = typed.trim().to_lowercase();
+    if rate.is_empty() {
+        return Ok(Some(None));
     }
+    if rate.parse::<RateLimit>().is_err() {
+        return Err(Error::invalid("rate_limit", text::bad_rate()));
+    }
+    Ok(Some(Some(rate)))
 }
 
 async fn record(txn: &DatabaseTransaction, admin: Admin<'_>, before: &user::Model, after: &user::Model) -> Result<()> {

@@ -40,13 +40,13 @@ impl Asked {
         let days_apart = (to - from).num_days();
         // The interval stays in the address when the dates change, and may be too fine for the new ones.
         let fits = |interval: &Interval| (days_apart.max(0) as usize + 1) * 24 / interval.hours() + 2 <= MOST_POINTS;
-        let interval = interval.filter(fits).or(Some(match days_apart {
+        let interval = interval.filter(fits).unwrap_or(match days_apart {
             ..3 => Interval::Hour,
             3..100 => Interval::Day,
             100..500 => Interval::Week,
             _ => Interval::Month,
-        }));
-        Ok(Self { query: StatsQuery { from: Some(from), to: Some(to), tz, interval }, tag })
+        });
+        Ok(Self { query: StatsQuery { from: Some(from), to: Some(to), tz, interval: Some(interval) }, tag })
     }
 
     /// For one link, or else for the tag or all of the scope's links.

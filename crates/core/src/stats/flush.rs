@@ -60,8 +60,8 @@ pub async fn flush(db: &Db, journal: &Arc<Journal>) -> Result<()> {
 /// Gives the files that could not be read.
 async fn flush_part(db: &Db, journal: &Arc<Journal>, segments: Vec<Segment>) -> Result<Vec<Uuid>> {
     let ids: Vec<Uuid> = segments.iter().map(|segment| segment.id).collect();
-    let stored =
-        journal_position::Entity::find().filter(journal_position::Column::File.is_in(ids)).all(&db.orm()).await?;
+    let of_these_files = journal_position::Entity::find().filter(journal_position::Column::File.is_in(ids));
+    let stored = of_these_files.all(&db.orm()).await?;
     let positions: HashMap<Uuid, i64> = stored.into_iter().map(|row| (row.file, row.position)).collect();
     let journal = journal.clone();
     let NewClicks { tally, advances, unread } =
@@ -93,7 +93,8 @@ async fn flush_part(db: &Db, journal: &Arc<Journal>, segments: Vec<Segment>) -> 
 fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>) -> NewClicks {
     let position = |segment: &Segment| positions.get(&segment.id).copied().unwrap_or(HEADER_BYTES as i64);
     let bytes: u64 = segments.iter().map(|segment| segment.end.saturating_sub(position(segment) as u64)).sum();
-    let (mut tally, mut advances) = (Tally::with_capacity(bytes as usize / SHORTEST_RECORD_BYTES), Vec::new());
+    let mut tally = Tally::with_capacity(bytes as usize / SHORTEST_RECORD_BYTES);
+    let mut advances = Vec::new();
     let mut unread = Vec::new();
     for segment in segments {
         let file = segment.path.display();
@@ -118,9 +119,10 @@ fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>)
             journal.abandon(segment);
         }
         let scan = format::scan(&bytes, |click| tally.add(&click));
-        if scan.damaged_bytes > 0 {
-            tracing::error!(%file, bytes = scan.damaged_bytes, "a journal file is damaged; clicks in that part are lost");
-            journal.mishaps.damaged_bytes.fetch_add(scan.damaged_bytes as u64, Relaxed);
+        let damaged = scan.damaged_bytes as u64;
+        if damaged > 0 {
+            tracing::error!(%file, bytes = damaged, "a journal file is damaged; clicks in that part are lost");
+            journal.mishaps.damaged_bytes.fetch_add(damaged, Relaxed);
         }
         if scan.end > 0 {
             advances.push(Advance { file: segment.id, from, to: from + scan.end as i64 });

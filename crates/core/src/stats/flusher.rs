@@ -1,6 +1,5 @@
 //! Opens the journal, and decides when it is synced to the disk and flushed to the database.
 
-use sea_orm::EntityTrait;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
@@ -8,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use duan_edge::journal::Journal;
+use sea_orm::EntityTrait;
 use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 

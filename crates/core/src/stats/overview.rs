@@ -53,7 +53,8 @@ pub(super) async fn count_links(db: Db) -> Result<()> {
     // Of two nodes, the one that takes the lock does the work.
     sqlx::query(
         "WITH changes AS (
-             DELETE FROM link_changes WHERE (SELECT pg_try_advisory_xact_lock(figures_lock() + 1)) RETURNING quarter, host, links
+             DELETE FROM link_changes WHERE (SELECT pg_try_advisory_xact_lock(figures_lock() + 1))
+             RETURNING quarter, host, links
          ), by_quarter AS (
              INSERT INTO links_by_quarter AS counted SELECT quarter, sum(links) FROM changes GROUP BY quarter
              ON CONFLICT (quarter) DO UPDATE SET links = counted.links + excluded.links
@@ -93,8 +94,8 @@ async fn hosts_by_links(db: &Db) -> Result<Vec<Share>> {
 }
 
 async fn hosts_by_clicks(db: &Db) -> Result<Vec<Share>> {
-    let (ids, clicks): (Vec<_>, Vec<_>) =
-        storage::best(&db.pool(), Reach::Site, Period::Month, VISITED_LINKS).await?.into_iter().unzip();
+    let best = storage::best(&db.pool(), Reach::Site, Period::Month, VISITED_LINKS).await?;
+    let (ids, clicks): (Vec<_>, Vec<_>) = best.into_iter().unzip();
     let hosts =
         "SELECT host, clicks FROM unnest($1::bigint[], $2::bigint[]) AS best (id, clicks) JOIN links USING (id)";
     let hosts = sqlx::query_as::<_, (String, i64)>(hosts).bind(ids).bind(clicks).fetch_all(&db.pool()).await?;

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use chrono::{DateTime, Datelike, Days, Months, NaiveDate, NaiveTime, Offset, TimeDelta, TimeZone, Timelike, Utc};
 use chrono_tz::Tz;
-
-use super::storage::{QUARTER_SECONDS, quarter};
 use duan_model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Point, StatsQuery};
 use duan_model::text::stats as text;
 use duan_model::{Error, Result};
+
+use super::storage::{QUARTER_SECONDS, quarter};
 
 const YEARS: Range<i32> = 1970..3000;
 

@@ -36,9 +36,11 @@ async fn read_for_workspace(store: &LinkStore, scope: &Scope, tag: Option<&str>,
 }
 
 pub(super) async fn report(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Stats> {
-    let (pool, mut series, mut previous_clicks) = (db.pool(), span.series(), 0);
+    let pool = db.pool();
+    let mut series = span.series();
     let add_to_series = |quarter, clicks| series[span.place(quarter)].clicks += clicks;
     let figures = storage::figures(&pool, whose, span.quarters.clone(), add_to_series).await?;
+    let mut previous_clicks = 0;
     storage::each_sum(&pool, whose, span.before(), |sum| previous_clicks += sum.clicks).await?;
     Ok(Stats {
         from: span.from.to_string(),

@@ -41,7 +41,9 @@ pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
         (text::systems(), &stats.systems),
         (text::split_targets(), &stats.targets),
     ] {
-        shares.iter().for_each(|share| sheet.row([section.get(lang), &share.name, &share.clicks.to_string()]));
+        for share in shares {
+            sheet.row([section.get(lang), &share.name, &share.clicks.to_string()]);
+        }
     }
     let file_name = format!("duan-statistics-{}-{}.csv", stats.from, stats.to);
     Sheet { file_name, content: stream::iter([Ok(sheet.take())]).boxed() }
@@ -89,7 +91,8 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
         text::clicks_ever(),
     ];
     let mut sheet = Spreadsheet::new(headings.iter().map(|heading| heading.get(lang)));
-    let (head, zone) = (sheet.take(), span.zone);
+    let head = sheet.take();
+    let zone = span.zone;
     let rows = links::in_parts(store, scope.into(), ids).map(move |part| {
         for links::Listed { link, .. } in part? {
             let Sums { clicks, before, bots } = sums_of(link.id);

@@ -47,7 +47,9 @@ pub async fn ranking(store: &LinkStore, scope: &Scope, query: TopQuery) -> Resul
 }
 
 async fn read_ranking(store: &LinkStore, scope: &Scope, query: TopQuery) -> Result<Ranking> {
-    let (period, reach, pool) = (query.period.unwrap_or_default(), reach(scope, query)?, store.db.pool());
+    let period = query.period.unwrap_or_default();
+    let reach = reach(scope, query)?;
+    let pool = store.db.pool();
     let (ids, clicks) = asked_for(&store.db, scope, query).await?;
     let links = links::by_ids(store, &ids).await?;
     let top: Vec<_> = links.into_iter().map(|link| TopLink { clicks: clicks[&link.id], link }).collect();
@@ -64,11 +66,12 @@ async fn read_ranking(store: &LinkStore, scope: &Scope, query: TopQuery) -> Resu
     let imported =
         if period == Period::All { links::imported_clicks(store, reach, &Filter::default()).await? } else { 0 };
     let trends = trends(&store.db, top.iter().map(|item| &item.link), period).await?;
-    let items = top.into_iter().zip(trends);
-    let items =
-        items.map(|(TopLink { link, clicks }, trend)| Ranked { owner: owners.remove(&link.id), link, clicks, trend });
+    let mut items = Vec::new();
+    for (TopLink { link, clicks }, trend) in top.into_iter().zip(trends) {
+        items.push(Ranked { owner: owners.remove(&link.id), link, clicks, trend });
+    }
     Ok(Ranking {
-        items: items.collect(),
+        items,
         clicks: figures.clicks() + imported,
         imported,
         bots: figures.bots(),
@@ -87,7 +90,8 @@ pub async fn trends<'a>(db: &Db, links: impl IntoIterator<Item = &'a Link>, peri
         Period::Month => (30, 24),
         Period::All => (30, 72),
     };
-    let (end, step) = (hour_end(), hours * 4);
+    let step = hours * 4;
+    let end = hour_end();
     let start = end - steps * step;
     let ids: Vec<_> = links.into_iter().map(|link| link.id).collect();
     let mut lines: HashMap<_, _> = ids.iter().map(|&id| (id, vec![0; steps as usize])).collect();

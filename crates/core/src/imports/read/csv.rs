@@ -27,7 +27,10 @@ pub struct Dialect {
 /// Recognises the file, checks that all of it is text, and counts its lines.
 pub fn survey(source: impl BufRead) -> Result<Survey> {
     let mut lines = Lines::new(source);
-    let (mut search, mut widths, mut first, mut last_row) = (HeaderSearch::default(), Widths::default(), None, 0);
+    let mut search = HeaderSearch::default();
+    let mut widths = Widths::default();
+    let mut first = None;
+    let mut last_row = 0;
     while let Some(line) = lines.line()? {
         last_row += 1;
         if line.trim().is_empty() {
@@ -59,8 +62,9 @@ pub fn survey(source: impl BufRead) -> Result<Survey> {
     if let Some(count) = widths.shared() {
         return Err(invalid_file(text::columns_without_header(count, excerpt(&first))));
     }
-    let (layout, table) = (Layout::Csv(Dialect { separator: None, header: 0 }), [("url", Field::Url)]);
-    Ok(Survey { layout, table: Table::fixed(Format::List, &table), last_row, notes: Vec::new() })
+    let layout = Layout::Csv(Dialect { separator: None, header: 0 });
+    let table = Table::fixed(Format::List, &[("url", Field::Url)]);
+    Ok(Survey { layout, table, last_row, notes: Vec::new() })
 }
 
 /// A line's cells by each separator.
@@ -105,7 +109,8 @@ pub fn rows(
     each: &mut dyn FnMut(Row) -> Result<()>,
 ) -> Result<()> {
     let mut lines = Lines::new(source);
-    let (width, mut number) = (table.columns.len(), 0);
+    let width = table.columns.len();
+    let mut number = 0;
     while let Some(line) = lines.line()? {
         number += 1;
         if number <= dialect.header {

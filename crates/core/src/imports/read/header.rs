@@ -50,11 +50,10 @@ impl HeaderSearch {
     /// Takes a row that has something in it, as each separator would cut it.
     pub fn offer(&mut self, row: u64, readings: Vec<Reading>) {
         self.rows += 1;
-        let is_link = |reading: &Reading| match &self.best {
-            Some(header) => header.finds_link_in(reading),
-            None => reading.1.iter().find(|cell| !cell.is_empty()).is_some_and(|cell| is_url(cell)),
+        let is_link = match &self.best {
+            Some(header) => readings.iter().any(|reading| header.finds_link_in(reading)),
+            None => readings.iter().any(|(_, cells)| starts_with_url(cells)),
         };
-        let is_link = readings.iter().any(is_link);
         self.links += usize::from(is_link);
         // A header with a link below it is the header, whatever comes later. So is a plain one with any row below it.
         let is_settled = |header: &Header| self.links > 0 || header.is_plain() && row > header.row + 1;
@@ -68,10 +67,15 @@ impl HeaderSearch {
             let Some(table) = Table::recognise(cells).filter(|_| !is_in_list) else { continue };
             let header = Header { table, row, separator };
             if self.best.as_ref().is_none_or(|best| header.merit() > best.merit()) {
-                (self.best, self.links) = (Some(header), 0);
+                self.best = Some(header);
+                self.links = 0;
             }
         }
     }
+}
+
+fn starts_with_url(cells: &[String]) -> bool {
+    cells.iter().find(|cell| !cell.is_empty()).is_some_and(|cell| is_url(cell))
 }
 
 /// Below the header, this tells the start of another table from a bad row.

@@ -20,7 +20,8 @@ const WRAPPERS: [&str; 4] = ["links", "data", "shorturls", "items"];
 
 /// Recognises the file, checks that all of it is JSON, and counts its links.
 pub fn survey(source: impl BufRead) -> Result<Survey> {
-    let (mut columns, mut names, mut count) = (Vec::new(), Vec::new(), 0_u64);
+    let (mut columns, mut names) = (Vec::new(), Vec::new());
+    let mut count = 0_u64;
     let Outline { has_list, total } = items(source, &mut |item| {
         count += 1;
         for (key, _) in flatten(item) {
@@ -56,8 +57,8 @@ pub fn rows(source: impl BufRead, columns: &[String], each: &mut dyn FnMut(Row) 
             }
         }
         each(Row { number, cells, fault })
-    })
-    .map(drop)
+    })?;
+    Ok(())
 }
 
 /// An object's keys, with those of the objects directly inside it as `outer.inner`.

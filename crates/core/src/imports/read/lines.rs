@@ -6,9 +6,10 @@
 use std::collections::VecDeque;
 use std::io::BufRead;
 
-use super::{invalid_file, unreadable};
 use duan_model::Result;
 use duan_model::text::imports as text;
+
+use super::{invalid_file, unreadable};
 
 /// Room for a link with every option at its limit.
 pub const MAX_RECORD_MIB: usize = 4;
@@ -44,7 +45,8 @@ impl<R: BufRead> Lines<R> {
                 return Ok(None);
             }
             let length = buffer.iter().position(|byte| matches!(byte, b'\n' | b'\r')).unwrap_or(buffer.len());
-            let (end, finished) = (buffer.get(length).copied(), buffer.is_empty());
+            let end = buffer.get(length).copied();
+            let finished = buffer.is_empty();
             line.extend_from_slice(&buffer[..length]);
             self.source.consume(length + usize::from(end.is_some()));
             if line.len() > MAX_RECORD_BYTES {
@@ -69,7 +71,8 @@ impl<R: BufRead> Lines<R> {
         is_record: impl Fn(&str) -> bool,
     ) -> Result<Option<Vec<String>>> {
         let mut record = Record::new(separator);
-        let (mut end, mut used, mut bytes) = (record.push(first), 0, first.len());
+        let mut end = record.push(first);
+        let (mut used, mut bytes) = (0, first.len());
         while end == End::InQuotes && used < MAX_RECORD_LINES && bytes <= MAX_RECORD_BYTES {
             if used == self.ahead.len() {
                 let Some(line) = self.read()? else { break };
@@ -82,10 +85,11 @@ impl<R: BufRead> Lines<R> {
             bytes += self.ahead[used].len();
             used += 1;
         }
-        Ok((end == End::Whole).then(|| {
-            self.ahead.drain(..used);
-            record.cells
-        }))
+        if end != End::Whole {
+            return Ok(None);
+        }
+        self.ahead.drain(..used);
+        Ok(Some(record.cells))
     }
 }
 
@@ -140,7 +144,8 @@ impl Record {
                 };
                 cell.push_str(inside);
                 if let Some(after) = after.strip_prefix('"') {
-                    (self.quoted, rest) = (Some(cell + "\""), after);
+                    self.quoted = Some(cell + "\"");
+                    rest = after;
                     continue;
                 }
                 self.cells.push(cell.trim().to_owned());
@@ -153,7 +158,8 @@ impl Record {
                 self.cells.push(rest.trim_matches(separator).trim().to_owned());
                 return End::Whole;
             } else if let Some(inside) = rest.trim_start_matches(padding).strip_prefix('"') {
-                (self.quoted, rest) = (Some(String::new()), inside);
+                self.quoted = Some(String::new());
+                rest = inside;
                 self.last_opened = (self.cells.len(), inside.len());
             } else if let Some((cell, after)) = rest.split_once(separator) {
                 self.cells.push(cell.trim().to_owned());

@@ -14,12 +14,12 @@ mod workbook;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 
+use duan_model::text::imports as text;
+use duan_model::{Error, ErrorCode, Result, Text};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
 use super::formats::Table;
-use duan_model::text::imports as text;
-use duan_model::{Error, ErrorCode, Result, Text};
 
 /// How much of a file tells its kind.
 const START_BYTES: u64 = 64 << 10;
@@ -81,7 +81,8 @@ impl Source {
 
     /// Gives `each` every row that has something in it, until it returns an error.
     pub fn rows(&mut self, mut each: impl FnMut(Row) -> Result<()>) -> Result<()> {
-        let (source, columns) = (decoded(&mut self.file)?, &self.survey.table.columns);
+        let source = decoded(&mut self.file)?;
+        let columns = &self.survey.table.columns;
         match &self.survey.layout {
             Layout::Csv(dialect) => csv::rows(source, *dialect, &self.survey.table, &mut each),
             Layout::Json => json::rows(source, columns, &mut each),
@@ -94,7 +95,8 @@ impl Source {
     /// The cells of the first `count` rows, but for those at fault, and each only as far as it would be shown.
     pub fn sample(&mut self, count: usize) -> Vec<Vec<String>> {
         const CELL_CHARS: usize = 200;
-        let (mut sample, mut seen) = (Vec::new(), 0);
+        let mut sample = Vec::new();
+        let mut seen = 0;
         let take = |row: Row| {
             if row.fault.is_none() {
                 sample.push(row.cells.iter().map(|cell| cell.chars().take(CELL_CHARS).collect()).collect());
@@ -132,8 +134,11 @@ fn unrecognised(start: &str) -> Error {
 
 /// The first few of `names`, for a note.
 fn listed(names: &[&str]) -> String {
-    let named = names.iter().take(MAX_NAMED).map(|name| excerpt(name));
-    named.chain((names.len() > MAX_NAMED).then(|| "…".to_owned())).collect::<Vec<_>>().join(", ")
+    let mut named: Vec<_> = names.iter().take(MAX_NAMED).map(|name| excerpt(name)).collect();
+    if names.len() > MAX_NAMED {
+        named.push("…".to_owned());
+    }
+    named.join(", ")
 }
 
 /// Enough of a cell to find it by, fit to show in a message or a terminal.

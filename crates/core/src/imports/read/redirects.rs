@@ -8,7 +8,7 @@ use duan_model::{ErrorCode, Result};
 
 use super::lines::Lines;
 use super::{Layout, Row, Survey, excerpt, invalid_file};
-use crate::imports::codes::in_short_link;
+use crate::imports::codes::code_in_short_link;
 use crate::imports::formats::{Field, Table};
 use crate::imports::urls::is_web_address;
 
@@ -40,7 +40,8 @@ pub fn begins(start: &str) -> bool {
 }
 
 pub fn survey(source: impl BufRead) -> Result<Survey> {
-    let (mut lines, mut last_row) = (Lines::new(source), 0);
+    let mut lines = Lines::new(source);
+    let mut last_row = 0;
     while lines.line()?.is_some() {
         last_row += 1;
     }
@@ -49,7 +50,8 @@ pub fn survey(source: impl BufRead) -> Result<Survey> {
 }
 
 pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
-    let (mut lines, mut number) = (Lines::new(source), 0);
+    let mut lines = Lines::new(source);
+    let mut number = 0;
     while let Some(line) = lines.line()? {
         number += 1;
         let Some(from) = words(&line).next() else { continue };
@@ -61,7 +63,10 @@ pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Re
             if Some(at) == place {
                 to = word;
             } else {
-                options.extend([if options.is_empty() { "" } else { " " }, word]);
+                if !options.is_empty() {
+                    options.push(' ');
+                }
+                options.push_str(word);
             }
         }
         each(Row { number, cells: vec![from.to_owned(), to.to_owned(), options], fault: None })?;
@@ -78,7 +83,7 @@ pub fn check(from: &str, to: &str, options: &str) -> Result<()> {
         Err(invalid_file(text::not_a_redirect(excerpt(status))))
     } else if from.contains('*') || from.contains("/:") {
         Err(ErrorCode::InvalidAlias.because(text::many_paths(excerpt(from))))
-    } else if in_short_link(from).1.is_empty() && query.is_none() {
+    } else if code_in_short_link(from).is_empty() && query.is_none() {
         Err(ErrorCode::InvalidAlias.because(text::home_page()))
     } else if let Some(condition) = query.or(others().next()) {
         Err(invalid_file(text::not_a_plain_redirect(excerpt(condition))))

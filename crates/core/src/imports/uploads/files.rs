@@ -24,7 +24,11 @@ pub enum FileKind {
 
 impl FileKind {
     pub fn name(self) -> &'static str {
-        ["upload", "results", "rejected"][self as usize]
+        match self {
+            Self::Upload => "upload",
+            Self::Results => "results",
+            Self::Rejected => "rejected",
+        }
     }
 }
 

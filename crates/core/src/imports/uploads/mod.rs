@@ -45,17 +45,18 @@ pub async fn admit(importer: &Importer, scope: &Scope) -> Result<Permit> {
 
 /// Imports a file for the API, and waits for the end.
 pub async fn import_and_wait(permit: Permit, file: File, options: ImportOptions) -> Result<ImportResult> {
-    let Permit { importer: Importer { store, .. }, scope, metered, .. } = &permit;
+    let Permit { importer, scope, metered, .. } = &permit;
+    let store = &importer.store;
     let ImportOptions { dry_run, tz, dates } = options;
     import::zone(scope, tz.as_deref())?;
     let txn = store.db.orm().begin().await?;
     let upload_id = keep(&txn, None, file).await?;
     must_be_free(&txn, &permit).await?;
     let import = Import { upload_id, user_id: scope.user_id, metered: *metered, dry_run, tz, dates, door: Door::Api };
-    let id = jobs::add(&txn, &import, None).await?;
+    let job_id = jobs::add(&txn, &import, None).await?;
     txn.commit().await?;
     store.jobs.wake::<Import>();
-    store.jobs.wait::<Import>(id).await
+    store.jobs.wait::<Import>(job_id).await
 }
 
 /// The file on the user's import page, and its id.
@@ -64,29 +65,34 @@ pub async fn current(db: &Db, scope: &Scope) -> Result<Option<(UploadId, Upload)
                   FROM import_jobs i LEFT JOIN jobs ON jobs.id = run_id WHERE i.user_id = $1";
     let found: Option<(UploadId, Json<Upload>, Option<i64>, bool)> =
         sqlx::query_as(select).bind(scope.user_id).fetch_optional(&db.pool()).await?;
-    let Some((id, Json(mut job), percent, is_silent)) = found else { return Ok(None) };
-    match (&job.stage, percent) {
-        (Stage::Running { .. }, Some(percent)) => job.stage = Stage::Running { percent: percent as u8 },
+    let Some((id, Json(mut upload), percent, is_silent)) = found else { return Ok(None) };
+    match (&upload.stage, percent) {
+        (Stage::Running { .. }, Some(percent)) => upload.stage = Stage::Running { percent: percent as u8 },
         // 0.1.0 runs imports outside the queue, and nobody takes them over.
-        (Stage::Running { .. }, None) if is_silent => job.stage = Stage::Interrupted,
+        (Stage::Running { .. }, None) if is_silent => upload.stage = Stage::Interrupted,
         _ => {}
     }
-    Ok(Some((id, job)))
+    Ok(Some((id, upload)))
 }
 
 /// Keeps `file` in place of the user's last one, and starts a dry run of it.
 pub async fn check(permit: Permit, lang: Lang, file_name: &str, file: File) -> Result<()> {
-    let (tz, stage) = (permit.scope.time_zone.name().into(), Stage::Running { percent: 0 });
-    let job = Upload { file_name: excerpt(file_name), dry_run: true, tz, dates: None, stage };
+    let upload = Upload {
+        file_name: excerpt(file_name),
+        dry_run: true,
+        tz: permit.scope.time_zone.name().into(),
+        dates: None,
+        stage: Stage::Running { percent: 0 },
+    };
     let txn = permit.importer.store.db.orm().begin().await?;
     // Two uploads at once take turns here.
     must_be_free(&txn, &permit).await?;
     forget(&txn, &permit.scope).await?;
     let id = keep(&txn, Some(permit.scope.user_id), file).await?;
-    launch(permit, txn, lang, id, job).await
+    launch(permit, txn, lang, id, upload).await
 }
 
-/// Runs the file of job `id` again: another dry run, or the import itself.
+/// Runs the upload `id` again: another dry run, or the import itself.
 pub async fn run(
     permit: Permit,
     lang: Lang,
@@ -96,16 +102,16 @@ pub async fn run(
     dates: Option<DateOrder>,
 ) -> Result<()> {
     import::zone(&permit.scope, Some(&tz))?;
-    let found = current(&permit.importer.store.db, &permit.scope).await?;
-    let (_, job) = found
-        .filter(|(current_id, _)| *current_id == id)
-        .ok_or_else(|| ErrorCode::NotFound.because(text::file_replaced()))?;
-    if matches!(job.stage, Stage::Running { .. }) {
+    let upload = match current(&permit.importer.store.db, &permit.scope).await? {
+        Some((current_id, upload)) if current_id == id => upload,
+        _ => return Err(ErrorCode::NotFound.because(text::file_replaced())),
+    };
+    if matches!(upload.stage, Stage::Running { .. }) {
         return Err(busy());
     }
     let txn = permit.importer.store.db.orm().begin().await?;
     must_be_free(&txn, &permit).await?;
-    launch(permit, txn, lang, id, Upload { dry_run, tz, dates, stage: Stage::Running { percent: 0 }, ..job }).await
+    launch(permit, txn, lang, id, Upload { dry_run, tz, dates, stage: Stage::Running { percent: 0 }, ..upload }).await
 }
 
 /// Forgets the user's file. A job that is running stops; what it has imported stays.
@@ -142,29 +148,35 @@ async fn keep(txn: &DatabaseTransaction, page_of: Option<UserId>, file: File) ->
 }
 
 async fn forget(txn: &DatabaseTransaction, scope: &Scope) -> Result<()> {
-    let deleted =
-        upload::Entity::delete_many().filter(upload::Column::UserId.eq(scope.user_id)).exec_with_returning(txn).await?;
+    let delete = upload::Entity::delete_many().filter(upload::Column::UserId.eq(scope.user_id));
+    let deleted = delete.exec_with_returning(txn).await?;
     for run_id in deleted.into_iter().filter_map(|upload| upload.run_id) {
         jobs::cancel(txn, run_id).await?;
     }
     Ok(())
 }
 
-async fn launch(permit: Permit, txn: DatabaseTransaction, lang: Lang, upload_id: UploadId, job: Upload) -> Result<()> {
-    let Permit { importer: Importer { store, .. }, scope, metered, .. } = &permit;
-    let (dry_run, tz, dates) = (job.dry_run, Some(job.tz.clone()), job.dates);
-    let import =
-        Import { upload_id, user_id: scope.user_id, metered: *metered, dry_run, tz, dates, door: Door::Page(lang) };
-    let id = jobs::add(&txn, &import, None).await?;
-    let running = upload::ActiveModel { job: Set(json!(job)), run_id: Set(Some(id)), ..Default::default() };
-    let begin = heard_of(upload_id).set(running).filter(upload::Column::RunId.is_null());
+async fn launch(permit: Permit, txn: DatabaseTransaction, lang: Lang, id: UploadId, upload: Upload) -> Result<()> {
+    let store = &permit.importer.store;
+    let import = Import {
+        upload_id: id,
+        user_id: permit.scope.user_id,
+        metered: permit.metered,
+        dry_run: upload.dry_run,
+        tz: Some(upload.tz.clone()),
+        dates: upload.dates,
+        door: Door::Page(lang),
+    };
+    let job_id = jobs::add(&txn, &import, None).await?;
+    let running = upload::ActiveModel { job: Set(json!(upload)), run_id: Set(Some(job_id)), ..Default::default() };
+    let begin = heard_of(id).set(running).filter(upload::Column::RunId.is_null());
     if begin.exec(&txn).await?.rows_affected == 0 {
         return Err(busy());
     }
     txn.commit().await?;
     store.jobs.wake::<Import>();
     // Whatever comes of it is on the page.
-    tokio::time::timeout(QUICK, store.jobs.wait::<Import>(id)).await.ok();
+    tokio::time::timeout(QUICK, store.jobs.wait::<Import>(job_id)).await.ok();
     Ok(())
 }
 

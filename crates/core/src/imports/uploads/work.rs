@@ -92,13 +92,11 @@ impl Import {
         let file = files::fetch(db, self.upload_id, FileKind::Upload).await?;
         let mut sheets = Vec::new();
         if let Door::Page(lang) = self.door {
-            sheets.push((FileKind::Rejected, RowSheet::rejected(lang, tempfile::tempfile().map_err(internal)?)));
+            let temporary = || tempfile::tempfile().map_err(internal);
+            sheets.push((FileKind::Rejected, RowSheet::rejected(lang, temporary()?)));
             // A dry run's generated codes are not the ones that the links will get.
             if !self.dry_run {
-                sheets.push((
-                    FileKind::Results,
-                    RowSheet::results(edge.clone(), tempfile::tempfile().map_err(internal)?),
-                ));
+                sheets.push((FileKind::Results, RowSheet::results(edge.clone(), temporary()?)));
             }
         }
         let options = ImportOptions { dry_run: self.dry_run, tz: self.tz.clone(), dates: self.dates };

@@ -29,7 +29,8 @@ pub async fn best(pool: &PgPool, reach: Reach, period: Period, limit: u32) -> Re
         return Ok(by_rank);
     }
     // Ranks are behind, but only so far: no link below this rank can have overtaken the least of those found.
-    let least = by_rank.iter().map(|&(_, clicks)| clicks).min().filter(|_| by_rank.len() == limit as usize);
+    let is_full = by_rank.len() == limit as usize;
+    let least = if is_full { by_rank.iter().map(|&(_, clicks)| clicks).min() } else { None };
     let floor = (least.unwrap_or(0) - RANK_SLACK) / 2;
     Ok(select(format!("ranked_{clicks} >= {floor} AND {clicks} > 0"), clicks.to_owned()).await?)
 }

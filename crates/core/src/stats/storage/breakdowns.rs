@@ -44,7 +44,8 @@ impl Figures {
             }
             Breakdown::Device => self.named(Dimension::Device, &DEVICES),
             Breakdown::Browser => {
-                self.named(Dimension::Browser, &BROWSERS.iter().map(|kind| kind.name).collect::<Vec<_>>())
+                let names: Vec<_> = BROWSERS.iter().map(|browser| browser.name).collect();
+                self.named(Dimension::Browser, &names)
             }
             Breakdown::System => self.named(Dimension::System, &SYSTEMS),
         }
@@ -68,7 +69,9 @@ fn country_name(code: u16) -> String {
 /// Adds up equal names, and puts the largest first.
 pub fn ranked(counts: impl Iterator<Item = (String, i64)>) -> Vec<Share> {
     let mut sums = BTreeMap::<_, i64>::new();
-    counts.for_each(|(name, clicks)| *sums.entry(name).or_default() += clicks);
+    for (name, clicks) in counts {
+        *sums.entry(name).or_default() += clicks;
+    }
     let mut shares: Vec<_> = sums.into_iter().map(|(name, clicks)| Share { name, clicks }).collect();
     shares.sort_by_key(|share| -share.clicks);
     shares

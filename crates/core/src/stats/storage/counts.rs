@@ -75,7 +75,9 @@ impl Counts {
         }
         let mut named: Vec<_> = std::mem::take(&mut self.referrers).into_iter().collect();
         named.retain(|(name, _)| &**name != Referrer::OTHER);
-        named.sort_unstable_by(|a, b| b.1.cmp(&a.1).then_with(|| a.0.cmp(&b.0)));
+        named.sort_unstable_by(|(name, count), (other, other_count)| {
+            other_count.cmp(count).then_with(|| name.cmp(other))
+        });
         named.truncate(most);
         let mut left = self.clicks;
         for (name, count) in named.into_iter().chain([(Referrer::OTHER.into(), i64::MAX)]) {
@@ -103,7 +105,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn referrers_add_up_after_a_link_is_taken_back(

@@ -20,7 +20,7 @@ impl Writer {
     }
 
     pub fn push(&mut self, subject: Subject, quarter: i32, counts: &Counts) {
-        for (&key, &count) in counts.traits.iter().filter(|item| *item.1 != 0) {
+        for (&key, &count) in counts.traits.iter().filter(|(_, count)| **count != 0) {
             put(&mut self.detail, key.into());
             put(&mut self.detail, count);
         }
@@ -29,8 +29,10 @@ impl Writer {
             put(&mut self.detail, count);
             self.detail.extend(name.as_bytes());
         }
-        let steps = (subject.0 - self.last.0.0, i64::from(quarter - self.last.1));
-        for number in [steps.0, steps.1, counts.clicks, counts.bots, self.detail.len() as i64] {
+        let (last_subject, last_quarter) = self.last;
+        let subject_step = subject.0 - last_subject.0;
+        let quarter_step = i64::from(quarter - last_quarter);
+        for number in [subject_step, quarter_step, counts.clicks, counts.bots, self.detail.len() as i64] {
             put(&mut self.bytes, number);
         }
         self.bytes.append(&mut self.detail);
@@ -42,6 +44,7 @@ impl Writer {
     }
 }
 
+/// One entry, with its breakdowns still as they are stored.
 pub(super) struct Packed<'a> {
     pub subject: Subject,
     pub quarter: i32,

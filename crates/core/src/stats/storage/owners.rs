@@ -79,11 +79,12 @@ async fn move_clicks(txn: &mut PgConnection, links: &[LinkId]) -> Result<()> {
     let subjects: Vec<_> = moves.keys().copied().collect();
     let mut moved = BTreeMap::<_, Counts>::new();
     read_as(&mut *txn, &subjects, 0..i32::MAX, false, |entry| {
-        entry.add_to(moved.entry((moves[&entry.subject], entry.quarter)).or_default());
+        let (from, to) = moves[&entry.subject];
+        entry.add_to(moved.entry((from, to, entry.quarter)).or_default());
     })
     .await?;
     let mut batches = Batches::default();
-    for (((from, to), quarter), counts) in moved {
+    for ((from, to, quarter), counts) in moved {
         let mut taken = Counts::default();
         taken.add(&counts, -1);
         for (owner, other, counts) in [(from, to, &taken), (to, from, &counts)] {

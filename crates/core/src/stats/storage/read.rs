@@ -98,6 +98,8 @@ async fn read(
     Ok(snapshot.commit().await?)
 }
 
+/// Visits the entries of `subjects` within `quarters`. With `summaries`, a day that lies wholly within them is read
+/// from its summary, if it has one.
 pub(super) async fn read_as(
     db: impl PgExecutor<'_>,
     subjects: &[Subject],

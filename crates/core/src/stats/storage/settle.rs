@@ -82,6 +82,7 @@ async fn step(pool: &PgPool, wait: f64) -> Result<bool> {
     Ok(true)
 }
 
+/// Rows of `click_days`: a subject, a day and its entries.
 type Stored = Vec<(i64, i32, Vec<u8>)>;
 
 async fn merge(txn: &mut PgConnection, batches: Vec<Vec<u8>>) -> Result<()> {
@@ -103,12 +104,13 @@ async fn merge(txn: &mut PgConnection, batches: Vec<Vec<u8>>) -> Result<()> {
     sqlx::query(
         "WITH merged AS (
              SELECT subject, day, hours, summary, quarters
-            FROM unnest($1::bigint[], $2::integer[], $3::integer[], $4::bytea[], $5::bytea[])
+             FROM unnest($1::bigint[], $2::integer[], $3::integer[], $4::bytea[], $5::bytea[])
                  AS merged (subject, day, hours, summary, quarters)
          ), emptied AS (
              DELETE FROM click_days d USING merged m WHERE (d.subject, d.day) = (m.subject, m.day) AND m.quarters = ''
          )
-         INSERT INTO click_days (subject, day, hours, summary, quarters) SELECT subject, day, hours, summary, quarters FROM merged WHERE quarters <> ''
+         INSERT INTO click_days (subject, day, hours, summary, quarters)
+         SELECT subject, day, hours, summary, quarters FROM merged WHERE quarters <> ''
          ON CONFLICT (subject, day) DO UPDATE
          SET hours = excluded.hours, summary = excluded.summary, quarters = excluded.quarters",
     )
@@ -160,7 +162,9 @@ impl Days {
         let mut rows = Self::default();
         for day in all.chunk_by(|a, b| day_of(a) == day_of(b)) {
             let mut quarters = BTreeMap::<_, Counts>::new();
-            day.iter().for_each(|entry| entry.add_to(quarters.entry(entry.quarter).or_default()));
+            for entry in day {
+                entry.add_to(quarters.entry(entry.quarter).or_default());
+            }
             quarters.retain(|_, counts| counts.clicks > 0 || counts.bots > 0);
             quarters.values_mut().for_each(|counts| counts.limit_referrers(REFERRERS));
             rows.push(day_of(&day[0]), &quarters);
@@ -169,7 +173,8 @@ impl Days {
     }
 
     fn push(&mut self, (subject, day): (Subject, i32), quarters: &BTreeMap<i32, Counts>) {
-        let (mut writer, mut hours) = (Writer::new((subject, day * DAY)), 0);
+        let mut writer = Writer::new((subject, day * DAY));
+        let mut hours = 0;
         for (&quarter, counts) in quarters {
             writer.push(subject, quarter, counts);
             hours |= i32::from(counts.clicks > 0) << (quarter % DAY / 4);

@@ -26,7 +26,7 @@ const LINKS_AT_ONCE: usize = 20_000;
 
 #[derive(Default)]
 pub struct Tally {
-    clicked: Vec<CompactClick>,
+    clicks: Vec<CompactClick>,
     referrers: HashMap<Vec<u8>, u32, RandomState>,
 }
 
@@ -50,12 +50,13 @@ struct Increments {
 
 impl Tally {
     pub fn with_capacity(clicks: usize) -> Self {
-        Self { clicked: Vec::with_capacity(clicks), ..Self::default() }
+        Self { clicks: Vec::with_capacity(clicks), ..Self::default() }
     }
 
     pub fn add(&mut self, click: &Click) {
-        let (visitor, next) = (&click.visitor, self.referrers.len() as u32);
-        self.clicked.push(CompactClick {
+        let visitor = &click.visitor;
+        let next = self.referrers.len() as u32;
+        self.clicks.push(CompactClick {
             link: click.link_id,
             quarter: super::quarter(click.at.into()),
             referrer: *self.referrers.entry_ref(visitor.referrer.as_bytes()).or_insert_with(|| next),
@@ -67,7 +68,7 @@ impl Tally {
 
     /// Adds the tally to the stored figures, inside the flush's transaction. Clicks on a forgotten link are dropped.
     pub async fn store(mut self, txn: &mut PgConnection) -> Result<()> {
-        if self.clicked.is_empty() {
+        if self.clicks.is_empty() {
             return Ok(());
         }
         super::lock(txn).await?;
@@ -81,16 +82,18 @@ impl Tally {
 
     fn totals(&mut self, windows: Windows) -> Increments {
         // A node whose clock is ahead stamps clicks that no report would show, and that no ranking would forget.
-        for click in &mut self.clicked {
+        for click in &mut self.clicks {
             click.quarter = click.quarter.min(windows.now);
         }
-        self.clicked.sort_unstable_by_key(|click| (click.link, click.quarter));
+        self.clicks.sort_unstable_by_key(|click| (click.link, click.quarter));
         let mut totals = Increments::default();
-        for clicked in self.clicked.chunk_by(|a, b| a.link == b.link) {
-            let since = |edge| clicked.iter().filter(|click| !click.agent.bot && click.quarter >= edge).count() as i64;
-            let (clicks, [day, week, month]) = (since(i32::MIN), windows.since.map(since));
-            totals.links.push(clicked[0].link);
-            for (column, sum) in totals.sums.iter_mut().zip([clicks, clicked.len() as i64 - clicks, day, week, month]) {
+        for of_link in self.clicks.chunk_by(|a, b| a.link == b.link) {
+            let since = |edge| of_link.iter().filter(|click| !click.agent.bot && click.quarter >= edge).count() as i64;
+            let clicks = since(i32::MIN);
+            let bots = of_link.len() as i64 - clicks;
+            let [day, week, month] = windows.since.map(since);
+            totals.links.push(of_link[0].link);
+            for (column, sum) in totals.sums.iter_mut().zip([clicks, bots, day, week, month]) {
                 column.push(sum);
             }
         }
@@ -106,16 +109,17 @@ impl Tally {
         }
         let mut batches = Batches::default();
         let mut by_owner: HashMap<_, Counts, RandomState> = HashMap::default();
-        for clicked in self.clicked.chunk_by(|a, b| (a.link, a.quarter) == (b.link, b.quarter)) {
-            let (link, quarter) = (clicked[0].link, clicked[0].quarter);
-            let Ok(known) = owners.binary_search_by_key(&link, |owned| owned.0) else { continue };
+        for of_quarter in self.clicks.chunk_by(|a, b| (a.link, a.quarter) == (b.link, b.quarter)) {
+            let CompactClick { link, quarter, .. } = of_quarter[0];
+            let Ok(place) = owners.binary_search_by_key(&link, |&(id, _)| id) else { continue };
+            let (_, owner) = owners[place];
             let mut counts = Counts::default();
-            for click in clicked {
+            for click in of_quarter {
                 click.count_in(&mut counts, names[click.referrer as usize]);
             }
             counts.limit_referrers(super::REFERRERS);
             batches.push(Subject::link(link), quarter, &counts);
-            if let Some(owner) = owners[known].1 {
+            if let Some(owner) = owner {
                 by_owner.entry((owner, quarter)).or_default().add(&counts, 1);
             }
         }
@@ -166,9 +170,11 @@ impl Increments {
              SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated";
         let mut owners = Vec::with_capacity(self.links.len());
         for (part, links) in self.links.chunks(LINKS_AT_ONCE).enumerate() {
-            let query = sqlx::query_as(UPDATE).bind(bulk.then_some(RANK_SLACK)).bind(links);
-            let query =
-                self.sums.iter().fold(query, |query, sums| query.bind(&sums[part * LINKS_AT_ONCE..][..links.len()]));
+            let start = part * LINKS_AT_ONCE;
+            let mut query = sqlx::query_as(UPDATE).bind(bulk.then_some(RANK_SLACK)).bind(links);
+            for column in &self.sums {
+                query = query.bind(&column[start..start + links.len()]);
+            }
             let (links, workspaces): (Vec<LinkId>, Vec<Option<WorkspaceId>>) = query.fetch_one(&mut *txn).await?;
             owners.extend(links.into_iter().zip(workspaces));
         }

@@ -62,7 +62,7 @@ impl Numbering {
         present.numbers.iter().position(|&other| other == number)
     }
 
-    /// Goes by the order with which the quarter began, or for a place that was not in it, by the one with which it ended.
+    /// Goes by the order with which the quarter began, or for a place that was not in it, by the one that ended it.
     fn number_at(&self, place: usize, quarter: i32) -> Option<i16> {
         let at_start = self.orders.partition_point(|order| order.quarter < quarter).saturating_sub(1);
         let mut in_force = self.orders[at_start..].iter().take_while(|order| order.quarter <= quarter);

@@ -1,4 +1,4 @@
-//! The sliding counters that rank links by the last day, week and month: flushes add to them, and this moves their edges.
+//! The sliding counters that rank links by the last day, week and month. Flushes add to them; this moves their edges.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,11 +12,17 @@ use super::read::each_entry;
 use crate::db::NO_DEADLINES;
 
 /// The columns of `link_totals`, and how many hours each holds, this one included.
-pub(super) const COUNTERS: [(&str, i32); 3] = [("day", 24), ("week", 7 * 24), ("month", 30 * 24)];
+const COUNTERS: [(&str, i32); 3] = [("day", 24), ("week", 7 * 24), ("month", 30 * 24)];
 
 /// The column that counts a period's clicks, and its hours; none for all time.
 pub(super) fn counter(period: Period) -> Option<(&'static str, i32)> {
-    COUNTERS.get(period as usize).copied()
+    let [day, week, month] = COUNTERS;
+    match period {
+        Period::Day => Some(day),
+        Period::Week => Some(week),
+        Period::Month => Some(month),
+        Period::All => None,
+    }
 }
 
 /// How many hours a period's ranking holds, this one included; none for all time.
@@ -39,13 +45,14 @@ impl Windows {
             "SELECT array_agg(since ORDER BY array_position($1, counter)) AS since, quarter_of(clock_timestamp()) AS now
              FROM click_windows",
         );
-        Ok(query.bind(COUNTERS.map(|counter| counter.0)).fetch_one(db).await?)
+        Ok(query.bind(COUNTERS.map(|(column, _)| column)).fetch_one(db).await?)
     }
 }
 
 /// Where the window `which` begins when it ends with the hour that holds the quarter `now`.
 fn edge(which: usize, now: i32) -> i32 {
-    ((now / 4 + 1 - COUNTERS[which].1) * 4).max(0)
+    let (_, hours) = COUNTERS[which];
+    ((now / 4 + 1 - hours) * 4).max(0)
 }
 
 /// Moves each window on to the present.
@@ -115,7 +122,9 @@ async fn clicks_within(txn: &mut PgConnection, quarters: Range<i32>) -> Result<B
     );
     let mut clicks = BTreeMap::new();
     each_entry(txn, query.bind(quarters.start / DAY).bind(hours).bind(quarters.end), |entry| {
-        if let Some(link) = entry.subject.link_id().filter(|_| quarters.contains(&entry.quarter)) {
+        if let Some(link) = entry.subject.link_id()
+            && quarters.contains(&entry.quarter)
+        {
             *clicks.entry(link).or_default() += entry.clicks;
         }
     })

@@ -57,12 +57,13 @@ struct Insert<'a> {
 
 /// Finds the table of links, and checks that no statement is broken.
 pub fn survey(source: impl BufRead, start: &str) -> Result<Survey> {
-    struct Found {
+    struct LinkTable {
         name: String,
         columns: Vec<String>,
         rows: u64,
     }
-    let (mut found, mut others) = (Vec::<Found>::new(), Vec::<String>::new());
+    let mut found = Vec::<LinkTable>::new();
+    let mut others = Vec::<String>::new();
     let mut not_text = 0_u64;
     let is_finished = inserts(source, &mut |insert| {
         let Some(columns) = insert.columns else {
@@ -75,7 +76,7 @@ pub fn survey(source: impl BufRead, start: &str) -> Result<Survey> {
         if let Some(table) = found.iter_mut().find(|table| table.name == insert.table) {
             table.rows += 1;
         } else if found.len() < MAX_TABLES {
-            found.push(Found { name: insert.table.to_owned(), columns: columns.to_vec(), rows: 1 });
+            found.push(LinkTable { name: insert.table.to_owned(), columns: columns.to_vec(), rows: 1 });
         }
         Ok(())
     })?;
@@ -86,16 +87,21 @@ pub fn survey(source: impl BufRead, start: &str) -> Result<Survey> {
     let table = Table::recognise(chosen.columns.clone()).ok_or_else(|| invalid_file(text::no_links_in_dump()))?;
     let names = found.iter().map(|table| &table.name).chain(&others);
     let left: Vec<_> = names.filter(|name| **name != chosen.name).map(String::as_str).collect();
-    let notes = [
-        (!is_finished).then(text::unfinished_dump),
-        (not_text > 0).then(|| text::dump_not_text(not_text)),
-        (!left.is_empty()).then(|| text::other_tables(&chosen.name, listed(&left))),
-    ];
+    let mut notes = Vec::new();
+    if !is_finished {
+        notes.push(text::unfinished_dump());
+    }
+    if not_text > 0 {
+        notes.push(text::dump_not_text(not_text));
+    }
+    if !left.is_empty() {
+        notes.push(text::other_tables(&chosen.name, listed(&left)));
+    }
     Ok(Survey {
         layout: Layout::Sql(chosen.name.clone()),
         table: Table { zone: zone(start), ..table },
         last_row: chosen.rows,
-        notes: notes.into_iter().flatten().collect(),
+        notes,
     })
 }
 
@@ -109,7 +115,8 @@ pub fn rows(
     inserts(source, &mut |insert| {
         let Some(own_columns) = insert.columns.filter(|_| insert.table == table) else { return Ok(()) };
         number += 1;
-        let (mut cells, mut lost) = (vec![String::new(); columns.len()], None);
+        let mut cells = vec![String::new(); columns.len()];
+        let mut lost = None;
         for (name, value) in own_columns.iter().zip(insert.values.iter().flatten()) {
             if let Some(column) = columns.iter().position(|column| column == name) {
                 match cell(value) {
@@ -121,11 +128,12 @@ pub fn rows(
         }
         let fault = match &insert.values {
             None => Some(text::item_too_long(MAX_RECORD_MIB)),
-            Some(values) => (values.len() != own_columns.len()).then(text::values_do_not_fit).or(lost),
+            Some(values) if values.len() != own_columns.len() => Some(text::values_do_not_fit()),
+            Some(_) => lost,
         };
         each(Row { number, cells, fault: fault.map(invalid_file) })
-    })
-    .map(drop)
+    })?;
+    Ok(())
 }
 
 /// None for a value that is not UTF-8.
@@ -178,10 +186,10 @@ fn inserts(source: impl BufRead, each: &mut dyn FnMut(Insert) -> Result<()>) -> 
             // The function `REPLACE(…)`.
             _ if table.is_empty() => continue,
             Token::Sign(_) => link_columns(tokens.list(Keep::First)?),
-            _ => defined
-                .get(&table)
-                .cloned()
-                .unwrap_or_else(|| has_usual_name(&table).then(|| USUAL_COLUMNS.map(String::from).to_vec())),
+            _ => match defined.get(&table) {
+                Some(columns) => columns.clone(),
+                None => has_usual_name(&table).then(|| USUAL_COLUMNS.map(String::from).to_vec()),
+            },
         };
         if is_insert {
             is_finished &= values(&mut tokens, &table, columns.as_deref(), each)?;

@@ -2,10 +2,11 @@
 
 use std::io::BufRead;
 
-use crate::imports::read::lines::{MAX_COLUMNS, MAX_RECORD_BYTES};
-use crate::imports::read::{invalid_file, unreadable};
 use duan_model::text::imports as text;
 use duan_model::{Error, Result};
+
+use crate::imports::read::lines::{MAX_COLUMNS, MAX_RECORD_BYTES};
+use crate::imports::read::{invalid_file, unreadable};
 
 pub enum Token {
     /// A keyword, a bare name or a number.
@@ -70,7 +71,10 @@ impl<R: BufRead> Tokens<R> {
 
     /// The items up to the bracket that closes the one just read. None if they are too many or too long for a row.
     pub fn list(&mut self, keep: Keep) -> Result<Option<Vec<Token>>> {
-        let (mut items, mut item, mut depth, mut bytes) = (Vec::new(), None, 1_u64, 0);
+        let mut items = Vec::new();
+        let mut item = None;
+        let mut depth = 1_u64;
+        let mut bytes = 0;
         while depth > 0 {
             match self.required()? {
                 Token::Sign(b'(') => {

@@ -7,7 +7,7 @@ mod vet;
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::io::{BufRead, BufReader, BufWriter, Write};
 use std::ops::ControlFlow;
 
 use calamine::{Reader, SheetType, SheetVisible};
@@ -47,7 +47,8 @@ pub fn unpack(file: File) -> Result<Source> {
     sheets.retain(|sheet| sheet.typ == SheetType::WorkSheet);
     sheets.sort_by_key(|sheet| sheet.visible != SheetVisible::Visible);
 
-    let (mut names, mut chosen) = (Vec::new(), None);
+    let mut names = Vec::new();
+    let mut chosen = None;
     for (place, sheet) in sheets.iter().enumerate() {
         let name = sheet.name.as_str();
         if place < MAX_SHEETS {
@@ -79,7 +80,8 @@ pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Re
 }
 
 fn search(book: &mut Workbook, name: &str) -> Result<HeaderSearch> {
-    let (hyperlinks, mut search) = (Hyperlinks::of(book, name)?, HeaderSearch::default());
+    let hyperlinks = Hyperlinks::of(book, name)?;
+    let mut search = HeaderSearch::default();
     sheet::rows(book, name, &hyperlinks, |number, cells| {
         search.offer(number, vec![(None, cells.iter().map(address).collect())]);
         Ok(if search.is_over() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -94,7 +96,8 @@ fn merit(search: &HeaderSearch, is_visible: bool) -> [bool; 5] {
 }
 
 fn with_header(book: &mut Workbook, name: &str, header: Header) -> Result<Source> {
-    let (hyperlinks, mut out) = (Hyperlinks::of(book, name)?, temporary()?);
+    let hyperlinks = Hyperlinks::of(book, name)?;
+    let mut out = temporary()?;
     let names_codes = |column| header.table.fields.get(column).copied().flatten().is_some_and(Field::names_a_code);
     let formats = NumberFormats::of(book, name, names_codes)?;
     let may_be_url = |column: &usize| header.table.may_hold_destinations(*column);
@@ -139,19 +142,24 @@ fn with_header(book: &mut Workbook, name: &str, header: Header) -> Result<Source
         survey.last_row = survey.last_row.max(number);
         Ok(ControlFlow::Continue(()))
     })?;
-    survey.notes.extend(first_misleading.map(|number| text::hyperlink_differs(number.to_string())));
+    if let Some(number) = first_misleading {
+        survey.notes.push(text::hyperlink_differs(number.to_string()));
+    }
     Ok(Source { file: out.into_inner().map_err(internal)?, survey })
 }
 
 /// A sheet with no header is read as its text would be: URLs, or a CSV file that was opened into one column.
 fn as_lines(book: &mut Workbook, name: &str) -> Result<Source> {
-    let (hyperlinks, mut out) = (Hyperlinks::of(book, name)?, temporary()?);
+    let hyperlinks = Hyperlinks::of(book, name)?;
+    let mut out = temporary()?;
     let mut line = 1;
     sheet::rows(book, name, &hyperlinks, |number, cells| {
         let cells = cells.iter().map(|cell| address(cell).replace(['\n', '\r'], " "));
         let cells: Vec<_> = cells.filter(|cell| !cell.is_empty()).collect();
-        let written: io::Result<()> = (line..number).try_for_each(|_| writeln!(out));
-        written.and_then(|()| write!(out, "{}", cells.join("\t"))).map_err(internal)?;
+        for _ in line..number {
+            writeln!(out).map_err(internal)?;
+        }
+        write!(out, "{}", cells.join("\t")).map_err(internal)?;
         line = number;
         Ok(ControlFlow::Continue(()))
     })?;

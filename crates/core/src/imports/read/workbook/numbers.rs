@@ -1,10 +1,10 @@
 //! A code that Excel stores as a number, as its cell shows it: 7 in the format `000` is the code `007`.
 
+use duan_model::Result;
 use foldhash::HashMap;
 
 use super::sheet::Workbook;
 use super::{damaged, too_large};
-use duan_model::Result;
 
 /// As many as a sheet has rows.
 const MAX_FORMATTED_CELLS: usize = 1 << 20;

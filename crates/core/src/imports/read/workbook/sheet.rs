@@ -7,13 +7,13 @@ use std::ops::ControlFlow;
 
 use calamine::{DataRef, Hyperlink, Xlsx, XlsxFormulaMetadata};
 use chrono::{NaiveTime, SubsecRound};
+use duan_model::Result;
+use duan_model::text::imports as text;
 use foldhash::HashMap;
 
 use super::{MAX_UNPACKED_BYTES, damaged, too_large};
 use crate::imports::read::invalid_file;
 use crate::imports::read::lines::{MAX_COLUMNS, MAX_RECORD_BYTES, MAX_RECORD_MIB};
-use duan_model::Result;
-use duan_model::text::imports as text;
 
 /// One hyperlink can cover a whole sheet. Past this many cells in all, each counts only for its first.
 const MAX_COVERED_CELLS: usize = 100_000;
@@ -47,15 +47,16 @@ pub struct Hyperlinks {
 
 impl Hyperlinks {
     pub fn of(book: &mut Workbook, sheet: &str) -> Result<Self> {
-        let (mut all, mut room) = (Self::default(), MAX_COVERED_CELLS);
+        let mut all = Self::default();
+        let mut cells_left = MAX_COVERED_CELLS;
         for Hyperlink { range, target, location, .. } in book.hyperlinks_by_sheet_name(sheet).map_err(damaged)? {
             let Some(target) = target else { continue };
-            let columns = range.start.1..=range.end.1;
-            let covered =
-                (range.start.0..=range.end.0).flat_map(|row| columns.clone().map(move |column| (row, column)));
-            for place in covered.take(room.max(1)) {
+            let (top, left) = range.start;
+            let (bottom, right) = range.end;
+            let covered = (top..=bottom).flat_map(|row| (left..=right).map(move |column| (row, column)));
+            for place in covered.take(cells_left.max(1)) {
                 all.places.insert(place, all.targets.len());
-                room = room.saturating_sub(1);
+                cells_left = cells_left.saturating_sub(1);
             }
             // Excel keeps an address's fragment apart.
             all.targets.push(match location {
@@ -75,7 +76,8 @@ pub fn rows(
     mut each: impl FnMut(u64, Vec<Cell>) -> Result<ControlFlow<()>>,
 ) -> Result<()> {
     let mut reader = book.worksheet_cells_reader(sheet).map_err(damaged)?;
-    let (mut row, mut number) = (Vec::new(), 0);
+    let mut row = Vec::new();
+    let mut number = 0;
     // Cells share their strings, so the sheet can hold far more text than the workbook unpacks to.
     let (mut row_bytes, mut all_bytes) = (0, 0);
     while let Some(stored) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
@@ -86,7 +88,8 @@ pub fn rows(
         if cell.text.is_empty() && cell.target.is_none() {
             continue;
         }
-        let its_number = u64::from(stored.pos.0) + 1;
+        let (row_index, column_index) = stored.pos;
+        let its_number = u64::from(row_index) + 1;
         if its_number < number {
             return Err(damaged("its rows are out of order"));
         }
@@ -104,7 +107,7 @@ pub fn rows(
         if all_bytes > MAX_UNPACKED_BYTES {
             return Err(too_large());
         }
-        let column = MAX_COLUMNS.min(stored.pos.1 as usize);
+        let column = MAX_COLUMNS.min(column_index as usize);
         row.resize(row.len().max(column + 1), Cell::default());
         row[column] = cell;
     }

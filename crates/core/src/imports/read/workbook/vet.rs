@@ -41,7 +41,8 @@ pub fn vetted(file: File) -> Result<File> {
     let left = Cell::new(MAX_DIRECTORY_BYTES);
     let mut archive = ZipArchive::new(Rationed { source: BufReader::new(file), left: &left }).map_err(damaged)?;
     left.set(usize::MAX);
-    let (mut copy, mut cost) = (ZipWriter::new(tempfile::tempfile().map_err(internal)?), Cost::default());
+    let mut copy = ZipWriter::new(tempfile::tempfile().map_err(internal)?);
+    let mut cost = Cost::default();
     for index in 0..archive.len() {
         let name = archive.by_index_raw(index).map_err(damaged)?.name_raw().to_ascii_lowercase();
         let may_be_xml = name.ends_with(b".xml") || name.ends_with(b".rels");
@@ -88,7 +89,9 @@ impl Cost {
         let left = Cell::new(MAX_ELEMENT_BYTES);
         let mut reader = quick_xml::Reader::from_reader(BufReader::new(Rationed { source: part, left: &left }));
         reader.config_mut().expand_empty_elements = true;
-        let (mut open, mut buffer, mut element_bytes) = (Vec::<Inside>::new(), Vec::new(), 0);
+        let mut open = Vec::<Inside>::new();
+        let mut buffer = Vec::new();
+        let mut element_bytes = 0;
         loop {
             let mut inside = open.last().copied().unwrap_or_default();
             if !inside.held && !inside.cell {
