@@ -29,11 +29,11 @@ pub(crate) async fn record_as(
     detail: &str,
 ) -> Result<()> {
     // 0.1.0 cannot show a log that has an action which it does not know.
-    let released = if action == Action::RestoreLink { Action::EditLink } else { action };
+    let known_action = if action == Action::RestoreLink { Action::EditLink } else { action };
     let entry = ActiveModel {
         admin: Set(email),
-        action: Set(released),
-        exact_action: Set((action != released).then_some(action)),
+        action: Set(known_action),
+        exact_action: Set((action != known_action).then_some(action)),
         subject: Set(subject.to_owned()),
         detail: Set(detail.to_owned()),
         ..Default::default()

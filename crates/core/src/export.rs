@@ -4,8 +4,8 @@ use bytes::Bytes;
 use duan_model::Result;
 use duan_model::import::ExportFormat;
 use duan_model::link::Link;
-use futures::TryStreamExt;
-use futures::stream::{self, BoxStream, StreamExt};
+use futures::stream::BoxStream;
+use futures::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -98,7 +98,7 @@ fn export_csv(store: &LinkStore, scope: &Scope) -> BoxStream<'static, Result<Byt
 pub(crate) fn export_json(
     store: &LinkStore,
     scope: &Scope,
-    members: &[(&str, serde_json::Value)],
+    members: &[(&str, Value)],
 ) -> BoxStream<'static, Result<Bytes>> {
     let members: Vec<_> = members.iter().map(|(name, value)| format!("\"{name}\": {value},\n")).collect();
     let opening = format!("{{{}\"links\": [\n", members.concat());

@@ -17,6 +17,8 @@ pub async fn my_data(store: &LinkStore, scope: &Scope) -> Result<BoxStream<'stat
     let db = store.db.orm();
     let user = accounts::get_user(&db, scope.user_id).await?;
     let identities = identity::Entity::find().filter(identity::Column::UserId.eq(scope.user_id)).all(&db).await?;
+    let identities: Vec<_> =
+        identities.iter().map(|row| json!({"issuer": row.issuer, "subject": row.subject})).collect();
     let account = json!({
         "email": user.email,
         "is_admin": user.is_admin,
@@ -26,7 +28,7 @@ pub async fn my_data(store: &LinkStore, scope: &Scope) -> Result<BoxStream<'stat
         "link_quota": user.link_quota,
         "has_password": user.password_hash.is_some(),
         "two_step": two_step::active(&store.db, scope.user_id).await?.is_some(),
-        "identities": identities.iter().map(|row| json!({"issuer": row.issuer, "subject": row.subject})).collect::<Vec<_>>(),
+        "identities": identities,
     });
     let members = [("account", account), ("api_keys", json!(accounts::keys(&store.db, scope).await?))];
     Ok(export::export_json(store, scope, &members))

@@ -18,7 +18,8 @@ pub fn start(store: &LinkStore, tasks: &Tasks) {
 
 /// It goes by the database's clock.
 async fn sweep(store: LinkStore) -> Result<()> {
-    let (began, mut more) = (Instant::now(), true);
+    let began = Instant::now();
+    let mut more = true;
     while more && began.elapsed() < SWEEP_TIME {
         let Some(now) = store.db.steady_now().await? else { break };
         more = match store.config.purge_expired_after {

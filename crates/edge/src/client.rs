@@ -33,16 +33,20 @@ pub fn address<'a>(peer: IpAddr, forwarded: impl DoubleEndedIterator<Item = &'a 
 
 /// The tags of an `Accept-Language` header, most wanted first.
 pub fn wanted_languages(header: &[u8]) -> Vec<&str> {
-    let mut wanted: Vec<(&str, f32)> = (header.split(|&byte| byte == b',').take(32))
-        .filter_map(|item| {
-            let mut parts = str::from_utf8(item).ok()?.split(';').map(str::trim);
-            let tag = parts.next().filter(|tag| !tag.is_empty())?;
-            let quality = parts.next().map_or(Some(1.0), |part| part.get(2..)?.parse().ok())?;
-            (quality > 0.0).then_some((tag, quality))
-        })
-        .collect();
-    wanted.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut wanted: Vec<_> = header.split(|&byte| byte == b',').take(32).filter_map(tag_and_quality).collect();
+    wanted.sort_by(|(_, quality), (_, other)| other.total_cmp(quality));
     wanted.into_iter().map(|(tag, _)| tag).collect()
+}
+
+/// Reads `de;q=0.5`. A language of quality 0 is not wanted.
+fn tag_and_quality(item: &[u8]) -> Option<(&str, f32)> {
+    let mut parts = str::from_utf8(item).ok()?.split(';').map(str::trim);
+    let tag = parts.next().filter(|tag| !tag.is_empty())?;
+    let quality: f32 = match parts.next() {
+        Some(part) => part.get(2..)?.parse().ok()?,
+        None => 1.0,
+    };
+    (quality > 0.0).then_some((tag, quality))
 }
 
 #[cfg(test)]

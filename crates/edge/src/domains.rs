@@ -65,7 +65,10 @@ impl Domains {
 
     /// The host of a domain that an admin added; none for the default one.
     pub fn added_host(&self, id: DomainId) -> Option<String> {
-        by_id(&self.all.read(), id).filter(|_| id != DomainId::DEFAULT).map(|domain| domain.host.clone())
+        if id == DomainId::DEFAULT {
+            return None;
+        }
+        by_id(&self.all.read(), id).map(|domain| domain.host.clone())
     }
 
     /// The domain and the code, if `url` is a short URL of this server or its preview. The code need not exist.
@@ -117,7 +120,7 @@ impl Domains {
 
     fn serving<'a>(&self, all: &'a [Domain], url: &Url) -> Option<&'a Domain> {
         let is_ours = url.port() == self.base_url.port() && matches!(url.scheme(), "http" | "https");
-        by_host(all, url.host_str()?).filter(|_| is_ours)
+        if is_ours { by_host(all, url.host_str()?) } else { None }
     }
 }
 

@@ -2,7 +2,8 @@
 
 /// Whether a rule's tag covers a visitor's: the same language, and each script or region that the rule names.
 pub fn covers(rule: &str, visitor: &str) -> bool {
-    let (mut wanted, mut given) = (rule.split('-'), visitor.split(['-', '_']));
+    let mut wanted = rule.split('-');
+    let mut given = visitor.split(['-', '_']);
     let language = given.next().unwrap_or_default();
     let script = implied_script(language, given.clone());
     let is_given = |subtag: &str| given.clone().chain(script).any(|given| given.eq_ignore_ascii_case(subtag));

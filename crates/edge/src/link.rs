@@ -90,16 +90,18 @@ impl CachedLink {
     /// Every address that the link can lead to.
     pub fn urls(&self) -> impl Iterator<Item = &str> {
         let Options { fallback_url, rules, split, .. } = self.options();
-        let others =
-            fallback_url.iter().chain(rules.iter().map(|rule| &rule.url)).chain(split.iter().map(|to| &to.url));
-        others.map(String::as_str).chain([self.url()])
+        let of_rules = rules.iter().map(|rule| &rule.url);
+        let of_split = split.iter().map(|target| &target.url);
+        fallback_url.iter().chain(of_rules).chain(of_split).map(String::as_str).chain([self.url()])
     }
 
     /// Where the visitors of an active link can end up. A split takes the place of the link's own URL.
     pub fn targets(&self) -> impl Iterator<Item = &str> {
         let Options { rules, split, .. } = self.options();
-        let routed = rules.iter().map(|rule| rule.url.as_str()).chain(split.iter().map(|to| to.url.as_str()));
-        split.is_empty().then(|| self.url()).into_iter().chain(routed)
+        let own = split.is_empty().then(|| self.url());
+        let of_rules = rules.iter().map(|rule| rule.url.as_str());
+        let of_split = split.iter().map(|target| target.url.as_str());
+        own.into_iter().chain(of_rules).chain(of_split)
     }
 
     pub fn options(&self) -> &Options {
@@ -156,7 +158,7 @@ impl CodeGroup {
         }
     }
 
-    /// The entry that answers `code`: an exact match, or else the oldest live one that answers in any case.
+    /// The link that answers `code`: an exact match, or else the oldest live one that answers in any case.
     pub fn pick(&self, code: &str) -> Option<&CachedLink> {
         let links = self.links();
         let loose = || links.iter().filter(|link| link.any_case).min_by_key(|link| link.is_deleted());
@@ -171,6 +173,9 @@ impl CodeGroup {
 
 impl From<Vec<CachedLink>> for CodeGroup {
     fn from(links: Vec<CachedLink>) -> Self {
-        <[CachedLink; 1]>::try_from(links).map_or_else(|many| Self::Many(many.into()), |[one]| Self::One(one))
+        match <[CachedLink; 1]>::try_from(links) {
+            Ok([one]) => Self::One(one),
+            Err(many) => Self::Many(many.into()),
+        }
     }
 }

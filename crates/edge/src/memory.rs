@@ -78,7 +78,7 @@ impl Memory {
         }
     }
 
-    /// Calls `read` with the entry that answers `code`, which must be in NFC.
+    /// Calls `read` with the link that answers `code`, which must be in NFC.
     pub fn find<T>(&self, domain_id: DomainId, code: &str, read: impl FnOnce(&CachedLink) -> T) -> Option<T> {
         let (shard, hash) = self.locate(domain_id, code);
         let shard = shard.read();
@@ -135,7 +135,8 @@ impl Memory {
         match place {
             Some(place) => {
                 let slot = &mut shard.slots[place];
-                (slot.group, slot.stamp) = (group, stamp);
+                slot.group = group;
+                slot.stamp = stamp;
             }
             None => shard.add(CacheSlot { group, stamp, hash, used: AtomicBool::new(when_full == WhenFull::Evict) }),
         }
@@ -220,8 +221,8 @@ impl Shard {
         self.index.find_entry(widen(slot.hash), |&at| at as usize == place).expect("each slot is indexed").remove();
         if let Some(moved) = self.slots.get(place) {
             let was = self.slots.len();
-            *self.index.find_mut(widen(moved.hash), |&at| at as usize == was).expect("each slot is indexed") =
-                place as u32;
+            let indexed = self.index.find_mut(widen(moved.hash), |&at| at as usize == was);
+            *indexed.expect("each slot is indexed") = place as u32;
         }
         self.forgotten = self.forgotten.max(slot.stamp);
         slot.group
@@ -229,10 +230,14 @@ impl Shard {
 
     /// The next slot that has not been used since the hand last passed it. It looks once around, then gives up.
     fn little_used(&mut self) -> Option<usize> {
-        (0..self.slots.len()).find_map(|_| {
+        for _ in 0..self.slots.len() {
             self.hand = (self.hand + 1) % self.slots.len();
-            (!std::mem::take(self.slots[self.hand].used.get_mut())).then_some(self.hand)
-        })
+            let was_used = std::mem::take(self.slots[self.hand].used.get_mut());
+            if !was_used {
+                return Some(self.hand);
+            }
+        }
+        None
     }
 }
 
@@ -292,11 +297,8 @@ mod tests {
             link
         };
         let memory = Memory::new(1 << 20);
-        memory.keep(
-            vec![CachedLink::new(DomainId::DEFAULT, "aBC", LinkId(1), "aBC"), alias("Abc"), alias("ABC")].into(),
-            1,
-            WhenFull::Evict,
-        );
+        let exact = CachedLink::new(DomainId::DEFAULT, "aBC", LinkId(1), "aBC");
+        memory.keep(vec![exact, alias("Abc"), alias("ABC")].into(), 1, WhenFull::Evict);
         memory.keep(link("xYz", "xYz"), 1, WhenFull::Evict);
         assert_eq!(["aBC", "ABC", "abc"].map(|code| url(&memory, code).unwrap()), ["aBC", "ABC", "Abc"]);
         assert_eq!(url(&memory, "xyz"), None);

@@ -17,10 +17,10 @@ const MOST_CUTS: usize = 12;
 
 /// Whether `path` is for duan's own pages and APIs, and so no code.
 pub fn is_routed(path: &str) -> bool {
-    match path.strip_prefix('/').map(|rest| rest.split_once('/').ok_or(rest)) {
-        Some(Ok((folder, _))) => FOLDERS.contains(&folder),
-        Some(Err(name)) => name.is_empty() || FILES.contains(&name),
-        None => true,
+    let Some(rest) = path.strip_prefix('/') else { return true };
+    match rest.split_once('/') {
+        Some((folder, _)) => FOLDERS.contains(&folder),
+        None => rest.is_empty() || FILES.contains(&rest),
     }
 }
 
@@ -30,8 +30,8 @@ pub fn code_in(path: &str) -> (Cow<'_, str>, bool) {
     if path.len() < TOO_LONG && path.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') {
         return (path.into(), false);
     }
-    let (code, preview) = read(&percent_decode_str(path).decode_utf8_lossy());
-    (code.into(), preview)
+    let (code, is_preview) = read(&percent_decode_str(path).decode_utf8_lossy());
+    (code.into(), is_preview)
 }
 
 /// What else a path may mean when its code is unknown, longest first: a code with chat text after it.
@@ -60,7 +60,7 @@ fn ends_word(c: char) -> bool {
     }
 }
 
-/// Whether `c` may start text that follows a code with no space: Chinese, a sign or an emoji. A code may hold these too.
+/// Whether `c` may start text that follows a code with no space: Chinese, a sign or an emoji. Codes hold these too.
 fn may_follow_code(c: char) -> bool {
     use GeneralCategoryGroup::{Punctuation, Symbol};
     match c {
@@ -81,8 +81,10 @@ fn read(decoded: &str) -> (String, bool) {
     // Half a character is punctuation that a program cut in two.
     let trimmed = decoded.trim_end_matches(|last| SWEPT_UP.contains(last) || last == char::REPLACEMENT_CHARACTER);
     let code = trimmed.strip_suffix('+').unwrap_or(trimmed);
-    let possible = code.len() < TOO_LONG && !code.contains(|inner: char| inner == '/' || inner.is_control());
-    (if possible { code.nfc().collect() } else { String::new() }, code.len() < trimmed.len())
+    let is_preview = code.len() < trimmed.len();
+    let is_possible = code.len() < TOO_LONG && !code.contains(|inner: char| inner == '/' || inner.is_control());
+    let code = if is_possible { code.nfc().collect() } else { String::new() };
+    (code, is_preview)
 }
 
 #[cfg(test)]

@@ -40,11 +40,12 @@ impl Blocks {
     }
 
     fn cover(&self, url: &str) -> bool {
-        !(self.hosts.is_empty() && self.urls.is_empty())
-            && CanonicalUrl::of(url).is_some_and(|address| {
-                address.covering_hosts().any(|host| self.hosts.contains_key(host))
-                    || address.covering_urls().any(|url| self.urls.contains_key(url))
-            })
+        if self.hosts.is_empty() && self.urls.is_empty() {
+            return false;
+        }
+        let Some(address) = CanonicalUrl::of(url) else { return false };
+        address.covering_hosts().any(|host| self.hosts.contains_key(host))
+            || address.covering_urls().any(|url| self.urls.contains_key(url))
     }
 
     fn update(&mut self, added: Self, lifted: &HashSet<BlockId>) {
@@ -80,11 +81,9 @@ impl Policy {
         let with_a_url: HashSet<_> =
             self.blocks.read().urls.keys().filter_map(|url| Some(address(url)?.host)).collect();
         hosts.retain(|host| {
-            address(host).is_none_or(|address| {
-                let blocks = self.blocks.read();
-                with_a_url.contains(&address.host)
-                    || address.covering_hosts().any(|host| blocks.hosts.contains_key(host))
-            })
+            let Some(address) = address(host) else { return true };
+            let blocks = self.blocks.read();
+            with_a_url.contains(&address.host) || address.covering_hosts().any(|host| blocks.hosts.contains_key(host))
         });
         hosts
     }

@@ -44,7 +44,7 @@ impl CanonicalUrl {
 
     /// The host and each domain above it: the host blocks that cover this address.
     pub fn covering_hosts(&self) -> impl Iterator<Item = &str> {
-        std::iter::successors(Some(self.host.as_str()), |host| Some(host.split_once('.')?.1))
+        std::iter::successors(Some(self.host.as_str()), |host| host.split_once('.').map(|(_, parent)| parent))
     }
 
     /// The URL with and without its query: the URL blocks that cover this address.

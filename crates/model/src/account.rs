@@ -124,11 +124,18 @@ impl SsoRefusal {
     ];
 
     pub fn code(self) -> &'static str {
-        Self::ALL.iter().find(|row| row.0 == self).map_or("failed", |row| row.1)
+        Self::ALL.iter().find(|(refusal, _, _)| *refusal == self).map_or("failed", |(_, code, _)| code)
     }
 
     pub fn explain(code: &str) -> Option<Text> {
-        Self::ALL.iter().find(|row| row.1 == code).map(|row| row.2())
+        Self::ALL.iter().find(|(_, known, _)| *known == code).map(|(_, _, wording)| wording())
+    }
+}
+
+/// The cause of an error is already in the log; the person is told to try again.
+impl From<Error> for SsoRefusal {
+    fn from(_: Error) -> Self {
+        Self::Failed
     }
 }
 
@@ -163,13 +170,6 @@ pub struct Security {
     pub two_step: TwoStep,
     /// Whether an identity is linked; `None` where there is no single sign-on.
     pub sso_linked: Option<bool>,
-}
-
-/// The cause of an error is already in the log; the person is told to try again.
-impl From<Error> for SsoRefusal {
-    fn from(_: Error) -> Self {
-        Self::Failed
-    }
 }
 
 #[cfg(test)]

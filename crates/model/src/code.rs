@@ -22,7 +22,8 @@ pub fn fold(code: &str) -> Cow<'_, str> {
         let has_capitals = code.bytes().any(|byte| byte.is_ascii_uppercase());
         return if has_capitals { code.to_ascii_lowercase().into() } else { code.into() };
     }
-    caseless::default_case_fold_str(&code.nfd().collect::<String>()).nfc().collect::<String>().into()
+    let decomposed: String = code.nfd().collect();
+    caseless::default_case_fold_str(&decomposed).nfc().collect::<String>().into()
 }
 
 pub fn is_reserved(code: &str) -> bool {
@@ -56,12 +57,13 @@ impl Alias {
         }
         for (at, cluster) in alias.grapheme_indices(true).filter(|(_, cluster)| !is_emoji(cluster)) {
             for (offset, c) in cluster.char_indices() {
-                let (first, last) = (at + offset == 0, at + offset + c.len_utf8() == alias.len());
+                let is_first = at + offset == 0;
+                let is_last = at + offset + c.len_utf8() == alias.len();
                 if !may_be_inside(c) && !is_word_character(c) {
                     return Err(invalid(text::alias_character(name(c))));
                 }
                 let is_mark = c.general_category_group() == GeneralCategoryGroup::Mark;
-                if (first || last) && !is_word_character(c) || first && is_mark {
+                if (is_first || is_last) && !is_word_character(c) || is_first && is_mark {
                     return Err(invalid(text::alias_edge(name(c))));
                 }
             }

@@ -70,8 +70,9 @@ fn holds_two(typed: &str) -> bool {
 
 /// To a parser, `example.com:8443/x` has the scheme `example.com`. `tel:110` really has a scheme.
 fn is_host_and_port(url: &Url) -> bool {
-    let (port, path) = url.path().split_once('/').map_or((url.path(), false), |(port, _)| (port, true));
-    port.parse::<u16>().is_ok() && (path || url.scheme().contains('.') || url.scheme() == "localhost")
+    let port = url.path().split('/').next().unwrap_or_default();
+    let has_path = url.path().contains('/');
+    port.parse::<u16>().is_ok() && (has_path || url.scheme().contains('.') || url.scheme() == "localhost")
 }
 
 /// Reads `example.com/a` as an `https` address, if it looks like an address and not like a word or a number.

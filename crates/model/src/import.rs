@@ -31,9 +31,18 @@ pub enum Format {
 impl Format {
     /// The product that writes such files.
     pub fn product(self) -> Option<&'static str> {
-        ["duan", "Bitly", "Shlink", "YOURLS", "Kutt", "Dub", "Chhoto URL", "Rebrandly", "Short.io"]
-            .get(self as usize)
-            .copied()
+        match self {
+            Self::Duan => Some("duan"),
+            Self::Bitly => Some("Bitly"),
+            Self::Shlink => Some("Shlink"),
+            Self::Yourls => Some("YOURLS"),
+            Self::Kutt => Some("Kutt"),
+            Self::Dub => Some("Dub"),
+            Self::Chhoto => Some("Chhoto URL"),
+            Self::Rebrandly => Some("Rebrandly"),
+            Self::ShortIo => Some("Short.io"),
+            Self::Redirects | Self::List => None,
+        }
     }
 }
 
@@ -47,7 +56,10 @@ pub enum DateOrder {
 
 impl DateOrder {
     pub fn name(self) -> &'static str {
-        ["day-first", "month-first"][self as usize]
+        match self {
+            Self::DayFirst => "day-first",
+            Self::MonthFirst => "month-first",
+        }
     }
 }
 

@@ -39,8 +39,7 @@ impl Link {
     /// Where visitors go while the link is active. A split takes the place of its own URL.
     pub fn destinations(&self) -> impl Iterator<Item = &str> {
         let own = self.split.is_empty().then_some(&self.url);
-        let routed = self.split.iter().map(|target| &target.url).chain(self.rules.iter().map(|rule| &rule.url));
-        own.into_iter().chain(routed).map(String::as_str)
+        own.into_iter().chain(self.routed_urls()).map(String::as_str)
     }
 
     /// Whom its split and its rules leave for its own URL.
@@ -49,8 +48,7 @@ impl Link {
             let any_such = Condition { device: Some(device), ..Condition::default() };
             self.rules.iter().any(|rule| rule.when == any_such)
         };
-        let routes = self.split.iter().map(|target| &target.url).chain(self.rules.iter().map(|rule| &rule.url));
-        if routes.chain(&self.fallback_url).any(|url| *url == self.url) {
+        if self.routed_urls().chain(&self.fallback_url).any(|url| *url == self.url) {
             Audience::Visitors
         } else if !self.split.is_empty() {
             Audience::Nobody
@@ -59,6 +57,10 @@ impl Link {
         } else {
             Audience::Visitors
         }
+    }
+
+    fn routed_urls(&self) -> impl Iterator<Item = &String> {
+        self.split.iter().map(|target| &target.url).chain(self.rules.iter().map(|rule| &rule.url))
     }
 }
 

@@ -21,9 +21,9 @@ pub const DEVICES: [(&str, RuleDevice); 4] = [
 
 /// All of the form's fields by name. A server function takes it as `#[server(flatten)] form: LinkForm`.
 ///
-/// A field that still holds what its hidden twin `was_NAME` does is left out of the input. So saving keeps what the form
-/// cannot show, such as the seconds of an expiry, and what was changed elsewhere meanwhile. A blank field of a new link
-/// gets its default.
+/// A field that still holds what its hidden twin `was_NAME` does is left out of the input. So saving keeps what the
+/// form cannot show, such as the seconds of an expiry, and what was changed elsewhere meanwhile. A blank field of a new
+/// link gets its default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct LinkForm(BTreeMap<String, String>);
@@ -58,6 +58,8 @@ impl LinkForm {
         self.refuse_words_after_urls()?;
         let password = self.0.get("password").filter(|password| !password.is_empty()).cloned();
         let url = self.get("url");
+        let rules = self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect();
+        let split = self.rows("split").into_iter().filter_map(|row| self.target(row)).collect();
         Ok(LinkInput {
             url: (url.is_empty() || url != self.get("was_url")).then(|| Some(url.to_owned())),
             alias: self.changed("alias"),
@@ -71,9 +73,8 @@ impl LinkForm {
             forward_query: self.changed("forward_query").map(|on| Some(on.is_some())),
             fallback_url: self.changed("fallback_url"),
             domain: self.changed("domain"),
-            rules: self.changed_list("rules", self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect()),
-            split: self
-                .changed_list("split", self.rows("split").into_iter().filter_map(|row| self.target(row)).collect()),
+            rules: self.changed_list("rules", rules),
+            split: self.changed_list("split", split),
             reuse: None,
             may_have_ended: false,
             utm: utm::PARAMETERS.into_iter().filter_map(|name| self.utm_field(name)).collect(),
@@ -112,7 +113,8 @@ impl LinkForm {
     }
 
     fn given(&self, name: &str) -> Option<String> {
-        Some(self.get(name).to_owned()).filter(|value| !value.is_empty())
+        let value = self.get(name);
+        if value.is_empty() { None } else { Some(value.to_owned()) }
     }
 
     fn changed(&self, name: &str) -> Patch<String> {
@@ -133,10 +135,11 @@ impl LinkForm {
     }
 
     fn rule(&self, row: u32) -> Option<Rule> {
-        let [device, country, language, url] =
-            ["device", "country", "language", "url"].map(|part| self.given(&format!("rule_{row}_{part}")));
-        let device = DEVICES.iter().find(|choice| Some(choice.0) == device.as_deref()).map(|choice| choice.1);
-        let when = Condition { device, country, language };
+        let part = |name: &str| self.given(&format!("rule_{row}_{name}"));
+        let chosen = part("device");
+        let device = DEVICES.iter().find(|(name, _)| chosen.as_deref() == Some(*name)).map(|(_, device)| *device);
+        let when = Condition { device, country: part("country"), language: part("language") };
+        let url = part("url");
         (url.is_some() || when != Condition::default()).then(|| Rule { when, url: url.unwrap_or_default() })
     }
 

@@ -79,11 +79,21 @@ impl Reason {
     pub const ALL: [Self; 4] = [Self::Phishing, Self::Malware, Self::Spam, Self::Other];
 
     pub fn name(self) -> &'static str {
-        ["phishing", "malware", "spam", "other"][self as usize]
+        match self {
+            Self::Phishing => "phishing",
+            Self::Malware => "malware",
+            Self::Spam => "spam",
+            Self::Other => "other",
+        }
     }
 
     pub fn label(self) -> Text {
-        [text::reason_phishing, text::reason_malware, text::reason_spam, text::reason_other][self as usize]()
+        match self {
+            Self::Phishing => text::reason_phishing(),
+            Self::Malware => text::reason_malware(),
+            Self::Spam => text::reason_spam(),
+            Self::Other => text::reason_other(),
+        }
     }
 }
 
@@ -113,7 +123,6 @@ pub struct Report {
     /// Null once the link is deleted.
     pub status: Option<Status>,
     pub clicks: i64,
-
     #[schema(value_type = Option<i64>)]
     pub owner_id: Option<UserId>,
     /// The owner's email.
@@ -184,7 +193,11 @@ impl BlockKind {
     pub const ALL: [Self; 3] = [Self::Link, Self::Url, Self::Host];
 
     pub fn name(self) -> &'static str {
-        ["link", "url", "host"][self as usize]
+        match self {
+            Self::Link => "link",
+            Self::Url => "url",
+            Self::Host => "host",
+        }
     }
 }
 
@@ -242,7 +255,9 @@ impl Loaded {
         let loaded = text::list_loaded(self.added);
         let loaded = if self.known == 0 { loaded } else { text::list_known(loaded, self.known) };
         let mut lines: Vec<String> = self.skipped_lines.iter().map(u64::to_string).collect();
-        lines.extend((self.skipped > lines.len() as u64).then(|| "…".to_owned()));
+        if self.skipped > lines.len() as u64 {
+            lines.push("…".to_owned());
+        }
         if lines.is_empty() { loaded } else { text::list_skipped(loaded, self.skipped, lines.join(", ")) }
     }
 }
@@ -267,7 +282,11 @@ pub enum UserState {
 
 impl UserState {
     pub fn name(self) -> &'static str {
-        ["active", "deactivated", "banned"][self as usize]
+        match self {
+            Self::Active => "active",
+            Self::Deactivated => "deactivated",
+            Self::Banned => "banned",
+        }
     }
 }
 
@@ -331,7 +350,12 @@ pub enum Measure {
 
 impl Measure {
     pub fn name(self) -> &'static str {
-        ["link", "url", "host", "ban"][self as usize]
+        match self {
+            Self::Link => "link",
+            Self::Url => "url",
+            Self::Host => "host",
+            Self::Ban => "ban",
+        }
     }
 }
 

@@ -75,7 +75,11 @@ pub fn language_href(lang: Lang) -> String {
 
 /// A language's name in that language.
 pub fn language_name(lang: Lang) -> &'static str {
-    ["English", "简体中文", "繁體中文"][lang as usize]
+    match lang {
+        Lang::En => "English",
+        Lang::Hans => "简体中文",
+        Lang::Hant => "繁體中文",
+    }
 }
 
 /// What surrounds every page.
@@ -117,7 +121,8 @@ pub struct Zone {
 
 impl Zone {
     pub fn offset_at(&self, instant: i64) -> i32 {
-        self.changes.iter().rev().find(|change| change.0 <= instant).map_or(self.first, |change| change.1)
+        let last_change = self.changes.iter().rev().find(|(since, _)| *since <= instant);
+        last_change.map_or(self.first, |(_, offset)| *offset)
     }
 }
 

@@ -23,7 +23,12 @@ pub enum Interval {
 impl Interval {
     /// Its length at the least.
     pub fn hours(self) -> usize {
-        [1, 24, 7 * 24, 28 * 24][self as usize]
+        match self {
+            Self::Hour => 1,
+            Self::Day => 24,
+            Self::Week => 7 * 24,
+            Self::Month => 28 * 24,
+        }
     }
 }
 

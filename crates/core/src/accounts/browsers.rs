@@ -1,9 +1,9 @@
 //! Browsers that have signed in to an account before. Strangers who guess at it cannot use up their allowance.
 
-use sea_orm::EntityTrait;
 use std::net::IpAddr;
 
 use duan_model::{Lang, Result, UserId};
+use sea_orm::EntityTrait;
 
 use super::secret;
 use crate::db::Db;

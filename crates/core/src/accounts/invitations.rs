@@ -24,7 +24,7 @@ pub async fn invite(accounts: &Accounts, scope: &Scope, email: &str, lang: Lang)
     if !matches!(accounts.config.signup(), Signup::Open | Signup::Invite) {
         return Err(ErrorCode::Forbidden.because(text::invitations_off()));
     }
-    let email = Some(email.trim()).filter(|email| !email.is_empty()).map(Email::parse).transpose()?;
+    let email = if email.trim().is_empty() { None } else { Some(Email::parse(email)?) };
     if let Some(email) = &email
         && users::find_user(&accounts.db.orm(), email).await?.is_some()
     {
@@ -39,7 +39,8 @@ pub async fn invite(accounts: &Accounts, scope: &Scope, email: &str, lang: Lang)
     };
     let url = tickets::issue(accounts, Purpose::Invitation, terms).await?;
     let site = &accounts.edge.site().name;
-    let (subject, body) = (text::mail::invitation_subject(site), text::mail::invitation(site, &url, DAYS));
+    let subject = text::mail::invitation_subject(site);
+    let body = text::mail::invitation(site, &url, DAYS);
     let mailing = match email {
         Some(email) => mail::send(&accounts.config, email.as_str(), subject.get(lang), body.get(lang)).await,
         None => Mailing::NotTried,
@@ -48,8 +49,8 @@ pub async fn invite(accounts: &Accounts, scope: &Scope, email: &str, lang: Lang)
 }
 
 /// The invitations that can still be used, newest first.
-pub async fn invitations(db: &Db, admin: &Scope, cursor: Option<&str>) -> Result<Listing<Invitation>> {
-    admin.must_be_admin()?;
+pub async fn invitations(db: &Db, scope: &Scope, cursor: Option<&str>) -> Result<Listing<Invitation>> {
+    scope.must_be_admin()?;
     let before = cursor.map_or(Ok(i64::MAX), str::parse);
     let before = before.map_err(|_| Error::invalid("cursor", moderation::bad_cursor()))?;
     let query = "

@@ -10,8 +10,7 @@ use sea_orm::{
 };
 use uuid::Uuid;
 
-use super::users::ACTIVE;
-use super::{Accounts, secret};
+use super::{Accounts, secret, users};
 use crate::db::Db;
 use crate::db::entities::{api_key, user};
 use crate::scope::Scope;
@@ -25,7 +24,7 @@ const LAST_USE_GRAIN: TimeDelta = TimeDelta::minutes(1);
 pub async fn by_key(accounts: &Accounts, key: &str) -> Result<Scope> {
     let db = accounts.db.orm();
     let query = api_key::Entity::find().filter(api_key::Column::Hash.eq(secret::digest(&key.to_ascii_lowercase())));
-    let found = query.find_also_related(user::Entity).filter(user::Column::State.eq(ACTIVE)).one(&db).await?;
+    let found = query.find_also_related(user::Entity).filter(user::Column::State.eq(users::ACTIVE)).one(&db).await?;
     let Some((key, Some(user))) = found else {
         return Err(ErrorCode::Unauthorized.because(common::key_needed()));
     };
@@ -49,7 +48,7 @@ pub async fn create_key(db: &Db, scope: &Scope, name: &str, read_only: bool) -> 
     let txn = db.orm().begin().await?;
     // The lock orders this after a ban that is under way, which would otherwise miss the new key.
     let owner = user::Entity::find_by_id(scope.user_id).lock_exclusive().one(&txn).await?;
-    super::users::must_be_active(&owner.ok_or_else(Error::not_found)?)?;
+    users::must_be_active(&owner.ok_or_else(Error::not_found)?)?;
     if api_key::Entity::find().filter(api_key::Column::UserId.eq(scope.user_id)).count(&txn).await? >= MAX_KEYS {
         return Err(Error::invalid("name", text::too_many_keys(MAX_KEYS)));
     }
@@ -66,7 +65,7 @@ pub async fn create_key(db: &Db, scope: &Scope, name: &str, read_only: bool) -> 
     Ok(key)
 }
 
-/// The scope's keys, newest first.
+/// The account's keys, newest first.
 pub async fn keys(db: &Db, scope: &Scope) -> Result<Vec<KeyInfo>> {
     let mine = api_key::Entity::find().filter(api_key::Column::UserId.eq(scope.user_id));
     let rows = mine.order_by_desc(api_key::Column::Id).all(&db.orm()).await?;

@@ -5,10 +5,9 @@ use std::hash::Hash;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use tokio::sync::{Mutex, OwnedMutexGuard};
-
 use duan_model::text::accounts as text;
 use duan_model::{Error, Result};
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 const MOST_IN_A_LANE: usize = 64;
 

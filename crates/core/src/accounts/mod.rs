@@ -1,13 +1,10 @@
 //! Accounts: who someone is, and how they prove it.
 
 mod browsers;
-
 mod invitations;
 mod keys;
 mod lanes;
-
 mod limits;
-
 mod password;
 mod profile;
 mod recovery;

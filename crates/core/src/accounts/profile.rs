@@ -16,14 +16,18 @@ use crate::scope::Scope;
 
 pub async fn security(accounts: &Accounts, scope: &Scope) -> Result<Security> {
     let may_use_password = may_use_password(&accounts.config, scope.is_admin());
-    Ok(Security {
-        has_password: may_use_password
-            && users::get_user(&accounts.db.orm(), scope.user_id).await?.password_hash.is_some(),
-        may_use_password,
-        two_step: (two_step::active(&accounts.db, scope.user_id).await?)
-            .map_or(TwoStep::Off, |row| TwoStep::On { recovery_codes_left: row.recovery_codes.len() }),
-        sso_linked: sso::is_linked(accounts, scope.user_id).await?,
-    })
+    let has_password = if may_use_password {
+        let user = users::get_user(&accounts.db.orm(), scope.user_id).await?;
+        user.password_hash.is_some()
+    } else {
+        false
+    };
+    let two_step = match two_step::active(&accounts.db, scope.user_id).await? {
+        Some(authenticator) => TwoStep::On { recovery_codes_left: authenticator.recovery_codes.len() },
+        None => TwoStep::Off,
+    };
+    let sso_linked = sso::is_linked(accounts, scope.user_id).await?;
+    Ok(Security { has_password, may_use_password, two_step, sso_linked })
 }
 
 /// The zones to choose from: those named after a place, UTC, and whichever the account has.
@@ -99,8 +103,8 @@ pub async fn change_email(accounts: &Accounts, scope: &Scope, current: &str, ema
     let accounts = accounts.clone();
     tokio::spawn(async move {
         let site = &accounts.edge.site().name;
-        let (subject, body) =
-            (text::mail::email_changed_subject(site), text::mail::email_changed(site, email.as_str()));
+        let subject = text::mail::email_changed_subject(site);
+        let body = text::mail::email_changed(site, email.as_str());
         mail::send(&accounts.config, &user.email, subject.get(lang), body.get(lang)).await;
     });
     Ok(())

@@ -38,16 +38,17 @@ pub fn forgot_password(accounts: &Accounts, caller: &Caller, email: &str, next: 
     let email = Email::parse(email)?;
     accounts.limits.resets_by_network.spend(&caller.network)?;
     accounts.limits.resets_by_account.spend(&email)?;
-    let (accounts, lang, next) = (accounts.clone(), caller.lang, safe_next(next).to_owned());
+    let accounts = accounts.clone();
+    let lang = caller.lang;
+    let next = safe_next(next).to_owned();
     tokio::spawn(async move {
         let mailing = accounts.db.guard(async {
-            match users::find_user(&accounts.db.orm(), &email)
-                .await?
-                .filter(|user| may_reset(&accounts.config, user).is_ok())
+            if let Some(user) = users::find_user(&accounts.db.orm(), &email).await?
+                && may_reset(&accounts.config, &user).is_ok()
             {
-                Some(user) => issue(&accounts, &user, None, lang, &next).await.map(drop),
-                None => Ok(()),
+                issue(&accounts, &user, None, lang, &next).await?;
             }
+            Ok(())
         });
         if let Err(error) = mailing.await {
             tracing::warn!(%error, "a reset link was not made");
@@ -57,7 +58,8 @@ pub fn forgot_password(accounts: &Accounts, caller: &Caller, email: &str, next: 
 }
 
 fn may_reset(config: &Config, user: &user::Model) -> Result<()> {
-    users::must_be_active(user).and(must_be_allowed_a_password(config, user))
+    users::must_be_active(user)?;
+    must_be_allowed_a_password(config, user)
 }
 
 async fn issue(
@@ -75,16 +77,18 @@ async fn issue(
         url = format!("{url}&next={}", encoded(next));
     }
     let site = &accounts.edge.site().name;
-    let (subject, body) = (text::mail::reset_subject(site), text::mail::reset(site, &url, common::hours(hours)));
+    let subject = text::mail::reset_subject(site);
+    let body = text::mail::reset(site, &url, common::hours(hours));
     let mailing = mail::send(&accounts.config, &user.email, subject.get(lang), body.get(lang)).await;
     Ok(OneTimeLink::new(url, expires_at, mailing))
 }
 
 async fn holder(accounts: &Accounts, token: &str) -> Result<user::Model> {
     let db = accounts.db.orm();
-    let user =
-        users::get_user(&db, tickets::peek(&db, Purpose::Reset, token).await?.user_id.unwrap_or_default()).await?;
-    may_reset(&accounts.config, &user).map(|()| user)
+    let ticket = tickets::peek(&db, Purpose::Reset, token).await?;
+    let user = users::get_user(&db, ticket.user_id.unwrap_or_default()).await?;
+    may_reset(&accounts.config, &user)?;
+    Ok(user)
 }
 
 /// The email of the account whose password a reset link would set.

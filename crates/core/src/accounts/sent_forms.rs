@@ -20,11 +20,11 @@ pub struct Sending {
 pub async fn claim(db: &Db, user_id: UserId, hash: &[u8]) -> Result<bool> {
     let claim = sqlx::query(
         "WITH forgotten AS (
-            DELETE FROM sent_forms WHERE user_id = $1 AND hash IN (
-                SELECT hash FROM sent_forms WHERE user_id = $1 AND hash <> $2 ORDER BY sent_at DESC OFFSET $3
-            )
-        )
-        INSERT INTO sent_forms (user_id, hash) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+             DELETE FROM sent_forms WHERE user_id = $1 AND hash IN (
+                 SELECT hash FROM sent_forms WHERE user_id = $1 AND hash <> $2 ORDER BY sent_at DESC OFFSET $3
+             )
+         )
+         INSERT INTO sent_forms (user_id, hash) VALUES ($1, $2) ON CONFLICT DO NOTHING",
     );
     let claim = claim.bind(user_id).bind(hash).bind(KEPT_FOR_AN_ACCOUNT - 1);
     Ok(claim.execute(&db.pool()).await?.rows_affected() == 1)
@@ -34,7 +34,7 @@ pub async fn sender(db: &Db, hash: &[u8]) -> Result<Option<UserId>> {
     Ok(Entity::find().filter(Column::Hash.eq(hash)).one(&db.orm()).await?.map(|form| form.user_id))
 }
 
-/// It is recent for `minutes`.
+/// A sending counts as recent for `minutes`.
 pub async fn find(db: &Db, user_id: UserId, hash: &[u8], minutes: i32) -> Result<Option<Sending>> {
     let is_recent = Expr::cust_with_values("sent_at > now() - make_interval(mins => $1)", [minutes]);
     let form = Entity::find_by_id((user_id, hash.to_vec())).select_only().column(Column::Answer).expr(is_recent);

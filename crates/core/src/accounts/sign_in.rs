@@ -78,8 +78,11 @@ pub async fn sign_in(accounts: &Accounts, caller: &Caller, email: &str, password
         Guesser::Strangers(email.clone())
     };
     let hash = user.as_ref().and_then(|user| user.password_hash.as_deref());
-    let right = guess(accounts, &guesser, Some(caller.network), email.as_str(), password, hash).await?;
-    let user = user.filter(|_| right).ok_or_else(|| Error::invalid("password", text::wrong_credentials()))?;
+    let is_right = guess(accounts, &guesser, Some(caller.network), email.as_str(), password, hash).await?;
+    let user = match user {
+        Some(user) if is_right => user,
+        _ => return Err(Error::invalid("password", text::wrong_credentials())),
+    };
     users::must_be_active(&user)?;
     must_be_allowed_a_password(&accounts.config, &user)?;
     SignIn::with(&accounts.db, Pass::of(&user)).await
@@ -108,18 +111,24 @@ async fn guess(
     hash: Option<&str>,
 ) -> Result<bool> {
     let limits = &accounts.limits;
-    let charged = network.filter(|_| matches!(who, Guesser::Strangers(_)));
-    let allowed = || limits.failures.check(who).and(charged.map_or(Ok(()), |at| limits.failures_by_network.check(&at)));
+    let charged_network = if matches!(who, Guesser::Strangers(_)) { network } else { None };
+    let allowed = || {
+        limits.failures.check(who)?;
+        charged_network.map_or(Ok(()), |network| limits.failures_by_network.check(&network))
+    };
     allowed()?;
     let checking = async {
         let hasher = Hasher::for_account().await?;
         // Guesses sent all at once passed the first check together. In the queue they meet the limit one by one.
         allowed()?;
-        let right = hasher.verify(password, hash).await?;
-        if !right {
-            limits.failures.spend(who).and(charged.map_or(Ok(()), |at| limits.failures_by_network.spend(&at)))?;
+        let is_right = hasher.verify(password, hash).await?;
+        if !is_right {
+            // Both are charged, even if the first refuses.
+            let by_guesser = limits.failures.spend(who);
+            let by_network = charged_network.map_or(Ok(()), |network| limits.failures_by_network.spend(&network));
+            by_guesser.and(by_network)?;
         }
-        Ok(right)
+        Ok(is_right)
     };
     limits.in_lane(network, email, checking).await
 }

@@ -67,7 +67,8 @@ pub(super) struct Terms<'a> {
 
 /// Gives the link. Its host comes from the settings, never from a request.
 pub(super) async fn issue(accounts: &Accounts, purpose: Purpose, terms: Terms<'_>) -> Result<String> {
-    let (Terms { user_id, email, issued_by, expires_at }, token) = (terms, secret::token());
+    let Terms { user_id, email, issued_by, expires_at } = terms;
+    let token = secret::token();
     let ticket = ActiveModel {
         hash: Set(secret::digest(&token)),
         purpose: Set(purpose.name().into()),
@@ -125,9 +126,8 @@ pub async fn revoke_issued_by(db: &impl ConnectionTrait, admin_id: UserId) -> Re
 }
 
 pub(super) async fn revoke_invitation(txn: &impl ConnectionTrait, id: InvitationId) -> Result<Option<Model>> {
-    let invitation =
-        Entity::delete_many().filter(Column::Purpose.eq(Purpose::Invitation.name())).filter(Column::Id.eq(id));
-    Ok(invitation.exec_with_returning(txn).await?.pop())
+    let invitations = Entity::delete_many().filter(Column::Purpose.eq(Purpose::Invitation.name()));
+    Ok(invitations.filter(Column::Id.eq(id)).exec_with_returning(txn).await?.pop())
 }
 
 pub(super) async fn forget_expired(db: &Db) -> Result<()> {

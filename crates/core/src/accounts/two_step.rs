@@ -11,6 +11,7 @@ use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, TransactionTrait};
 use totp_rs::{Builder, Totp};
+use unicode_normalization::UnicodeNormalization;
 
 use super::sign_in::confirm;
 use super::{Accounts, Caller, Pass, secret, users};
@@ -33,7 +34,8 @@ pub async fn enrolment(accounts: &Accounts, scope: &Scope, caller: &Caller) -> R
         .filter(is_unconfirmed(scope.user_id))
         .filter(Expr::cust("shown_at < now() - interval '1 hour'"));
     abandoned.exec(&accounts.db.orm()).await?;
-    let (fresh, browser) = (rand::random::<[u8; 20]>().to_vec(), secret::digest(&caller.browser));
+    let fresh = rand::random::<[u8; 20]>().to_vec();
+    let browser = secret::digest(&caller.browser);
     let show = "
         INSERT INTO authenticators (user_id, secret, shown_to) VALUES ($1, $2, $3)
         ON CONFLICT (user_id) DO UPDATE
@@ -41,10 +43,11 @@ pub async fn enrolment(accounts: &Accounts, scope: &Scope, caller: &Caller) -> R
     accounts.db.orm().execute_raw(sql(show, [scope.user_id.into(), fresh.into(), browser.into()])).await?;
     // A colon would end the issuer early in the app's label.
     let issuer = accounts.edge.site().name.replace(':', " ");
-    let labelled =
-        builder(&unconfirmed(&accounts.db, scope).await?).with_issuer(Some(issuer)).with_account_name(&*scope.email);
+    let authenticator = unconfirmed(&accounts.db, scope).await?;
+    let labelled = builder(&authenticator).with_issuer(Some(issuer)).with_account_name(&*scope.email);
     let totp = labelled.build().map_err(internal)?;
-    let qr = QrCode::new(totp.to_url().map_err(internal)?).map_err(internal)?.render::<svg::Color>().build();
+    let url = totp.to_url().map_err(internal)?;
+    let qr = QrCode::new(url).map_err(internal)?.render::<svg::Color>().build();
     let qr_svg = qr[qr.find("<svg").unwrap_or_default()..].to_owned();
     Ok(Enrolment { qr_svg, secret: totp.secret().to_base32() })
 }
@@ -74,7 +77,8 @@ async fn unconfirmed(db: &Db, scope: &Scope) -> Result<Model> {
 /// asked, and the recovery codes.
 pub async fn turn_on(accounts: &Accounts, scope: &Scope, password: &str, code: &str) -> Result<(Pass, Vec<String>)> {
     let user = confirm(accounts, scope, password).await?;
-    let step = step_of(&unconfirmed(&accounts.db, scope).await?, &tidy(code))?.ok_or_else(wrong_code)?;
+    let authenticator = unconfirmed(&accounts.db, scope).await?;
+    let step = step_of(&authenticator, &tidy(code))?.ok_or_else(wrong_code)?;
     let (codes, hashes) = recovery_codes();
     let confirmed = ActiveModel { last_step: Set(Some(step)), recovery_codes: Set(hashes), ..Default::default() };
     let update = Entity::update_many().set(confirmed).filter(is_unconfirmed(scope.user_id));
@@ -106,9 +110,11 @@ async fn use_up(db: &Db, user_id: UserId, code: &str) -> Result<bool> {
     let theirs = Entity::update_many().filter(Column::UserId.eq(user_id));
     let update = match step_of(&authenticator, code)? {
         Some(step) => theirs.col_expr(Column::LastStep, step.into()).filter(Column::LastStep.lt(step)),
-        None => theirs
-            .col_expr(Column::RecoveryCodes, Expr::cust_with_values("array_remove(recovery_codes, $1)", [hash(code)]))
-            .filter(Expr::cust_with_values("$1 = ANY (recovery_codes)", [hash(code)])),
+        None => {
+            let is_unused = Expr::cust_with_values("$1 = ANY (recovery_codes)", [hash(code)]);
+            let without_it = Expr::cust_with_values("array_remove(recovery_codes, $1)", [hash(code)]);
+            theirs.col_expr(Column::RecoveryCodes, without_it).filter(is_unused)
+        }
     };
     Ok(update.exec(&db.orm()).await?.rows_affected > 0)
 }
@@ -155,8 +161,7 @@ fn recovery_codes() -> (Vec<String>, Vec<String>) {
 
 /// A code without its spaces and dashes, and with a Chinese keyboard's full-width digits made plain.
 fn tidy(code: &str) -> String {
-    let plain = unicode_normalization::UnicodeNormalization::nfkc(code).filter(char::is_ascii_alphanumeric);
-    plain.map(|c| c.to_ascii_lowercase()).collect()
+    code.nfkc().filter(char::is_ascii_alphanumeric).map(|c| c.to_ascii_lowercase()).collect()
 }
 
 fn hash(code: &str) -> String {

@@ -85,7 +85,8 @@ pub(super) async fn has_admin(db: &impl ConnectionTrait) -> Result<bool> {
 /// Mails every admin in the background, where mail is set up. Their languages are unknown, so it is in all three.
 pub async fn mail_admins(accounts: &Accounts, subject: Text, body: Text) -> Result<()> {
     if mail::is_set_up(&accounts.config) {
-        let (accounts, admins) = (accounts.clone(), admins().all(&accounts.db.orm()).await?);
+        let admins = admins().all(&accounts.db.orm()).await?;
+        let accounts = accounts.clone();
         let body = Lang::ALL.map(|lang| body.get(lang)).join("\n\n");
         tokio::spawn(async move {
             for admin in admins {

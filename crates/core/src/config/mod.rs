@@ -10,8 +10,9 @@ use anyhow::ensure;
 use ipnet::IpNet;
 use sqlx::postgres::PgConnectOptions;
 use url::Url;
-pub use values::{CodeStrategy, LogFormat, RateLimit, Signup, is_loopback};
 use values::{checked, choice, parsed, secret};
+
+pub use values::{CodeStrategy, LogFormat, RateLimit, Signup, is_loopback};
 
 #[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Settings")]
@@ -155,8 +156,11 @@ pub struct Config {
 
 impl Config {
     pub fn data_dir(&self) -> PathBuf {
-        let default = || dirs::data_dir().filter(|_| !rustix::process::geteuid().is_root());
-        self.data_dir.clone().unwrap_or_else(|| default().unwrap_or_else(|| "/var/lib".into()).join("duan"))
+        if let Some(folder) = &self.data_dir {
+            return folder.clone();
+        }
+        let of_user = if rustix::process::geteuid().is_root() { None } else { dirs::data_dir() };
+        of_user.unwrap_or_else(|| "/var/lib".into()).join("duan")
     }
 
     /// Scheme, host and port. As a `Url` it prints with a final slash.
@@ -176,12 +180,13 @@ impl Config {
 
     /// Refuses a setting that lacks another which it needs.
     pub fn check(&self) -> anyhow::Result<()> {
-        let (issuer, client) = (self.oidc_issuer.is_some(), self.oidc_client_id.is_some());
+        let has_issuer = self.oidc_issuer.is_some();
+        let has_client = self.oidc_client_id.is_some();
         let with_issuer = "DUAN_OIDC_ISSUER=https://id.example.com";
         for (setting, is_set, is_met, example) in [
-            ("DUAN_SIGNUP=sso", self.signup == Some(Signup::Sso), issuer, with_issuer),
-            ("DUAN_OIDC_CLIENT_ID", client, issuer, with_issuer),
-            ("DUAN_OIDC_ISSUER", issuer, client, "DUAN_OIDC_CLIENT_ID=duan"),
+            ("DUAN_SIGNUP=sso", self.signup == Some(Signup::Sso), has_issuer, with_issuer),
+            ("DUAN_OIDC_CLIENT_ID", has_client, has_issuer, with_issuer),
+            ("DUAN_OIDC_ISSUER", has_issuer, has_client, "DUAN_OIDC_CLIENT_ID=duan"),
             ("DUAN_SMTP_URL", self.smtp_url.is_some(), self.mail_from.is_some(), "DUAN_MAIL_FROM=links@example.com"),
         ] {
             ensure!(!is_set || is_met, "{setting} needs another setting beside it. Example: {example}");

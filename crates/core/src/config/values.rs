@@ -80,7 +80,9 @@ pub fn duration(text: &str) -> Result<Duration> {
 }
 
 pub fn lifetime(text: &str) -> Result<Duration> {
-    Some(duration(text)?).filter(|time| !time.is_zero()).context("every link would expire at once")
+    let lifetime = duration(text)?;
+    ensure!(!lifetime.is_zero(), "every link would expire at once");
+    Ok(lifetime)
 }
 
 pub fn switch(text: &str) -> Result<bool> {

@@ -23,7 +23,8 @@ impl ConnectionLimit {
                   clients AS (SELECT datid, usesysid FROM pg_stat_activity WHERE datid > 0 AND usesysid > 0)
              SELECT 'max_connections' AS name, (SELECT count(*) FROM clients) AS used,
                     current_setting('max_connections')::bigint
-                    - CASE WHEN rolsuper THEN 0 ELSE current_setting('superuser_reserved_connections')::bigint END AS allowed
+                    - CASE WHEN rolsuper THEN 0 ELSE current_setting('superuser_reserved_connections')::bigint END
+                    AS allowed
              FROM me
              UNION ALL
              SELECT 'the role''s CONNECTION LIMIT', (SELECT count(*) FROM clients WHERE usesysid = me.oid), rolconnlimit

@@ -43,11 +43,13 @@ impl Clock {
             tracing::warn!(minutes = moved.num_minutes(), "the database's clock has jumped; erasing waits a while");
             reading.last_jump = Some(Instant::now());
         }
-        (reading.time, reading.taken) = (time, Instant::now());
+        reading.time = time;
+        reading.taken = Instant::now();
     }
 
     pub fn now(&self) -> DateTime<Utc> {
-        let (own, shared) = (Utc::now(), self.0.lock().by_now());
+        let own = Utc::now();
+        let shared = self.0.lock().by_now();
         if (own - shared).abs() < CLOSE { own } else { shared }
     }
 

@@ -15,7 +15,8 @@ pub const NO_DEADLINES: &str = "SET LOCAL lock_timeout = 0; SET LOCAL statement_
 pub const NO_STATEMENT_DEADLINE: &str = "SET LOCAL statement_timeout = 0";
 
 /// Compiling a statement costs more than any of duan's takes to run. A transaction whose client has been cut off must
-/// not keep its locks until TCP notices. And a commit that was given up is followed by a rollback, which draws a warning.
+/// not keep its locks until TCP notices. And a commit that was given up is followed by a rollback, which draws a
+/// warning.
 const SETTINGS: &str =
     "SET jit = off; SET idle_in_transaction_session_timeout = '45s'; SET client_min_messages = error";
 const DEADLINES: &str = "SET lock_timeout = '3s'; SET statement_timeout = '30s'";
@@ -103,9 +104,8 @@ fn pool_options(settings: String) -> PgPoolOptions {
         // A firewall may have dropped a connection that sat idle. A busy one is not worth the round trip.
         .test_before_acquire(false)
         .before_acquire(|connection, state| {
-            Box::pin(
-                async move { Ok(state.idle_for < Duration::from_secs(1) || promptly(connection.ping()).await.is_ok()) },
-            )
+            let was_busy = state.idle_for < Duration::from_secs(1);
+            Box::pin(async move { Ok(was_busy || promptly(connection.ping()).await.is_ok()) })
         })
         // A connection that comes back still busy is closed, which stops its statement. An idle one flushes at once.
         .after_release(|connection, _| {

@@ -14,12 +14,13 @@ pub mod stored;
 mod watch;
 mod workloads;
 
+use sea_orm::{DbBackend, EntityTrait, IdenStatic, Iterable, Statement, Value};
+
 pub use capacity::FEWEST_CONNECTIONS;
 pub use connections::{NO_DEADLINES, NO_STATEMENT_DEADLINE};
 pub use hot_rows::LockedRow;
 pub use migrate::migrate;
 pub use pool::{Db, Opener};
-use sea_orm::{DbBackend, EntityTrait, IdenStatic, Iterable, Statement, Value};
 pub use workloads::Workload;
 
 /// A statement in SQL, for SeaORM to run: `txn.execute_raw(sql("… $1", [id.into()]))`.

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use chrono::{DateTime, Utc};
+use duan_model::{Error, Result};
 use parking_lot::RwLock;
 use sea_orm::DatabaseConnection;
 use sqlx::postgres::PgConnectOptions;
@@ -21,7 +22,6 @@ use super::connections::{Plan, Pools};
 use super::hot_rows::{HotRows, LockedRow};
 use super::pooler;
 use super::workloads::{Shares, Workload};
-use duan_model::{Error, Result};
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
 

@@ -1,9 +1,8 @@
 //! Reads a link's stored rules and split, which a newer duan may have written with more in them than this one knows.
 
+use duan_model::link::{Rule, SplitTarget};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-
-use duan_model::link::{Rule, SplitTarget};
 
 /// A rule with an unknown condition is left out: without that condition it would catch visitors it is not meant for.
 pub fn rules(column: Value) -> Vec<Rule> {

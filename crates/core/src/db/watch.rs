@@ -78,7 +78,8 @@ impl Watcher {
             // The pool tries a refused connection again and again, and never says why.
             for limit in ConnectionLimit::all(line).await?.iter().filter(|limit| limit.free() <= 0) {
                 warn_seldom(
-                    "the database would refuse more as too many connections; raise its limit or lower DUAN_DB_CONNECTIONS",
+                    "the database would refuse more as too many connections; raise its limit or lower \
+                     DUAN_DB_CONNECTIONS",
                     format_args!("{} allows {}, and all are in use", limit.name, limit.allowed),
                 );
             }

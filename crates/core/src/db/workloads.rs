@@ -16,7 +16,7 @@ pub enum Workload {
 }
 
 impl Workload {
-    /// Gives `work` this workload's connections wherever it asks `Db` for the pool. A task that it spawns is not included.
+    /// Gives `work` this workload's connections wherever it asks `Db` for the pool, but not in a task that it spawns.
     pub fn run<F: Future>(self, work: F) -> impl Future<Output = F::Output> {
         WORKLOAD.scope(self, work)
     }
@@ -26,7 +26,7 @@ impl Workload {
     }
 }
 
-/// How many connections each workload has to itself. Misses that have none use the feed's, and the others the requests'.
+/// How many connections each workload has to itself. With none, misses use the feed's, and the others the requests'.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Shares {
     pub requests: u32,
@@ -40,7 +40,9 @@ impl Shares {
     /// One connection of `total` is not shared out: it watches the database. The feed comes next, as it brings blocks.
     pub fn of_server(total: u32) -> Self {
         let one_from = |least| u32::from(total >= least);
-        let (feed, flush, misses) = (one_from(4), one_from(6), one_from(8));
+        let feed = one_from(4);
+        let flush = one_from(6);
+        let misses = one_from(8);
         let rest = total - 1 - feed - flush - misses;
         let background = if rest >= 8 { rest * 2 / 5 } else { 0 };
         Self { requests: rest - background, background, feed, misses, flush }

@@ -19,8 +19,14 @@ pub fn json_list(cell: &str) -> Option<Vec<String>> {
     struct Named {
         name: String,
     }
-    let names = |_| serde_json::from_str(cell).map(|all: Vec<Named>| all.into_iter().map(|one| one.name).collect());
-    cell.starts_with('[').then(|| serde_json::from_str(cell).or_else(names).ok()).flatten()
+    if !cell.starts_with('[') {
+        return None;
+    }
+    if let Ok(strings) = serde_json::from_str(cell) {
+        return Some(strings);
+    }
+    let objects: Vec<Named> = serde_json::from_str(cell).ok()?;
+    Some(objects.into_iter().map(|object| object.name).collect())
 }
 
 #[cfg(test)]

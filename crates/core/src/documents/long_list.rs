@@ -1,9 +1,8 @@
 //! A document around a list that may be too long to hold in memory.
 
 use bytes::Bytes;
-use futures::{Stream, StreamExt, TryStreamExt, stream};
-
 use duan_model::Result;
+use futures::{Stream, StreamExt, TryStreamExt, stream};
 
 pub struct LongList {
     /// All that comes before the first item.

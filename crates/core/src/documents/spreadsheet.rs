@@ -22,13 +22,16 @@ impl Spreadsheet {
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
-        let written = cells.into_iter().try_for_each(|cell| self.0.write_field(&*as_text(cell.as_ref())));
-        written.and_then(|()| self.0.write_record(None::<&str>)).expect("writing to memory cannot fail");
+        for cell in cells {
+            self.0.write_field(&*as_text(cell.as_ref())).expect("writing to memory cannot fail");
+        }
+        self.0.write_record(None::<&str>).expect("writing to memory cannot fail");
     }
 
     /// Everything written since the last call.
     pub fn take(&mut self) -> Bytes {
-        std::mem::replace(self, Self::after("")).0.into_inner().expect("writing to memory cannot fail").into()
+        let Self(writer) = std::mem::replace(self, Self::after(""));
+        writer.into_inner().expect("writing to memory cannot fail").into()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Keeps a serving node's memory in step with the feed.
 //!
-//! A node's place is a snapshot of the database. Each look reads the rows whose transactions that snapshot did not see,
-//! so one that commits late is not skipped, and writers share no lock.
+//! A node's position is a snapshot of the database. Each look reads the rows whose transactions that snapshot did not
+//! see, so one that commits late is not skipped, and writers share no lock.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -62,24 +62,23 @@ struct Stale {
 pub struct Follower {
     feed: Feed,
     position: Position,
-    /// When the look began that gave `place`.
+    /// When the look began that gave `position`.
     looked: Instant,
     stale: VecDeque<Stale>,
     loader: Loader,
 }
 
 impl Follower {
-    /// Takes a place in the feed, and then loads links and follows in the background. The receiver turns true once the
-    /// links are loaded.
+    /// Takes a position in the feed, and then loads links and follows in the background. The receiver turns true once
+    /// the links are loaded.
     pub async fn start(feed: &Feed, tasks: &Tasks) -> Result<watch::Receiver<bool>> {
         let looked = Instant::now();
         let position = Workload::Feed.run(look(&feed.db, None)).await?.position;
         Workload::Feed.run(feed.reload_settings()).await?;
         let (loader, is_loaded) = Loader::start(feed, tasks);
-        let follower =
-            Arc::new(Mutex::new(Self { feed: feed.clone(), position, looked, stale: VecDeque::new(), loader }));
+        let follower = Self { feed: feed.clone(), position, looked, stale: VecDeque::new(), loader };
         tasks.every(Duration::from_secs(300), "trim the change feed", &feed.db, trim);
-        tasks.keep_running("follow the feed", &follower, |follower| {
+        tasks.keep_running("follow the feed", &Arc::new(Mutex::new(follower)), |follower| {
             Workload::Feed.run(async move { follower.lock().await.follow().await })
         });
         Ok(is_loaded)
@@ -88,7 +87,7 @@ impl Follower {
     async fn follow(&mut self) {
         let feed = self.feed.clone();
         loop {
-            // After a failure the place and the stale codes stay, to be tried again.
+            // After a failure the position and the stale codes stay, to be tried again.
             feed.db.guard(self.catch_up()).await.ok();
             let next_look = Instant::now() + PAUSE;
             feed.db.guard(self.refresh_until(next_look)).await.ok();
@@ -123,7 +122,8 @@ impl Follower {
                 self.loader.load(codes);
             }
         }
-        (self.position, self.looked) = (position, began);
+        self.position = position;
+        self.looked = began;
         Ok(())
     }
 
@@ -140,7 +140,9 @@ impl Follower {
     }
 
     async fn refresh_until(&mut self, deadline: Instant) -> Result<()> {
-        while let Some(oldest) = self.stale.front().filter(|_| Instant::now() < deadline) {
+        while let Some(oldest) = self.stale.front()
+            && Instant::now() < deadline
+        {
             refresh(&self.feed, &oldest.codes, WhenFull::Evict).await?;
             self.stale.pop_front();
         }

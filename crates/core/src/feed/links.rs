@@ -19,11 +19,11 @@ use crate::db::{NO_DEADLINES, stored};
 
 const KEYS_AT_ONCE: usize = 2000;
 
-/// The start of a query for what `cached` reads, from `codes c` and `links l`.
+/// The start of a query for what `cached_link` reads, from `codes c` and `links l`.
 static SELECT: LazyLock<String> = LazyLock::new(|| {
     let has_options = link::any_is_set(link::REDIRECT_OPTIONS.iter().copied());
-    let options: String =
-        link::REDIRECT_OPTIONS.iter().map(|column| format!("'{0}', l.{0}, ", column.as_str())).collect();
+    let name_and_value = |column: &link::Column| format!("'{0}', l.{0}, ", column.as_str());
+    let options: String = link::REDIRECT_OPTIONS.iter().map(name_and_value).collect();
     format!(
         "SELECT c.domain_id, c.code, c.any_case, l.id, l.user_id, l.url, l.disabled, l.expires_at,
             CASE WHEN {has_options} THEN jsonb_strip_nulls(jsonb_build_object({options} 'target_numbers', (
@@ -36,11 +36,12 @@ fn select(from: &str) -> Query<'static, Postgres, PgArguments> {
     sqlx::query(AssertSqlSafe(format!("{} {from}", *SELECT)))
 }
 
-fn cached(row: &PgRow) -> Result<CachedLink> {
+fn cached_link(row: &PgRow) -> Result<CachedLink> {
     let link_id: Option<LinkId> = row.try_get(3)?;
     let url: Option<&str> = row.try_get(5)?;
-    let mut link =
-        CachedLink::new(row.try_get(0)?, row.try_get(1)?, link_id.unwrap_or_default(), url.unwrap_or_default());
+    let domain_id = row.try_get(0)?;
+    let code = row.try_get(1)?;
+    let mut link = CachedLink::new(domain_id, code, link_id.unwrap_or_default(), url.unwrap_or_default());
     link.any_case = row.try_get(2)?;
     if link_id.is_none() {
         return Ok(link);
@@ -92,12 +93,13 @@ pub async fn load(
     let pool = feed.db.pool();
     let mut rows = query.bind(domains).bind(codes).fetch(&pool);
     while let Some(row) = rows.try_next().await? {
-        let link = cached(&row)?;
+        let link = cached_link(&row)?;
         let key: CodeKey = (link.domain_id, fold(link.code()).into());
         if let Some(whole) = current.take_if(|(current_key, _)| *current_key != key) {
             keep(whole);
         }
-        current.get_or_insert((key, Vec::new())).1.push(link);
+        let (_, links) = current.get_or_insert((key, Vec::new()));
+        links.push(link);
     }
     if let Some(last) = current {
         keep(last);
@@ -119,10 +121,8 @@ pub(super) async fn load_all(feed: &Feed) -> Result<()> {
     let mut txn = begin_walk(feed).await?;
     let codes: i64 = sqlx::query_scalar("SELECT count(*) FROM codes").fetch_one(&mut *txn).await?;
     feed.edge.memory.expect(codes as usize);
-    let shared: Vec<CodeKey> =
-        sqlx::query_as("SELECT domain_id, folded FROM codes GROUP BY domain_id, folded HAVING count(*) > 1")
-            .fetch_all(&mut *txn)
-            .await?;
+    let query = sqlx::query_as("SELECT domain_id, folded FROM codes GROUP BY domain_id, folded HAVING count(*) > 1");
+    let shared: Vec<CodeKey> = query.fetch_all(&mut *txn).await?;
     txn.commit().await?;
     refresh(feed, &shared, WhenFull::Skip).await?;
     let shared: foldhash::HashSet<CodeKey> = shared.into_iter().collect();
@@ -134,7 +134,7 @@ pub(super) async fn load_all(feed: &Feed) -> Result<()> {
     'full: for query in [live, retired] {
         let mut rows = query.fetch(&mut *txn);
         while let Some(row) = rows.try_next().await? {
-            let link = cached(&row)?;
+            let link = cached_link(&row)?;
             if !shared.is_empty() && shared.contains(&(link.domain_id, fold(link.code()).into())) {
                 continue;
             }

@@ -83,9 +83,8 @@ impl Feed {
     async fn reload_domains(&self) -> Result<()> {
         let _turn = self.reloading.domains.lock().await;
         // The default domain's host is stored empty, so it comes first.
-        let in_use =
-            domain::Entity::find().filter(domain::Column::Removed.eq(false)).order_by_asc(domain::Column::Host);
-        let rows = in_use.all(&self.db.orm()).await?;
+        let in_use = domain::Entity::find().filter(domain::Column::Removed.eq(false));
+        let rows = in_use.order_by_asc(domain::Column::Host).all(&self.db.orm()).await?;
         let domain = |row: domain::Model| Domain {
             id: row.id,
             host: row.host,

@@ -73,7 +73,7 @@ pub struct Shown {
 #[derive(Clone)]
 pub struct Jobs {
     db: Db,
-    /// Wake the workers of each kind sooner than their next look at the table would.
+    /// Each wakes the workers of one kind sooner than their next look at the table would.
     bells: Arc<Mutex<HashMap<String, Arc<Notify>>>>,
     /// Does the same for those who wait for a job.
     stepped: Arc<Notify>,
@@ -84,7 +84,7 @@ impl Jobs {
         Self { db, bells: Arc::default(), stepped: Arc::default() }
     }
 
-    /// Starts the look for due jobs, and the sweep of ended ones. Each capability has its own kinds served.
+    /// Starts the look for due jobs, and the sweep of ended ones. Each capability calls `serve` for its own kinds.
     pub fn start(&self, tasks: &Tasks) {
         tasks.every(LOOK_PAUSE, "look for jobs", self, Self::wake_for_due);
         tasks.every(Duration::from_secs(600), "sweep jobs", &self.db, |db| async move {
@@ -109,8 +109,8 @@ impl Jobs {
 
     async fn wake_for_due(self) -> Result<()> {
         let due = Entity::find().filter(Column::EndedAt.is_null()).filter(Expr::cust("due_at <= now()"));
-        let kinds: Vec<String> =
-            due.select_only().column(Column::Kind).distinct().into_tuple().all(&self.db.orm()).await?;
+        let query = due.select_only().column(Column::Kind).distinct();
+        let kinds: Vec<String> = query.into_tuple().all(&self.db.orm()).await?;
         for kind in kinds {
             self.bell(&kind).notify_one();
         }
@@ -145,8 +145,8 @@ pub async fn add<W: Work>(txn: &DatabaseTransaction, work: &W, shown: Option<Sho
 /// and a lane's ids are in the order of their commits.
 pub async fn count_lane<W: Work>(txn: &DatabaseTransaction, lane: &str) -> Result<u64> {
     let name = format!("{}/{lane}", W::KIND);
-    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, hashtext($2))", [(Lock::Lane as i32).into(), name.into()]))
-        .await?;
+    let lock = sql("SELECT pg_advisory_xact_lock($1, hashtext($2))", [(Lock::Lane as i32).into(), name.into()]);
+    txn.execute_raw(lock).await?;
     let in_lane = Entity::find().filter(Column::Kind.eq(W::KIND)).filter(Column::Lane.eq(lane));
     Ok(in_lane.filter(Column::EndedAt.is_null()).count(txn).await?)
 }

@@ -1,12 +1,12 @@
 //! How far jobs have come, for those who asked for them.
 
-use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use std::time::Duration;
 
 use duan_model::job::Underway;
 use duan_model::postgres::internal;
 use duan_model::{Error, JobId, Result};
 use sea_orm::sea_query::Expr;
+use sea_orm::{ColumnTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
 use serde::de::DeserializeOwned;
 use tokio::time::timeout;
 
@@ -37,7 +37,7 @@ impl Jobs {
     }
 }
 
-/// The jobs that the scope asked for: those that are running, and those that failed in the last hour while nobody
+/// The jobs that this user asked for: those that are running, and those that failed in the last hour while nobody
 /// waited for them.
 pub async fn underway(db: &Db, scope: &Scope) -> Result<Vec<Underway>> {
     let recent = Expr::cust("coalesce(ended_at > now() - interval '1 hour', true)");

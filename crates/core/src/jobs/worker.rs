@@ -50,8 +50,8 @@ async fn work<W: Work>((jobs, tools): (Jobs, W::Tools)) -> Result<()> {
     }
 }
 
-/// The job that has been due longest, of those that are first in their lanes. The try is counted now, so that a job which
-/// brings its node down is given up too.
+/// The job that has been due longest, of those that are first in their lanes. The try is counted now, so that a job
+/// which brings its node down is given up too.
 async fn take(db: &Db, kind: &str) -> Result<Option<Taken>> {
     let take = sqlx::query_as(
         "UPDATE jobs SET lease = lease + 1, tries = tries + 1, due_at = now() + make_interval(secs => $2)

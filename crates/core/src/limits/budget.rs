@@ -37,7 +37,8 @@ impl Budget {
 
     /// Waits for `amount`, or for the whole allowance if that is less. Nothing, at once, if the queue is full.
     pub async fn take(&self, client: impl Hash, amount: usize) -> Option<Portion> {
-        let (client, amount) = (self.stock_of(client), amount.min(self.allowance) as u32);
+        let client = self.stock_of(client);
+        let amount = amount.min(self.allowance) as u32;
         let own = client.take(amount).await?;
         let common = self.total.take(amount).await?;
         Some(Portion { _permits: [own, common], _client: client })
@@ -45,8 +46,11 @@ impl Budget {
 
     /// The same, if it takes no waiting.
     pub fn try_take(&self, client: impl Hash, amount: usize) -> Option<Portion> {
-        let (client, amount) = (self.stock_of(client), amount.min(self.allowance) as u32);
-        Some(Portion { _permits: [client.try_take(amount)?, self.total.try_take(amount)?], _client: client })
+        let client = self.stock_of(client);
+        let amount = amount.min(self.allowance) as u32;
+        let own = client.try_take(amount)?;
+        let common = self.total.try_take(amount)?;
+        Some(Portion { _permits: [own, common], _client: client })
     }
 
     fn stock_of(&self, client: impl Hash) -> Arc<Stock> {

@@ -53,12 +53,11 @@ impl Hasher {
 
     /// With no hash it does the same work, so that the time taken does not tell whether there was one.
     pub async fn verify(&self, password: &str, hash: Option<&str>) -> Result<bool> {
-        match hash.map(str::to_owned) {
-            Some(hash) => {
-                self.run(password, move |typed| Argon2::default().verify_password(typed, &*hash).is_ok()).await
-            }
-            None => self.hash(password).await.map(|_| false),
-        }
+        let Some(hash) = hash.map(str::to_owned) else {
+            self.hash(password).await?;
+            return Ok(false);
+        };
+        self.run(password, move |typed| Argon2::default().verify_password(typed, &*hash).is_ok()).await
     }
 
     async fn run<T: Send + 'static>(
@@ -66,10 +65,11 @@ impl Hasher {
         password: &str,
         work: impl FnOnce(&[u8]) -> T + Send + 'static,
     ) -> Result<T> {
-        // The thread shares the turn, because it runs on if the request is dropped.
-        let (turn, password) = (self.0.clone(), password.to_owned());
+        // The thread shares the permit, because it runs on if the request is dropped.
+        let permit = self.0.clone();
+        let password = password.to_owned();
         let task = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
+            let _permit = permit;
             // Keyboards differ in how they compose an accented letter.
             work(password.nfc().collect::<String>().as_bytes())
         });
@@ -83,11 +83,11 @@ mod tests {
 
     #[tokio::test]
     async fn a_hash_is_salted_argon2id_and_matches_in_either_composition() {
-        let turn = Hasher::for_account().await.unwrap();
-        let hash = turn.hash("caf\u{e9} au lait").await.unwrap();
+        let hasher = Hasher::for_account().await.unwrap();
+        let hash = hasher.hash("caf\u{e9} au lait").await.unwrap();
         assert!(hash.starts_with("$argon2id$v=19$m=19456,t=2,p=1$"), "{hash}");
-        assert_ne!(hash, turn.hash("caf\u{e9} au lait").await.unwrap());
-        assert_eq!(turn.verify("cafe\u{301} au lait", Some(&hash)).await, Ok(true));
-        assert_eq!(turn.verify("cafe au lait", Some(&hash)).await, Ok(false));
+        assert_ne!(hash, hasher.hash("caf\u{e9} au lait").await.unwrap());
+        assert_eq!(hasher.verify("cafe\u{301} au lait", Some(&hash)).await, Ok(true));
+        assert_eq!(hasher.verify("cafe au lait", Some(&hash)).await, Ok(false));
     }
 }

@@ -5,12 +5,11 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
+use duan_model::{Error, Result, Text};
 use governor::clock::Clock;
 use governor::middleware::StateInformationMiddleware;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
-
-use duan_model::{Error, Result, Text};
 
 /// A burst for each key, and one more each `interval`.
 pub struct Limit<K: Clone + Eq + Hash> {
@@ -24,8 +23,9 @@ pub struct Limit<K: Clone + Eq + Hash> {
 impl<K: Clone + Eq + Hash> Limit<K> {
     /// `refusal` words a refusal, given the time to wait.
     pub fn new(burst: u32, interval: Duration, refusal: fn(Text) -> Text) -> Self {
-        let quota = Quota::with_period(interval).zip(NonZeroU32::new(burst)).expect("a limit is not zero");
-        let limiter = RateLimiter::keyed(quota.0.allow_burst(quota.1)).with_middleware();
+        let burst = NonZeroU32::new(burst).expect("a limit is not zero");
+        let quota = Quota::with_period(interval).expect("a limit is not zero").allow_burst(burst);
+        let limiter = RateLimiter::keyed(quota).with_middleware();
         Self { limiter, interval, refusal, spent_until: Mutex::default() }
     }
 
@@ -38,13 +38,16 @@ impl<K: Clone + Eq + Hash> Limit<K> {
             Err(refusal) => refusal.wait_time_from(self.limiter.clock().now()),
         };
         self.spent_until.lock().insert(key.clone(), Instant::now() + wait);
-        outcome.map(drop).map_err(|_| Error::rate_limited(wait, self.refusal))
+        if outcome.is_ok() { Ok(()) } else { Err(Error::rate_limited(wait, self.refusal)) }
     }
 
     /// Refuses a key that has nothing left, and spends nothing. For limits that count failures alone.
     pub fn check(&self, key: &K) -> Result<()> {
         let wait = self.spent_until.lock().get(key).and_then(|until| until.checked_duration_since(Instant::now()));
-        wait.map_or(Ok(()), |wait| Err(Error::rate_limited(wait, self.refusal)))
+        match wait {
+            Some(wait) => Err(Error::rate_limited(wait, self.refusal)),
+            None => Ok(()),
+        }
     }
 
     /// Forgets keys whose allowance is whole again.

@@ -30,13 +30,11 @@ pub async fn take_click(feed: &Feed, mut link: LockedRow, link_id: LinkId, press
     {
         return Ok(Admission::Repeated);
     }
-    let was_last: Option<bool> = sqlx::query_scalar(
+    let take = sqlx::query_scalar(
         "UPDATE links SET clicks_used = clicks_used + 1 WHERE id = $1 AND coalesce(clicks_used < max_clicks, true)
          RETURNING coalesce(clicks_used >= max_clicks, false)",
-    )
-    .bind(link_id)
-    .fetch_optional(link.connection())
-    .await?;
+    );
+    let was_last: Option<bool> = take.bind(link_id).fetch_optional(link.connection()).await?;
     // Without a commit, the press is not kept either.
     let Some(was_last) = was_last else { return Ok(Admission::UsedUp) };
     link.commit().await?;

@@ -41,7 +41,10 @@ impl Misses {
     pub async fn find(&self, domain_id: DomainId, code: &str) -> Result<Option<CachedLink>> {
         let (answer, answered) = oneshot::channel();
         self.0.try_send(Miss { domain_id, code: code.to_owned(), answer }).map_err(|_| Error::unavailable())?;
-        timeout(DEADLINE, answered).await.ok().and_then(Result::ok).ok_or_else(Error::unavailable)
+        match timeout(DEADLINE, answered).await {
+            Ok(Ok(found)) => Ok(found),
+            _ => Err(Error::unavailable()),
+        }
     }
 }
 

@@ -81,7 +81,10 @@ pub fn decide<'a>(
 
 /// The answer of a link that has expired or is used up.
 pub fn ended(link: &CachedLink) -> Decision<'static> {
-    link.options().fallback_url.clone().map_or(Decision::DeadEnd(DeadEnd::Gone), Decision::Elsewhere)
+    match &link.options().fallback_url {
+        Some(url) => Decision::Elsewhere(url.clone()),
+        None => Decision::DeadEnd(DeadEnd::Gone),
+    }
 }
 
 /// A query that is passed on can make a blocked URL out of an allowed one.

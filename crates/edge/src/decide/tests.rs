@@ -19,7 +19,8 @@ fn site(not_found_url: Option<&str>) -> Edge {
 }
 
 fn blocking(kind: &str, value: &str) -> Edge {
-    let (edge, mut blocks) = (site(None), Blocks::default());
+    let edge = site(None);
+    let mut blocks = Blocks::default();
     blocks.add(BlockId(1), kind, value).unwrap();
     edge.policy.replace_blocks(blocks);
     edge
@@ -104,8 +105,8 @@ fn a_block_or_a_ban_stops_a_link_by_any_of_its_addresses() {
 
 #[test]
 fn a_query_is_passed_on_but_cannot_steer_a_link_to_a_blocked_url() {
-    let (edge, link) =
-        (blocking("url", "example.com/a?bad"), link(Options { forward_query: true, ..Options::default() }));
+    let edge = blocking("url", "example.com/a?bad");
+    let link = link(Options { forward_query: true, ..Options::default() });
     assert_eq!(on(&edge, &link, &visit("/go?fine", &[])), Decision::Redirect(to("https://example.com/a?fine", None)));
     assert_eq!(on(&edge, &link, &visit("/go?bad", &[])), Decision::DeadEnd(DeadEnd::Blocked));
 }
@@ -142,7 +143,8 @@ fn a_password_is_asked_for_and_then_is_a_condition() {
 
 #[test]
 fn only_a_person_or_a_pressed_button_takes_a_limited_click() {
-    let (edge, link) = (site(None), limited(0));
+    let edge = site(None);
+    let link = limited(0);
     let takes_one = Decision::RedirectIf(Conditions { password_hash: None, takes_limited_click: true }, to(URL, None));
     assert_eq!(plainly(&link, "/go"), takes_one);
     assert_eq!(on(&edge, &link, &visit("/go", &[("purpose", "prefetch")])), Decision::AskToContinue);

@@ -1,5 +1,6 @@
 //! The journal's files on disk: finding those of earlier runs, making new ones, and reading them back.
 
+use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::FileExt;
@@ -60,7 +61,7 @@ impl Folder {
             }
         }
         // The same file under two names must not be counted twice in one flush.
-        segments.sort_by_key(|segment| (segment.id, u64::MAX - segment.end));
+        segments.sort_by_key(|segment| (segment.id, Reverse(segment.end)));
         segments.dedup_by_key(|segment| segment.id);
         Ok(segments)
     }
@@ -70,9 +71,12 @@ impl Folder {
         let Ok(files) = fs::read_dir(self.path.join(SET_ASIDE)) else { return Ok(()) };
         for file in files {
             let path = file?.path();
-            let header = header_of(&path).ok().flatten().filter(|header| header.installation == self.installation);
-            if header.is_some() {
-                tracing::info!(file = %path.display(), "a journal file that was set aside is healthy, and will be counted");
+            let header = header_of(&path).ok().flatten();
+            if header.is_some_and(|header| header.installation == self.installation) {
+                tracing::info!(
+                    file = %path.display(),
+                    "a journal file that was set aside is healthy, and will be counted"
+                );
                 // A new name, because a copy may have the old one.
                 fs::rename(&path, self.path.join(format!("{}.{WHOLE}", Uuid::new_v4())))?;
             } else {
@@ -87,7 +91,10 @@ impl Folder {
             Some(header) if header.installation == self.installation => {
                 let end = fs::metadata(&path)?.len();
                 if end < header.size {
-                    tracing::error!(file = %path.display(), "a journal file was cut short; clicks in the missing part are lost");
+                    tracing::error!(
+                        file = %path.display(),
+                        "a journal file was cut short; clicks in the missing part are lost"
+                    );
                     mishaps.damaged_bytes.fetch_add(header.size - end, Relaxed);
                 }
                 return Ok(Some(Segment { id: header.file, path, end }));
@@ -96,7 +103,11 @@ impl Folder {
             None => "its header is damaged",
         };
         let aside = self.path.join(SET_ASIDE);
-        tracing::error!(file = %path.display(), to = %aside.display(), "a journal file is set aside, uncounted: {because}");
+        tracing::error!(
+            file = %path.display(),
+            to = %aside.display(),
+            "a journal file is set aside, uncounted: {because}"
+        );
         mishaps.files_set_aside.fetch_add(1, Relaxed);
         fs::create_dir_all(&aside)?;
         fs::rename(&path, aside.join(path.file_name().unwrap_or_default()))?;

@@ -128,7 +128,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn a_write_that_was_cut_off_is_neither_a_click_nor_damage(clicks in clicks(), copied in 0..MAX_RECORD_BYTES) {
@@ -158,7 +162,8 @@ mod tests {
 
         #[test]
         fn noise_holds_no_clicks(noise: Vec<u8>) {
-            prop_assert_eq!(read(&noise).0, []);
+            let (found, _) = read(&noise);
+            prop_assert_eq!(found, []);
         }
     }
 }

@@ -76,7 +76,8 @@ pub struct Segments {
 impl Journal {
     /// Finds what earlier runs left. Their files are never written again.
     pub fn open(path: PathBuf, installation: Uuid, most_bytes: u64) -> io::Result<Self> {
-        let (folder, mishaps) = (Folder { path, installation }, Mishaps::default());
+        let folder = Folder { path, installation };
+        let mishaps = Mishaps::default();
         let files = Files { closed: folder.earlier_segments(&mishaps)?, ..Files::default() };
         let segment_bytes = (most_bytes / 8).clamp(1 << 16, SEGMENT_BYTES);
         let most_segments = (most_bytes / segment_bytes).max(2) as usize;
@@ -165,7 +166,8 @@ impl Journal {
         if files.complained.is_none_or(|last| last.elapsed() >= COMPLAIN_EVERY) {
             files.complained = Some(Instant::now());
             drop(files);
-            tracing::warn!(file = %segment.path.display(), %cause, "a journal file cannot be read now; its clicks wait");
+            let file = segment.path.display();
+            tracing::warn!(%file, %cause, "a journal file cannot be read now; its clicks wait");
         }
     }
 

@@ -97,7 +97,7 @@ impl Agent {
             ("macOS", &["macintosh"]),
             ("Linux", &["linux"]),
         ];
-        let system = systems.iter().find(|(_, marks)| has(marks)).map_or("unknown", |found| found.0);
+        let system = systems.iter().find(|(_, marks)| has(marks)).map_or("unknown", |(name, _)| name);
         let device = match system {
             _ if has(&["smart-tv", "smarttv", "hbbtv", "playstation", "xbox"]) => "unknown",
             "Windows" | "macOS" | "ChromeOS" => "desktop",

@@ -35,8 +35,8 @@ impl Classifier {
     }
 
     pub fn classify(&self, headers: Headers<'_>, address: IpAddr, from_qr: bool) -> Visitor {
-        let [user_agent, referer] =
-            [headers.user_agent, headers.referer].map(|header| &header[..header.len().min(HEADER_BYTES)]);
+        let user_agent = start_of(headers.user_agent);
+        let referer = start_of(headers.referer);
         let agent = Agent::from_bytes(self.agents.get(user_agent, || self.agent(user_agent).to_bytes()));
         let referrer = if agent.bot {
             None
@@ -76,6 +76,10 @@ impl Default for Classifier {
     fn default() -> Self {
         Self { robots: Robots::new(), agents: Memo::new(), countries: None }
     }
+}
+
+fn start_of(header: &[u8]) -> &[u8] {
+    &header[..header.len().min(HEADER_BYTES)]
 }
 
 /// Recent three-byte answers, each in one word with 40 bits of its question's hash. It never locks, grows or holds

@@ -55,6 +55,6 @@ impl Visitor {
 
     /// For routing rules: the ISO code, in capitals.
     pub fn country(&self) -> Option<&str> {
-        str::from_utf8(&self.country).ok().filter(|_| self.country != [0, 0])
+        if self.country == [0, 0] { None } else { str::from_utf8(&self.country).ok() }
     }
 }

@@ -36,12 +36,17 @@ impl Referrer {
         let authority = rest.split(|byte| matches!(byte, b'/' | b'?' | b'#')).next()?;
         let host = authority.rsplit(|&byte| byte == b'@').next()?.split(|&byte| byte == b':').next()?;
         let host = host.strip_suffix(b".").unwrap_or(host);
-        let host =
-            host.split_at_checked(4).filter(|(start, _)| start.eq_ignore_ascii_case(b"www.")).map_or(host, |cut| cut.1);
+        let host = match host.split_at_checked(4) {
+            Some((start, rest)) if start.eq_ignore_ascii_case(b"www.") => rest,
+            _ => host,
+        };
         // A number in place of a name is an address, and could be the visitor's own.
-        let named = host.rsplit(|&byte| byte == b'.').next()?.first()?.is_ascii_alphabetic();
-        let plain = host.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_'));
-        let mut referrer = Self::named(host).filter(|_| named && plain)?;
+        let is_name = host.rsplit(|&byte| byte == b'.').next()?.first()?.is_ascii_alphabetic();
+        let is_plain = host.iter().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-' | b'_'));
+        if !is_name || !is_plain {
+            return None;
+        }
+        let mut referrer = Self::named(host)?;
         referrer.bytes.make_ascii_lowercase();
         Some(referrer)
     }

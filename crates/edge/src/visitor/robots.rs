@@ -33,9 +33,14 @@ pub struct Robots {
 
 impl Robots {
     pub fn new() -> Self {
-        let [browser, confessions, signs, innocent] = [BROWSER, CONFESSIONS, SIGNS, INNOCENT]
-            .map(|pattern| Regex::new(pattern).expect("the patterns above are valid"));
-        Self { browser, confessions, signs, innocent, listed: Bots::default() }
+        let compile = |pattern| Regex::new(pattern).expect("the patterns above are valid");
+        Self {
+            browser: compile(BROWSER),
+            confessions: compile(CONFESSIONS),
+            signs: compile(SIGNS),
+            innocent: compile(INNOCENT),
+            listed: Bots::default(),
+        }
     }
 
     /// Judges a lower-case User-Agent. Apps append carriers, channels and package names, so they get more doubt.

@@ -1,7 +1,7 @@
 //! No rule finds the end of every URL, so a writer can move one.
 //!
-//! A move is written `PLACE:LENGTH:GUESS`, and moves are joined by spaces; the last for a place counts. It names the URL
-//! as it was guessed, so it lapses when that part of the text is changed.
+//! A move is written `PLACE:LENGTH:GUESS`, and moves are joined by spaces; the last for a place counts. It names the
+//! URL as it was guessed, so it lapses when that part of the text is changed.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -29,8 +29,8 @@ pub fn urls_in<'a>(text: &'a str, moves: &str) -> Vec<UrlInText<'a>> {
     let guesses = find_urls(text);
     let mut urls = Vec::new();
     for (place, range) in guesses.iter().enumerate() {
-        let up_to_next = &text[range.start..guesses.get(place + 1).map_or(text.len(), |next| next.start)];
-        let longest = up_to_next.split(char::is_whitespace).next().unwrap_or_default();
+        let next_start = guesses.get(place + 1).map_or(text.len(), |next| next.start);
+        let longest = text[range.start..next_start].split(char::is_whitespace).next().unwrap_or_default();
         let guess = &text[range.clone()];
         let mut url = UrlInText { place, start: range.start, guess, longest, length: guess.len() };
         if let Some(&length) = lengths.get(&(place, guess))
@@ -65,7 +65,7 @@ impl<'a> UrlInText<'a> {
 
     /// The move that brought the end to where it is, unless it is where it was guessed.
     pub fn moved(&self) -> Option<String> {
-        self.move_to(self.length).filter(|_| self.length != self.guess.len())
+        if self.length == self.guess.len() { None } else { self.move_to(self.length) }
     }
 
     /// The move that gives up one Latin word or number, or one other character.

@@ -84,7 +84,7 @@ impl Part {
     }
 }
 
-fn read(rest: &str, setting: Surroundings) -> &str {
+fn read(rest: &str, surroundings: Surroundings) -> &str {
     let mut open = Vec::new();
     let mut part = Part::Host;
     let mut end = rest.len();
@@ -108,7 +108,7 @@ fn read(rest: &str, setting: Surroundings) -> &str {
             }
             ',' | ';' | '!' | '~' => !in_host,
             // An apostrophe, as in /Moore's_law, and not a quotation mark.
-            '\'' => !in_host && setting != Surroundings::Marked(c) && next.starts_with(is_ascii_word),
+            '\'' => !in_host && surroundings != Surroundings::Marked(c) && next.starts_with(is_ascii_word),
             // The start of a keycap emoji.
             '0'..='9' | '#' | '*' if next.starts_with(['\u{fe0f}', '\u{20e3}']) => false,
             '#' => !is_topic(ahead(next)),
@@ -118,7 +118,7 @@ fn read(rest: &str, setting: Surroundings) -> &str {
             // These join the parts of a foreign name, as `·` does.
             '・' | '‧' => so_far.ends_with(is_unspaced) && next.starts_with(is_unspaced),
             _ if is_unspaced(c) && in_host => host_takes_unspaced(so_far, here),
-            _ if is_unspaced(c) => takes_unspaced(so_far, here, setting),
+            _ if is_unspaced(c) => takes_unspaced(so_far, here, surroundings),
             _ => !ends_url(c),
         };
         if !belongs {
@@ -131,7 +131,7 @@ fn read(rest: &str, setting: Surroundings) -> &str {
     let is_near = |at: usize| ahead(&rest[at..end]).len() == end - at;
     let remark = open.into_iter().find(|&(at, bracket)| may_open_remark(&rest[..at], bracket) && is_near(at));
     let end = remark.map_or(end, |(at, _)| at);
-    rest[..end].trim_end_matches(|c| ".,;:!?'([{~·・‧".contains(c) || setting == Surroundings::Marked(c))
+    rest[..end].trim_end_matches(|c| ".,;:!?'([{~·・‧".contains(c) || surroundings == Surroundings::Marked(c))
 }
 
 fn ahead(text: &str) -> &str {
@@ -154,14 +154,14 @@ fn host_takes_unspaced(so_far: &str, here: &str) -> bool {
 }
 
 /// The same question after the host.
-fn takes_unspaced(so_far: &str, here: &str, setting: Surroundings) -> bool {
+fn takes_unspaced(so_far: &str, here: &str, surroundings: Surroundings) -> bool {
     if so_far.ends_with(|c| is_unspaced(c) || "/=#&_-+:@([·・‧".contains(c)) {
         return true;
     }
     // One character is no sentence: it finishes a word such as `哆啦A梦`.
     let finishes_a_word = so_far.trim_end_matches(is_ascii_word).ends_with(is_unspaced)
         && !here.chars().nth(1).is_some_and(char::is_alphanumeric);
-    let is_set_apart = setting == Surroundings::BetweenSpaces && so_far.ends_with(is_ascii_word);
+    let is_set_apart = surroundings == Surroundings::BetweenSpaces && so_far.ends_with(is_ascii_word);
     finishes_a_word || is_set_apart || leads_to_more_url(ahead(here))
 }
 
@@ -428,7 +428,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(140), failure_persistence: None, ..Default::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(140),
+            failure_persistence: None,
+            ..Default::default()
+        })]
 
         #[test]
         fn any_text_gives_ordered_urls_that_are_found_again_alone(

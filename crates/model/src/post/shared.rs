@@ -29,7 +29,7 @@ pub fn split_shared(text: &str) -> Option<(String, String)> {
     Some((text[url].to_owned(), title))
 }
 
-/// As `example.com/a` does. A host with no path counts only if there is no other URL, since a title may start `Node.js`.
+/// As `example.com/a` does. A host with no path counts only if there is no other URL: a title may start `Node.js`.
 fn starts_with_host(text: &str) -> bool {
     let with_scheme = format!("{SCHEME}{text}");
     let Some(url) = find_urls(&with_scheme).into_iter().find(|url| url.start == 0) else { return false };

@@ -55,20 +55,14 @@ async fn first_visit(
     identity: &Identity,
 ) -> Result<user::Model, SsoRefusal> {
     let email = identity.email.as_deref().and_then(|email| Email::parse(email).ok()).ok_or(SsoRefusal::NoEmail)?;
-    let namesake = user::Entity::find()
-        .filter(user::Column::Email.eq(email.as_str()))
-        .lock_exclusive()
-        .one(txn)
-        .await
-        .map_err(refusal)?;
-    if let Some(user) = namesake {
+    let namesake = user::Entity::find().filter(user::Column::Email.eq(email.as_str()));
+    if let Some(user) = namesake.lock_exclusive().one(txn).await.map_err(refusal)? {
         // Only an admin makes an account with neither a password nor an identity.
         let identities = identity::Entity::find().filter(identity::Column::UserId.eq(user.id));
-        return match user.password_hash.is_none() && identities.one(txn).await.map_err(refusal)?.is_none() {
-            true if vouches_for_email(config, identity) => Ok(user),
-            true => Err(SsoRefusal::EmailUnverified),
-            false => Err(SsoRefusal::EmailTaken),
-        };
+        if user.password_hash.is_some() || identities.one(txn).await.map_err(refusal)?.is_some() {
+            return Err(SsoRefusal::EmailTaken);
+        }
+        return if vouches_for_email(config, identity) { Ok(user) } else { Err(SsoRefusal::EmailUnverified) };
     }
     if !users::has_admin(txn).await? {
         return Err(SsoRefusal::NoAdmin);
@@ -133,7 +127,8 @@ async fn owner(db: &impl ConnectionTrait, identity: &Identity) -> Result<Option<
 }
 
 async fn attach(db: &impl ConnectionTrait, identity: Identity, user_id: UserId) -> Result<(), SsoRefusal> {
-    let (issuer, subject) = (Set(identity.issuer), Set(identity.subject));
-    identity::ActiveModel { issuer, subject, user_id: Set(user_id) }.insert(db).await.map_err(refusal)?;
+    let row =
+        identity::ActiveModel { issuer: Set(identity.issuer), subject: Set(identity.subject), user_id: Set(user_id) };
+    row.insert(db).await.map_err(refusal)?;
     Ok(())
 }

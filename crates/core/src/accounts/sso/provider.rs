@@ -59,13 +59,15 @@ pub struct Identity {
 /// The provider's address to send the browser to.
 pub async fn begin(accounts: &Accounts) -> Result<(String, Attempt), SsoRefusal> {
     let (challenge, verifier) = PkceCodeChallenge::new_random_sha256();
-    let (url, state, nonce) = (provider(accounts).await?.client)
+    let client = provider(accounts).await?.client;
+    let (url, state, nonce) = client
         .authorize_url(CoreAuthenticationFlow::AuthorizationCode, CsrfToken::new_random, Nonce::new_random)
         .add_scope(Scope::new("email".into()))
         .set_pkce_challenge(challenge)
         .url();
-    let (state, nonce, verifier) = (state.into_secret(), nonce.secret().clone(), verifier.into_secret());
-    Ok((url.into(), Attempt { state, nonce, verifier }))
+    let attempt =
+        Attempt { state: state.into_secret(), nonce: nonce.secret().clone(), verifier: verifier.into_secret() };
+    Ok((url.into(), attempt))
 }
 
 /// Redeems the `code` that the browser came back with.

@@ -17,12 +17,13 @@ use chrono::{DateTime, Utc};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use futures::TryStreamExt;
-pub use restore::{Archive, restore};
 use serde::{Deserialize, Serialize};
 use sqlx::{AssertSqlSafe, PgConnection, PgTransaction};
-pub use unfinished::Unfinished;
 
 use super::{Db, NO_DEADLINES, migrate};
+
+pub use restore::{Archive, restore};
+pub use unfinished::Unfinished;
 
 const MAGIC: &str = "duan backup 1\n";
 const END_OF_TABLE: &[u8] = b"\\.\n";

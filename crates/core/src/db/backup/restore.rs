@@ -34,7 +34,8 @@ const OBSTACLES: &str = "
         FROM ours JOIN pg_index ON indrelid = name JOIN pg_class ON oid = indexrelid
         WHERE relkind = 'i' AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)
         UNION ALL
-        SELECT 3, format('ALTER TABLE %s DISABLE TRIGGER USER', name), format('ALTER TABLE %s ENABLE TRIGGER USER', name)
+        SELECT 3, format('ALTER TABLE %s DISABLE TRIGGER USER', name),
+                  format('ALTER TABLE %s ENABLE TRIGGER USER', name)
         FROM ours
     ) AS steps (step, remove, put_back) ORDER BY step";
 
@@ -95,6 +96,15 @@ impl TableRows {
         }
     }
 
+    fn skip_table(&mut self) -> Result<()> {
+        loop {
+            let (_, is_last) = self.next_chunk()?;
+            if is_last {
+                return Ok(());
+            }
+        }
+    }
+
     /// Reading to the end is what checks gzip's checksum.
     fn finish(mut self) -> Result<()> {
         ensure!(self.0.fill_buf().context(DAMAGED)?.is_empty(), DAMAGED);
@@ -130,7 +140,7 @@ pub async fn restore(db: &Db, Archive { contents, mut rows }: Archive) -> Result
             count += rows.load(table, &mut txn).await.with_context(|| format!("in the table {}", table.name))?;
         } else {
             tracing::warn!(table = table.name, "left out a table that is not duan's");
-            while !rows.next_chunk()?.1 {}
+            rows.skip_table()?;
         }
     }
     rows.finish()?;

@@ -18,7 +18,8 @@ pub(super) fn explain(folder: &Path, began: SystemTime) -> String {
     let said_first: Vec<_> = said_first.lines().filter(|line| !line.contains("log output")).collect();
     let said_later = latest_log(&logs, began).unwrap_or_default();
     let fatal = said_later.lines().rfind(|line| is_cause(line)).unwrap_or_default();
-    let (disk, logs) = (full_disk(folder), logs.display());
+    let disk = full_disk(folder);
+    let logs = logs.display();
     format!("the private cluster did not start; its logs are in {logs}. {disk}{} {fatal}", said_first.join(" "))
 }
 
@@ -36,12 +37,13 @@ fn is_cause(line: &str) -> bool {
 fn latest_log(logs: &Path, since: SystemTime) -> Option<String> {
     let files = fs::read_dir(logs).ok()?.flatten();
     let (written, path) = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file.path()))).max()?;
-    tail(&path).ok().filter(|_| written >= since)
+    if written >= since { tail(&path).ok() } else { None }
 }
 
 fn tail(path: &Path) -> std::io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    let mut file = File::open(path)?;
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
+    let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -91,21 +91,23 @@ impl Cluster {
     pub async fn start(&self) -> Result<bool> {
         let _turn = take_turn(&self.data_dir).await?;
         let mut server: Option<JoinHandle<_>> = None;
-        let (began, mut give_up) = (SystemTime::now(), None);
+        let began = SystemTime::now();
+        let mut give_up_at = None;
         loop {
             if self.is_listening().await {
                 match self.options().connect().await {
-                    Ok(connection) => return Ok(connection.close().await.map(|()| server.is_some())?),
+                    Ok(connection) => {
+                        connection.close().await?;
+                        return Ok(server.is_some());
+                    }
                     Err(sqlx::Error::Io(_)) => {}
                     Err(sqlx::Error::Database(refusal)) if refusal.code().as_deref() == Some(STARTING_OR_STOPPING) => {}
                     Err(other) => return Err(other).context("cannot connect to the private cluster"),
                 }
             } else if server.as_ref().is_none_or(JoinHandle::is_finished) {
                 if server.is_some() {
-                    ensure!(
-                        Instant::now() < *give_up.get_or_insert(Instant::now() + RETRY_FOR),
-                        failure::explain(&self.folder, began)
-                    );
+                    let deadline = *give_up_at.get_or_insert(Instant::now() + RETRY_FOR);
+                    ensure!(Instant::now() < deadline, failure::explain(&self.folder, began));
                     sleep(PAUSE * 10).await;
                 }
                 let mut process = self.spawn().context("cannot run PostgreSQL")?;

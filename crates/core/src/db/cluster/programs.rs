@@ -54,8 +54,9 @@ impl Programs {
                 )
             })
         };
-        let folder = std::path::absolute(found?.1)?;
-        let stand_in = rustix::process::geteuid().is_root().then(|| stand_in(cluster, data_dir)).transpose()?;
+        let (_version, folder) = found?;
+        let folder = std::path::absolute(folder)?;
+        let stand_in = if rustix::process::geteuid().is_root() { Some(stand_in(cluster, data_dir)?) } else { None };
         Ok(Self { folder, stand_in })
     }
 
@@ -94,17 +95,22 @@ fn usual_folders() -> Vec<PathBuf> {
 
 /// The major version, from a line such as `postgres (PostgreSQL) 15.4 (Debian 15.4-1)`.
 fn version_in(folder: &Path) -> Option<u32> {
-    let line = String::from_utf8(Command::new(folder.join("postgres")).arg("--version").output().ok()?.stdout).ok()?;
+    let line = output_of(Command::new(folder.join("postgres")).arg("--version"))?;
     line.split(' ').nth(2)?.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
 
 /// The owner of the cluster or of the data folder, so that root can work on a service's data; or else `postgres`.
 fn stand_in(cluster: &Path, data_dir: &Path) -> Result<(u32, u32)> {
-    let owner = |path: &Path| fs::metadata(path).ok().map(|found| (found.uid(), found.gid())).filter(|ids| ids.0 != 0);
-    let id = |flag: &str| -> Option<u32> {
-        String::from_utf8(Command::new("id").args([flag, "postgres"]).output().ok()?.stdout).ok()?.trim().parse().ok()
+    let owner = |path: &Path| {
+        let found = fs::metadata(path).ok()?;
+        (found.uid() != 0).then_some((found.uid(), found.gid()))
     };
+    let id = |flag: &str| output_of(Command::new("id").args([flag, "postgres"]))?.trim().parse::<u32>().ok();
     owner(cluster).or_else(|| owner(data_dir)).or_else(|| id("-u").zip(id("-g"))).with_context(|| {
         format!("PostgreSQL cannot run as root. Give {} to another user with chown", data_dir.display())
     })
+}
+
+fn output_of(command: &mut Command) -> Option<String> {
+    String::from_utf8(command.output().ok()?.stdout).ok()
 }
