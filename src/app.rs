@@ -51,24 +51,15 @@ impl App {
         let config = Arc::new(config);
         let edge = Arc::new(Edge::new(config.base_url(), config.cache_mb << 20));
         let feed = Feed::open(db.clone(), edge.clone()).await?;
-        let (jobs, turns) = (Jobs::new(db.clone()), Turns::new(db.clone()));
+        let jobs = Jobs::new(db.clone());
+        let turns = Turns::new(db.clone());
         let accounts = Accounts::new(db.clone(), config.clone(), edge.clone());
         let links = LinkStore::new(db.clone(), config.clone(), edge.clone(), feed.clone(), jobs.clone(), turns.clone());
         let moderation = Moderation::new(accounts.clone(), links.clone());
-        let (importer, metrics) = (Importer::new(links.clone()), Metrics::default());
-        Ok(Self(Arc::new(AppParts {
-            config,
-            db,
-            edge,
-            feed,
-            jobs,
-            turns,
-            accounts,
-            links,
-            moderation,
-            importer,
-            metrics,
-        })))
+        let importer = Importer::new(links.clone());
+        let metrics = Metrics::default();
+        let parts = AppParts { config, db, edge, feed, jobs, turns, accounts, links, moderation, importer, metrics };
+        Ok(Self(Arc::new(parts)))
     }
 
     /// Starts each capability's background work.

@@ -78,8 +78,10 @@ impl Metrics {
 
 /// All of a node's figures, as text.
 pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
-    let (metrics, mishaps) = (&app.metrics, &flusher.journal.mishaps);
+    let metrics = &app.metrics;
+    let mishaps = &flusher.journal.mishaps;
     let direct = metrics.direct.get();
+    let feed_lag = app.feed.lag().as_secs() as i64;
     let mut registry = Registry::with_prefix("duan");
     registry.register("redirect_seconds", "Time from a parsed request to its answer", metrics.latency.clone());
     registry.register("requests", "Requests for pages and APIs, by door and status", metrics.requests.clone());
@@ -100,11 +102,7 @@ pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
         ("connections", "Open connections of clients", metrics.connections.get()),
         ("open_reports", "Abuse reports that wait for an admin", app.moderation.open_reports()),
         ("database_up", "1 while the database answers", app.db.is_reachable().into()),
-        (
-            "feed_lag_seconds",
-            "How old the changes may be that have not reached this node",
-            app.feed.lag().as_secs() as i64,
-        ),
+        ("feed_lag_seconds", "How old the changes may be that have not reached this node", feed_lag),
         ("journal_backlog_bytes", "Journal that waits for the database", flusher.backlog() as i64),
         ("memory_codes", "Codes in memory", app.edge.memory.count() as i64),
         ("memory_bytes", "What they take of DUAN_CACHE_MB", app.edge.memory.bytes() as i64),

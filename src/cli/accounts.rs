@@ -51,7 +51,9 @@ pub enum KeyCommand {
 pub async fn user(app: &App, command: UserCommand) -> anyhow::Result<()> {
     match command {
         UserCommand::Create { email, admin } => {
-            let mut new = NewUser::with_password(Email::parse(&email)?, &spawn_blocking(read_password).await??).await?;
+            let email = Email::parse(&email)?;
+            let password = spawn_blocking(read_password).await??;
+            let mut new = NewUser::with_password(email, &password).await?;
             new.is_admin = admin;
             let user = accounts::create_user(&app.db.orm(), new).await?;
             eprintln!("Made the {} {}.", role(admin), user.email);
@@ -64,30 +66,32 @@ pub async fn user(app: &App, command: UserCommand) -> anyhow::Result<()> {
             stdout().write_all(lines.as_bytes())?;
         }
         UserCommand::ResetPassword { email, remove_two_step } => {
-            let user = accounts::by_email(&app.accounts, &email).await?;
-            accounts::overwrite_password(&app.db, user.user_id, &spawn_blocking(read_password).await??).await?;
+            let scope = accounts::by_email(&app.accounts, &email).await?;
+            let password = spawn_blocking(read_password).await??;
+            accounts::overwrite_password(&app.db, scope.user_id, &password).await?;
             if remove_two_step {
-                two_step::remove(&app.db.orm(), user.user_id).await?;
+                two_step::remove(&app.db.orm(), scope.user_id).await?;
             }
-            eprintln!("Set the password of {} and ended its sessions.", user.email);
+            eprintln!("Set the password of {} and ended its sessions.", scope.email);
         }
         UserCommand::SetEmail { email, new_email } => {
-            let (user, new_email) = (accounts::user_by_email(&app.db, &email).await?, Email::parse(&new_email)?);
+            let user = accounts::user_by_email(&app.db, &email).await?;
+            let new_email = Email::parse(&new_email)?;
             accounts::overwrite_email(&app.db, user.id, &new_email).await?;
             eprintln!("{} is now {new_email}.", user.email);
         }
         UserCommand::UnlinkSso { email } => {
-            let user = accounts::by_email(&app.accounts, &email).await?;
-            sso::forget_identities(&app.db, user.user_id).await?;
-            eprintln!("{} has no single sign-on identity now.", user.email);
+            let scope = accounts::by_email(&app.accounts, &email).await?;
+            sso::forget_identities(&app.db, scope.user_id).await?;
+            eprintln!("{} has no single sign-on identity now.", scope.email);
         }
     }
     Ok(())
 }
 
 pub async fn key(app: &App, KeyCommand::Create { email, name, read_only }: KeyCommand) -> anyhow::Result<()> {
-    let user = accounts::by_email(&app.accounts, &email).await?;
-    let key = accounts::create_key(&app.db, &user, &name, read_only).await?;
+    let scope = accounts::by_email(&app.accounts, &email).await?;
+    let key = accounts::create_key(&app.db, &scope, &name, read_only).await?;
     Ok(writeln!(stdout(), "{key}")?)
 }
 
@@ -97,7 +101,8 @@ fn role(is_admin: bool) -> &'static str {
 
 fn read_password() -> anyhow::Result<String> {
     if !stdin().is_terminal() {
-        return stdin().lines().next().context("standard input is empty; send the password there")?.map_err(Into::into);
+        let line = stdin().lines().next().context("standard input is empty; send the password there")?;
+        return Ok(line?);
     }
     let password = rpassword::prompt_password("Password: ")?;
     ensure!(password == rpassword::prompt_password("Once more: ")?, "the two passwords differ");

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use duan_core::moderation::block_lists;
 
 use crate::App;
-use duan_core::moderation::block_lists;
 
 #[derive(clap::Subcommand)]
 pub enum BlockCommand {
@@ -23,6 +23,7 @@ pub enum BlockCommand {
 pub async fn block(app: &App, BlockCommand::Import { file, list }: BlockCommand) -> Result<()> {
     let hosts = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
     let name = list.unwrap_or_else(|| file.file_name().unwrap_or_default().to_string_lossy().into_owned());
-    println!("{}", block_lists::load(&app.moderation, None, &name, hosts).await?.summary());
+    let loaded = block_lists::load(&app.moderation, None, &name, hosts).await?;
+    println!("{}", loaded.summary());
     Ok(())
 }

@@ -5,11 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use sqlx::postgres::PgConnectOptions;
-
 use duan_core::config::Config;
 use duan_core::db::cluster::Cluster;
 use duan_core::db::{Db, Opener};
+use sqlx::postgres::PgConnectOptions;
 
 /// What is left of a server's 10 seconds to exit. A cluster that needs longer finishes stopping by itself.
 const SERVER_PATIENCE: Duration = Duration::from_secs(2);
@@ -33,7 +32,8 @@ where
         None => format!("the private cluster in {}", Cluster::folder(&data_dir).display()),
     };
     let _claim = if usage == DatabaseUse::Serve {
-        tracing::info!(database = name, data_dir = %data_dir.display(), version = env!("CARGO_PKG_VERSION"), "starting");
+        let version = env!("CARGO_PKG_VERSION");
+        tracing::info!(database = name, data_dir = %data_dir.display(), version, "starting");
         Some(claim(&data_dir)?)
     } else {
         eprintln!("Database: {name}");
@@ -45,7 +45,8 @@ where
     };
     if let Some(options) = &config.database_url {
         let db = Db::open(options.clone(), opener).await;
-        return work(db.map_err(|error| anyhow!("cannot open {name}: {}", with_advice(&error)))?).await;
+        let db = db.map_err(|error| anyhow!("cannot open {name}: {}", with_advice(&error)))?;
+        return work(db).await;
     }
 
     ensure!(

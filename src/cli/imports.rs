@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use duan_core::imports::{self, Permit, RowSheet};
 use duan_core::{accounts, export};
 use duan_model::Lang;
@@ -57,12 +57,17 @@ impl ImportCommand {
         let file = tokio::task::spawn_blocking(move || open(&path)).await?;
         let file = file.with_context(|| format!("cannot read {}", self.file.display()))?;
         let mut sheets = Vec::new();
-        sheets.extend(self.create(self.results.as_deref())?.map(|out| RowSheet::results(app.edge.clone(), out)));
-        sheets.extend(self.create(self.rejected.as_deref())?.map(|out| RowSheet::rejected(Lang::En, out)));
+        if let Some(path) = &self.results {
+            sheets.push(RowSheet::results(app.edge.clone(), self.create(path)?));
+        }
+        if let Some(path) = &self.rejected {
+            sheets.push(RowSheet::rejected(Lang::En, self.create(path)?));
+        }
 
         let bar = ProgressBar::new(100).with_style(ProgressStyle::with_template("{bar:40} {percent}%, {eta} left")?);
         let options = ImportOptions { dry_run: self.dry_run, tz: self.tz, dates: self.dates };
-        let summary = imports::import(&Permit::for_command(app.importer.clone(), scope), file, &options, |batch| {
+        let permit = Permit::for_command(app.importer.clone(), scope);
+        let summary = imports::import(&permit, file, &options, |batch| {
             for (row, error) in batch.rejected() {
                 let code = serde_json::json!(error.code);
                 bar.suspend(|| eprintln!("row {row}: {}: {error}", code.as_str().unwrap_or_default()));
@@ -85,11 +90,10 @@ impl ImportCommand {
         Ok(if summary.rejected == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    fn create(&self, path: Option<&Path>) -> Result<Option<File>> {
-        let Some(path) = path else { return Ok(None) };
+    fn create(&self, path: &Path) -> Result<File> {
         let is_input = path.canonicalize().is_ok_and(|path| self.file.canonicalize().is_ok_and(|input| input == path));
-        anyhow::ensure!(!is_input, "{} is the file to import; write to another", path.display());
-        File::create(path).map(Some).with_context(|| format!("cannot write {}", path.display()))
+        ensure!(!is_input, "{} is the file to import; write to another", path.display());
+        File::create(path).with_context(|| format!("cannot write {}", path.display()))
     }
 }
 
@@ -98,7 +102,9 @@ fn report(summary: &Summary, dry_run: bool) -> io::Result<()> {
     let kind = format.product().unwrap_or(if *format == Format::Redirects { "_redirects" } else { "List" });
     let rest = format!("{unchanged} unchanged, {rejected} rejected");
     if dry_run {
-        summary.first_rows.iter().for_each(|row| eprintln!("{}", described(row)));
+        for row in &summary.first_rows {
+            eprintln!("{}", described(row));
+        }
         writeln!(io::stdout(), "{kind} file (dry run): {imported} to import, {rest}")
     } else {
         writeln!(io::stdout(), "{kind} file: {imported} imported, {rest}")

@@ -8,16 +8,17 @@ mod health;
 mod imports;
 mod output;
 
+use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use clap::{CommandFactory, FromArgMatches};
-use database::{DatabaseUse, with_database};
 use duan_core::config::Config;
 use duan_core::db::{self, Db};
 use tokio::signal::unix::{SignalKind, signal};
 
+use self::database::{DatabaseUse, with_database};
 use crate::{App, startup};
 
 #[derive(clap::Parser)]
@@ -137,7 +138,7 @@ async fn dispatch(Cli { command, config }: Cli) -> Result<ExitCode> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "duan", &mut script);
-            std::io::Write::write_all(&mut std::io::stdout(), &script)?;
+            stdout().write_all(&script)?;
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -145,7 +146,8 @@ async fn dispatch(Cli { command, config }: Cli) -> Result<ExitCode> {
 
 /// Turns Ctrl-C and SIGTERM into an error, so that temporary files go and a private cluster is stopped.
 async fn until_signal<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     tokio::select! {
         outcome = work => outcome,
         _ = interrupt.recv() => bail!("interrupted"),

@@ -22,8 +22,8 @@ pub struct UntrustedProxy(pub IpAddr);
 /// The language to answer in: the one chosen with the switch, or else the browser's.
 pub fn language(headers: &HeaderMap) -> Lang {
     let cookies = headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok()).flat_map(Cookie::split_parse);
-    (cookies.flatten().find(|cookie| cookie.name() == LANGUAGE_COOKIE))
-        .and_then(|cookie| Lang::from_tag(cookie.value()))
-        .or_else(|| wanted_languages(headers.get(ACCEPT_LANGUAGE)?.as_bytes()).into_iter().find_map(Lang::from_tag))
-        .unwrap_or_default()
+    let cookie = cookies.flatten().find(|cookie| cookie.name() == LANGUAGE_COOKIE);
+    let chosen = cookie.and_then(|cookie| Lang::from_tag(cookie.value()));
+    let wanted = || wanted_languages(headers.get(ACCEPT_LANGUAGE)?.as_bytes()).into_iter().find_map(Lang::from_tag);
+    chosen.or_else(wanted).unwrap_or_default()
 }

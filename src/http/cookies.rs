@@ -36,8 +36,8 @@ pub fn read(config: &Config, headers: &HeaderMap, wanted: &str) -> Option<String
     all(config, headers).into_iter().find_map(|(name, value)| (name == wanted).then_some(value))
 }
 
-/// Whether a form came from a page that cannot keep `Secure` cookies. Only its `Origin` can tell, since duan is spoken to
-/// in plain HTTP either way. Browsers make an exception for their own machine.
+/// Whether a form came from a page that cannot keep `Secure` cookies. Only its `Origin` can tell, since duan is spoken
+/// to in plain HTTP either way. Browsers make an exception for their own machine.
 pub fn would_be_dropped(config: &Config, headers: &HeaderMap) -> bool {
     let page = headers.get(ORIGIN).and_then(|origin| Url::parse(origin.to_str().ok()?).ok());
     is_https(config) && page.is_some_and(|page| page.scheme() == "http" && !is_loopback(&page))

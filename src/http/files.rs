@@ -45,7 +45,8 @@ pub fn check_length(headers: &HeaderMap, limit: u64) -> Result<()> {
 /// Writes the first file of a multipart form to a temporary file, and gives its name too.
 pub async fn receive_form(request: Request) -> Result<(String, File)> {
     let file_began = Arc::new(AtomicBool::new(false));
-    let (has_begun, mut received) = (file_began.clone(), 0);
+    let has_begun = file_began.clone();
+    let mut received = 0;
     let bounded = move |bytes: Result<Bytes, axum::Error>| {
         received += bytes.as_ref().map_or(0, Bytes::len);
         if received > BYTES_BEFORE_FILE && !has_begun.load(Relaxed) { Err(axum::Error::new("no file")) } else { bytes }
@@ -61,7 +62,8 @@ pub async fn receive_form(request: Request) -> Result<(String, File)> {
 /// Writes an upload to a temporary file.
 pub async fn receive(upload: impl Stream<Item = Result<Bytes, impl Display + Send>>) -> Result<File> {
     let mut file = tokio::fs::File::from_std(tempfile::tempfile().map_err(internal)?);
-    let (mut upload, mut length) = (pin!(upload), 0);
+    let mut upload = pin!(upload);
+    let mut length = 0;
     while let Some(bytes) = upload.next().await {
         let bytes = bytes.map_err(broken_upload)?;
         length += bytes.len() as u64;
@@ -77,8 +79,8 @@ pub async fn receive(upload: impl Stream<Item = Result<Bytes, impl Display + Sen
 /// A response that browsers save as a file. `name` must need no escaping.
 pub fn attachment(name: &str, content_type: &str, body: Body) -> Response {
     let disposition = format!("attachment; filename=\"{name}\"");
-    ([(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &disposition), (CACHE_CONTROL, "no-store")], body)
-        .into_response()
+    let headers = [(CONTENT_TYPE, content_type), (CONTENT_DISPOSITION, &disposition), (CACHE_CONTROL, "no-store")];
+    (headers, body).into_response()
 }
 
 /// A JSON answer that is written as it is read.
@@ -101,5 +103,6 @@ pub fn export(app: &App, scope: &Scope, query: &ExportQuery) -> Response {
         ExportFormat::Json => ("json", "application/json"),
     };
     let name = format!("duan-links-{}.{extension}", Utc::now().with_timezone(&scope.time_zone).date_naive());
-    attachment(&name, content_type, Body::from_stream(duan_core::export::export(&app.links, scope, format)))
+    let pieces = duan_core::export::export(&app.links, scope, format);
+    attachment(&name, content_type, Body::from_stream(pieces))
 }

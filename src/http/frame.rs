@@ -13,7 +13,8 @@ use super::client::{self, UntrustedProxy};
 use super::session::Browser;
 
 pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
-    let (app, scope) = (&browser.app, browser.scope.as_ref());
+    let app = &browser.app;
+    let scope = browser.scope.as_ref();
     let base_url = app.config.base_url();
     let mut frame = Frame {
         lang: client::language(&request.headers),
@@ -24,7 +25,7 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         domains: scope.map(|_| app.edge.domains.hosts()).unwrap_or_default(),
         ..Frame::default()
     };
-    if scope.is_some_and(|scope| scope.is_admin()) {
+    if scope.is_some_and(Scope::is_admin) {
         frame.open_reports = reports::count_open(&app.moderation).await?.unsigned_abs();
         let host = request.headers.get(HOST).and_then(|host| host.to_str().ok());
         frame.reached_at = host.map(|host| format!("{}://{host}", base_url.scheme()));
@@ -40,16 +41,26 @@ fn zone(tz: Tz, now: i64) -> Zone {
         let instant = DateTime::from_timestamp(instant, 0).unwrap_or_default();
         instant.with_timezone(&tz).offset().fix().local_minus_utc()
     };
-    let weeks = (-20 * 52..30 * 52).map(|week| (now / WEEK + week) * WEEK);
-    let changes = weeks.clone().filter(|&start| offset(start) != offset(start + WEEK)).map(|start| {
+    let weeks = -20 * 52..30 * 52;
+    let start_of = |week| (now / WEEK + week) * WEEK;
+    let first = offset(start_of(weeks.start));
+    let mut changes = Vec::new();
+    for start in weeks.map(start_of) {
         let (mut before, mut after) = (start, start + WEEK);
+        if offset(before) == offset(after) {
+            continue;
+        }
         while after - before > 1 {
             let middle = before.midpoint(after);
-            *(if offset(middle) == offset(start) { &mut before } else { &mut after }) = middle;
+            if offset(middle) == offset(start) {
+                before = middle;
+            } else {
+                after = middle;
+            }
         }
-        (after, offset(after))
-    });
-    Zone { first: weeks.take(1).map(offset).sum(), changes: changes.collect() }
+        changes.push((after, offset(after)));
+    }
+    Zone { first, changes }
 }
 
 #[cfg(test)]
@@ -61,7 +72,7 @@ mod tests {
         let now = 1_800_000_000;
         for tz in [Tz::Europe__London, Tz::Asia__Kathmandu, Tz::Australia__Lord_Howe, Tz::Africa__Casablanca] {
             let zone = zone(tz, now);
-            let edges = zone.changes.iter().flat_map(|change| [change.0 - 1, change.0]);
+            let edges = zone.changes.iter().flat_map(|&(at, _)| [at - 1, at]);
             for instant in (now - 600_000_000..now + 900_000_000).step_by(200_003).chain(edges) {
                 let expected = DateTime::from_timestamp(instant, 0).unwrap().with_timezone(&tz).offset().fix();
                 assert_eq!(zone.offset_at(instant), expected.local_minus_utc(), "{tz} at {instant}");

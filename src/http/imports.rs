@@ -20,7 +20,8 @@ use crate::App;
 const FORM_LIMIT: u64 = files::UPLOAD_LIMIT + 4096;
 
 pub fn routes() -> Router<App> {
-    let download = |kind: FileKind| get(move |State(app): State<App>, who: SignedIn| download(app, who, kind));
+    let download =
+        |kind: FileKind| get(move |State(app): State<App>, signed_in: SignedIn| download(app, signed_in, kind));
     Router::new()
         .route("/app/import/upload", post(upload).layer(DefaultBodyLimit::max(2 * FORM_LIMIT as usize)))
         .route("/app/import/results.csv", download(FileKind::Results))
@@ -57,13 +58,14 @@ async fn export(State(app): State<App>, SignedIn(scope): SignedIn, Query(query):
 
 /// A custom uploader for ShareX. Keys are stored hashed, so it gets a new one.
 async fn sharex(State(app): State<App>, SignedIn(scope): SignedIn) -> Answer<Response> {
+    let key = accounts::create_key(&app.db, &scope, "ShareX", false).await?;
     let uploader = json!({
         "Version": "14.1.0",
         "Name": "duan",
         "DestinationType": "URLShortener",
         "RequestMethod": "POST",
         "RequestURL": format!("{}api/v1/links", app.config.base_url()),
-        "Headers": {"X-Api-Key": accounts::create_key(&app.db, &scope, "ShareX", false).await?},
+        "Headers": {"X-Api-Key": key},
         "Body": "JSON",
         "Data": json!({"url": "{input}"}).to_string(),
         "URL": "{json:short_url}",

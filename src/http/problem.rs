@@ -1,18 +1,18 @@
 //! Errors as RFC 9457 problem documents, and extractors that refuse bad input with one.
 
-use super::trace::as_shown;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
 use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use duan_model::text::common;
+use duan_model::{Error, ErrorCode, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::BODY_LIMIT_MIB;
-use duan_model::text::common;
-use duan_model::{Error, ErrorCode, Result};
+use super::trace::as_shown;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 
@@ -102,8 +102,8 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
         if body.trim_ascii_start().starts_with(b"[") {
             return Err(ErrorCode::InvalidRequest.because(common::object_needed()).into());
         }
-        let parsed = axum::Json::from_bytes(&body).map_err(|no| undeserializable(&no))?;
-        Ok(Self(parsed.0))
+        let axum::Json(parsed) = axum::Json::from_bytes(&body).map_err(|no| undeserializable(&no))?;
+        Ok(Self(parsed))
     }
 }
 
@@ -120,7 +120,8 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Answer<Self> {
         let query = axum::extract::Query::try_from_uri(&parts.uri);
-        Ok(Self(query.map_err(|no| undeserializable(&no))?.0))
+        let axum::extract::Query(parsed) = query.map_err(|no| undeserializable(&no))?;
+        Ok(Self(parsed))
     }
 }
 
@@ -131,6 +132,8 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
     type Rejection = Problem;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Answer<Self> {
-        Ok(Self(axum::extract::Path::from_request_parts(parts, state).await.map_err(|_| Error::not_found())?.0))
+        let path = axum::extract::Path::from_request_parts(parts, state).await;
+        let axum::extract::Path(parsed) = path.map_err(|_| Error::not_found())?;
+        Ok(Self(parsed))
     }
 }

@@ -36,7 +36,8 @@ async fn one(
     Path(id): Path<LinkId>,
     Query(query): Query<QrQuery>,
 ) -> Answer<Response> {
-    Ok(image(links::qr_file(&app.links, &scope, id, query.format.unwrap_or_default()).await?))
+    let file = links::qr_file(&app.links, &scope, id, query.format.unwrap_or_default()).await?;
+    Ok(image(file))
 }
 
 /// Takes `ids[]`, or else `tag`.

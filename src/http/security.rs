@@ -12,9 +12,8 @@ pub const WITHOUT_SCRIPTS: &str =
 
 /// The policy of a page whose inline scripts carry `nonce`.
 pub fn with_scripts(nonce: &str) -> String {
-    format!(
-        "{WITHOUT_SCRIPTS}; script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'; connect-src 'self'; form-action 'self'"
-    )
+    let scripts = format!("script-src 'self' 'nonce-{nonce}' 'wasm-unsafe-eval'");
+    format!("{WITHOUT_SCRIPTS}; {scripts}; connect-src 'self'; form-action 'self'")
 }
 
 /// Adds each protecting header that the response has not set for itself.
@@ -31,7 +30,8 @@ pub fn protect(mut response: Response) -> Response {
     response
 }
 
-/// The base URL is trusted by name, for proxies that rewrite `Host` on plain HTTP, where browsers send no fetch metadata.
+/// The base URL is trusted by name, for proxies that rewrite `Host` on plain HTTP, where browsers send no fetch
+/// metadata.
 pub fn same_site_only(config: &Config) -> CsrfLayer {
     let origin = config.base_url().origin().ascii_serialization();
     CsrfLayer::new().add_trusted_origin(origin).expect("the base URL has an origin")

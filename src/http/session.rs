@@ -217,19 +217,22 @@ impl Browser {
     /// Puts off the end of a session in use. The store's own `save` would bring back one that was signed out while this
     /// request ran.
     async fn renew(&self) {
-        let Some(id) = self.session.id().filter(|_| self.scope.is_some() && !self.session.is_modified()) else {
+        let Some(id) = self.session.id() else { return };
+        if self.scope.is_none() || self.session.is_modified() {
             return;
-        };
-        let (hours, unless_hours) = (LIFETIME.whole_hours(), (LIFETIME - RENEW_AFTER).whole_hours());
+        }
+        let hours = LIFETIME.whole_hours();
+        let unless_hours_left = (LIFETIME - RENEW_AFTER).whole_hours();
         // A failure must not undo the answer to what was asked. The next request tries again.
-        if accounts::renew_session(&self.app.db, &id.to_string(), hours, unless_hours).await == Ok(true) {
+        if accounts::renew_session(&self.app.db, &id.to_string(), hours, unless_hours_left).await == Ok(true) {
             self.set_cookie(SESSION_COOKIE, id.to_string(), LIFETIME);
         }
     }
 
     /// A secret that only this session's pages can know, for a link that another site must not follow for them.
     pub fn proof(&self) -> Option<String> {
-        self.scope.as_ref().and(self.session.id()).map(|id| hex::encode(secret::digest(&format!("proof {id}"))))
+        let id = self.scope.as_ref().and(self.session.id())?;
+        Some(hex::encode(secret::digest(&format!("proof {id}"))))
     }
 
     pub(super) fn set_cookie(&self, name: &str, value: String, lifetime: Duration) {

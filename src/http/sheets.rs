@@ -17,8 +17,8 @@ use super::session::SignedIn;
 use crate::App;
 
 pub fn routes() -> Router<App> {
-    let all = async |app, scope, headers, query| figures(app, scope, None, headers, query).await;
-    let one = async |app, scope, Path(id), headers, query| figures(app, scope, Some(id), headers, query).await;
+    let all = async |app, signed_in, headers, query| figures(app, signed_in, None, headers, query).await;
+    let one = async |app, signed_in, Path(id), headers, query| figures(app, signed_in, Some(id), headers, query).await;
     Router::new()
         .route("/app/download/report", get(by_link))
         .route("/app/download/statistics", get(all))
@@ -32,7 +32,8 @@ async fn figures(
     headers: HeaderMap,
     RawQuery(query): RawQuery,
 ) -> Answer<Response> {
-    let stats = Asked::read(&query.unwrap_or_default(), &scope)?.stats(&app.links, &scope, link).await?;
+    let asked = Asked::read(&query.unwrap_or_default(), &scope)?;
+    let stats = asked.stats(&app.links, &scope, link).await?;
     Ok(download(sheets::figures(&stats, client::language(&headers))))
 }
 
@@ -43,11 +44,12 @@ async fn by_link(
     RawQuery(query): RawQuery,
 ) -> Answer<Response> {
     let asked = Asked::read(&query.unwrap_or_default(), &scope)?;
-    Ok(download(sheets::by_link(&app.links, &scope, &asked, client::language(&headers)).await?))
+    let sheet = sheets::by_link(&app.links, &scope, &asked, client::language(&headers)).await?;
+    Ok(download(sheet))
 }
 
 fn download(sheet: sheets::Sheet) -> Response {
     let attachment = format!("attachment; filename=\"{}\"", sheet.file_name);
-    ([(CONTENT_TYPE, spreadsheet::CONTENT_TYPE), (CONTENT_DISPOSITION, &attachment)], Body::from_stream(sheet.content))
-        .into_response()
+    let headers = [(CONTENT_TYPE, spreadsheet::CONTENT_TYPE), (CONTENT_DISPOSITION, &attachment)];
+    (headers, Body::from_stream(sheet.content)).into_response()
 }

@@ -1,4 +1,4 @@
-//! The two addresses of single sign-on: the one that sets out for the provider, and the one that it sends people back to.
+//! The two addresses of single sign-on: one sets out for the provider, which sends people back to the other.
 //!
 //! Setting out is a link and not a form, because browsers apply `form-action` to the redirect that follows a form.
 
@@ -51,7 +51,8 @@ impl Errand {
 
     fn refused(&self, why: SsoRefusal) -> Redirect {
         let page = if self.link.is_some() { SECURITY_SETTINGS.to_owned() } else { with_next("/app/login", &self.next) };
-        Redirect::to(&format!("{page}{}sso={}", if page.contains('?') { '&' } else { '?' }, why.code()))
+        let separator = if page.contains('?') { '&' } else { '?' };
+        Redirect::to(&format!("{page}{separator}sso={}", why.code()))
     }
 }
 
@@ -107,26 +108,35 @@ struct Callback {
     error: Option<String>,
 }
 
-async fn come_back(browser: Browser, headers: HeaderMap, Query(answer): Query<Callback>) -> Redirect {
-    let Some((errand, attempt)) = take_journey(&browser, &headers, &answer.state) else {
+async fn come_back(browser: Browser, headers: HeaderMap, Query(callback): Query<Callback>) -> Redirect {
+    let Some((errand, attempt)) = take_journey(&browser, &headers, &callback.state) else {
         return Errand::default().refused(SsoRefusal::Interrupted);
     };
-    match arrive(&browser, &errand, attempt, answer).await {
+    match arrive(&browser, &errand, attempt, callback).await {
         Ok(page) => Redirect::to(&page),
         Err(why) => errand.refused(why),
     }
 }
 
-async fn arrive(browser: &Browser, errand: &Errand, attempt: Attempt, answer: Callback) -> Result<String, SsoRefusal> {
-    if let Some(error) = answer.error.filter(|error| error != "access_denied") {
+async fn arrive(
+    browser: &Browser,
+    errand: &Errand,
+    attempt: Attempt,
+    callback: Callback,
+) -> Result<String, SsoRefusal> {
+    if let Some(error) = callback.error.filter(|error| error != "access_denied") {
         tracing::warn!(error = ?error.chars().take(100).collect::<String>(), "the sign-on provider refused");
         return Err(SsoRefusal::Failed);
     }
-    let code = answer.code.filter(|_| errand.is_allowed(browser)).ok_or(SsoRefusal::Interrupted)?;
+    let code = match callback.code {
+        Some(code) if errand.is_allowed(browser) => code,
+        _ => return Err(SsoRefusal::Interrupted),
+    };
     let identity = sso::identify(&browser.app.accounts, &browser.caller, attempt, code).await?;
     if errand.link.is_some() {
         sso::link(&browser.app.db, browser.signed_in()?, identity).await?;
         return Ok(SECURITY_SETTINGS.to_owned());
     }
-    Ok(browser.enter(sso::sign_in(&browser.app.accounts, identity).await?, &errand.next, &errand.time_zone).await?)
+    let sign_in = sso::sign_in(&browser.app.accounts, identity).await?;
+    Ok(browser.enter(sign_in, &errand.next, &errand.time_zone).await?)
 }

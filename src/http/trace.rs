@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::time::Instant;
-use tracing::Instrument;
 
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, StatusCode};
@@ -11,6 +10,7 @@ use axum::response::{IntoResponse, Response};
 use duan_model::postgres::internal;
 use duan_model::text::common;
 use duan_model::{Error, ErrorCode};
+use tracing::Instrument;
 
 use super::problem::Problem;
 use crate::App;
@@ -54,14 +54,17 @@ pub async fn traced(State(app): State<App>, route: Option<MatchedPath>, request:
     let began = Instant::now();
     let mut response = REQUEST_ID.scope(RequestId(id.clone()), next.run(request)).instrument(span.clone()).await;
 
-    let (status, milliseconds) = (response.status().as_u16(), began.elapsed().as_millis() as u64);
+    let status = response.status().as_u16();
+    let milliseconds = began.elapsed().as_millis() as u64;
     if status == StatusCode::INTERNAL_SERVER_ERROR {
         tracing::error!(parent: &span, status, milliseconds, "failed");
     } else {
         tracing::debug!(parent: &span, status, milliseconds, "answered");
     }
     app.metrics.served(door(route), status);
-    response.headers_mut().extend(HeaderValue::try_from(id).map(|id| (HeaderName::from_static("x-request-id"), id)));
+    if let Ok(id) = HeaderValue::try_from(id) {
+        response.headers_mut().insert(HeaderName::from_static("x-request-id"), id);
+    }
     response
 }
 

@@ -32,43 +32,33 @@ pub enum Page {
 
 /// The whole response: status, headers (`Cache-Control: no-store`, a CSP without `form-action`) and HTML.
 pub fn render(edge: &Edge, lang: Lang, page: Page) -> Response {
-    let writing = Writing { edge, lang };
-    let plain = |status, glyph, title, lead| (status, writing.page(glyph, &title, &lead, "")).into_response();
+    let renderer = Renderer { edge, lang };
     match page {
-        Page::DeadEnd(DeadEnd::Unknown) => {
-            plain(StatusCode::NOT_FOUND, Glyph::Search, text::unknown(), text::unknown_lead())
-        }
-        Page::DeadEnd(DeadEnd::Scheduled) => {
-            plain(StatusCode::NOT_FOUND, Glyph::Clock, text::scheduled(), text::scheduled_lead())
-        }
-        Page::DeadEnd(DeadEnd::Gone) => plain(StatusCode::GONE, Glyph::Clock, text::gone(), text::gone_lead()),
-        Page::DeadEnd(DeadEnd::Blocked) => {
-            plain(StatusCode::FORBIDDEN, Glyph::Ban, text::blocked(), text::blocked_lead())
-        }
+        Page::DeadEnd(dead_end) => renderer.dead_end(dead_end),
         Page::Unavailable => refusal(edge, lang, &Error::unavailable()),
-        Page::Password { error: None } => writing.password(None),
-        Page::Password { error: Some(error) } => refused(writing.password(Some(&error.detail)), &error),
+        Page::Password { error: None } => renderer.password(None),
+        Page::Password { error: Some(error) } => refused(renderer.password(Some(&error.detail)), &error),
         Page::Continue => {
-            let form = format!(r#"<form method="post" class="stack">{}</form>"#, writing.continue_button());
-            writing.page(Glyph::Link, &text::limited(), &text::limited_lead(), &form)
+            let form = format!(r#"<form method="post" class="stack">{}</form>"#, renderer.continue_button());
+            renderer.page(Glyph::Link, &text::limited(), &text::limited_lead(), &form)
         }
         Page::Preview { short_url, destinations, status, qr_svg } => {
-            writing.preview(&short_url, &destinations, status, qr_svg.as_deref())
+            renderer.preview(&short_url, &destinations, status, qr_svg.as_deref())
         }
     }
 }
 
 /// The page for a request that could not be served at all.
 pub fn refusal(edge: &Edge, lang: Lang, error: &Error) -> Response {
-    let writing = Writing { edge, lang };
+    let renderer = Renderer { edge, lang };
     let (glyph, title, href, label) = match error.code {
         ErrorCode::Unavailable => (Glyph::Clock, text::unavailable(), "", layout::try_again()),
         ErrorCode::NotFound => (Glyph::Search, layout::not_found(), "/", layout::go_home()),
         ErrorCode::Forbidden | ErrorCode::Unauthorized => (Glyph::Lock, layout::not_allowed(), "/", layout::go_home()),
         _ => (Glyph::Warning, text::failed(), "/", layout::go_home()),
     };
-    let button = format!(r#"<a class="button wide" href="{href}">{}</a>"#, writing.say(&label));
-    refused(writing.page(glyph, &title, &as_shown(error.clone()).detail, &button), error)
+    let button = format!(r#"<a class="button wide" href="{href}">{}</a>"#, renderer.say(&label));
+    refused(renderer.page(glyph, &title, &as_shown(error.clone()).detail, &button), error)
 }
 
 /// Text as it may stand in an element or a quoted attribute.
@@ -81,12 +71,12 @@ impl Display for Escaped<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Writing<'a> {
+struct Renderer<'a> {
     edge: &'a Edge,
     lang: Lang,
 }
 
-impl Writing<'_> {
+impl Renderer<'_> {
     fn say(self, text: &Text) -> Escaped<'_> {
         Escaped(text.get(self.lang))
     }
@@ -98,6 +88,16 @@ impl Writing<'_> {
             Uuid::new_v4(),
             self.say(&text::go_on())
         )
+    }
+
+    fn dead_end(self, dead_end: DeadEnd) -> Response {
+        let (status, glyph, title, lead) = match dead_end {
+            DeadEnd::Unknown => (StatusCode::NOT_FOUND, Glyph::Search, text::unknown(), text::unknown_lead()),
+            DeadEnd::Scheduled => (StatusCode::NOT_FOUND, Glyph::Clock, text::scheduled(), text::scheduled_lead()),
+            DeadEnd::Gone => (StatusCode::GONE, Glyph::Clock, text::gone(), text::gone_lead()),
+            DeadEnd::Blocked => (StatusCode::FORBIDDEN, Glyph::Ban, text::blocked(), text::blocked_lead()),
+        };
+        (status, self.page(glyph, &title, &lead, "")).into_response()
     }
 
     fn password(self, error: Option<&Text>) -> Response {
@@ -146,16 +146,18 @@ impl Writing<'_> {
     fn page(self, glyph: Glyph, title: &Text, lead: &Text, content: &str) -> Response {
         let site = self.edge.site();
         let footer = fmt::from_fn(|f| {
-            site.footer
-                .iter()
-                .try_for_each(|link| write!(f, r#"<a href="{}">{}</a>"#, Escaped(&link.url), Escaped(&link.label)))
+            for link in &site.footer {
+                write!(f, r#"<a href="{}">{}</a>"#, Escaped(&link.url), Escaped(&link.label))?;
+            }
+            Ok(())
         });
         let languages = fmt::from_fn(|f| {
-            Lang::ALL.into_iter().try_for_each(|lang| {
+            for lang in Lang::ALL {
                 let current = if lang == self.lang { r#" aria-current="true""# } else { "" };
                 let (href, tag, name) = (language_href(lang), lang.tag(), language_name(lang));
-                write!(f, r#"<a href="{href}" rel="nofollow" lang="{tag}"{current}>{name}</a>"#)
-            })
+                write!(f, r#"<a href="{href}" rel="nofollow" lang="{tag}"{current}>{name}</a>"#)?;
+            }
+            Ok(())
         });
         let html = format!(
             r#"<!DOCTYPE html><html lang="{lang}"><head><meta charset="utf-8">

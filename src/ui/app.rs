@@ -7,7 +7,7 @@ use leptos_router::path;
 use super::layout::{Layout, NotFound};
 use super::pages::{accounts, dashboard, import, links, moderation, stats};
 
-/// Who may open which page is in `model::page`; each server function checks for itself.
+/// Who may open which page is in `duan_model::page`; each server function checks for itself.
 #[component]
 pub fn App() -> impl IntoView {
     leptos_meta::provide_meta_context();

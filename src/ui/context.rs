@@ -126,7 +126,10 @@ pub fn me() -> Option<Me> {
 /// The id of the account that this page was opened for. Empty on the pages that need none.
 pub(super) fn account_id() -> String {
     let public = context().path.with_untracked(|path| page::is_public(path));
-    me().filter(|_| !public).map(|me| me.id.to_string()).unwrap_or_default()
+    match me() {
+        Some(me) if !public => me.id.to_string(),
+        _ => String::new(),
+    }
 }
 
 /// Where a form that is no `Form` posts to, so that it too is refused once another account has signed in.
@@ -184,8 +187,11 @@ async fn load_frame() {
     let turn = context.frames_asked.get_value() + 1;
     context.frames_asked.set_value(turn);
     let Ok(frame) = current_frame().await else { return };
+    if context.frames_asked.get_value() != turn {
+        return;
+    }
     // A session that has ended shows at the next load or form, which leads to the sign-in page.
-    let Some(now) = frame.me.as_ref().filter(|_| context.frames_asked.get_value() == turn) else { return };
+    let Some(now) = &frame.me else { return };
     let other = me().filter(|before| before.id != now.id).map(|_| now.email.clone());
     if other.is_none() && context.frame.with_untracked(|old| *old != frame) {
         context.frame.set(frame);
@@ -198,5 +204,5 @@ async fn load_frame() {
 #[server(prefix = "/app/fn", endpoint = "frame")]
 async fn current_frame() -> Result<Frame> {
     use crate::http::{call, frame};
-    frame::of(&call::extract().await?, &call::parts()?).await
+    frame::of(&call::browser().await?, &call::parts()?).await
 }

@@ -24,7 +24,10 @@ type Fetch = Arc<dyn Fn() -> Loading + Send + Sync>;
 pub struct WhileWanted(pub Arc<dyn Fn(Loading) -> Loading + Send + Sync>);
 
 /// What [`load`] gives.
-pub struct Data<T>(Loads, PhantomData<fn() -> T>);
+pub struct Data<T> {
+    loads: Loads,
+    kind: PhantomData<fn() -> T>,
+}
 
 impl<T> Clone for Data<T> {
     fn clone(&self) -> Self {
@@ -47,7 +50,7 @@ where
         let answer = call();
         Box::pin(async move { serde_json::to_string(&answer.await?).map_err(unreadable) })
     });
-    Data(Loads::new(fetch), PhantomData)
+    Data { loads: Loads::new(fetch), kind: PhantomData }
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +62,8 @@ struct Loads {
 
 impl Loads {
     fn new(fetch: Fetch) -> Self {
-        let (context, inputs) = (context(), fetch.clone());
+        let context = context();
+        let inputs = fetch.clone();
         let WhileWanted(while_wanted) = use_context().unwrap_or_else(|| WhileWanted(Arc::new(|loading| loading)));
         // Numbers the questions: it rises when the inputs change, and not when the same is asked again.
         let question = Memo::new(move |before: Option<&u32>| {
@@ -74,16 +78,16 @@ impl Loads {
                 async move { (question, answer.await.inspect_err(sign_in_again)) }
             },
         );
-        let source = Self { latest, last_good: StoredValue::new(None) };
-        Effect::new(move || match source.latest.try_get().flatten() {
-            Some((question, Ok(json))) => source.last_good.set_value(Some((question, json))),
-            Some((question, Err(error))) if source.stand_in(question, &error).is_some() => {
-                context.stale.update(|loads| *loads += 1);
-                on_cleanup(move || context.stale.update(|loads| *loads -= 1));
+        let loads = Self { latest, last_good: StoredValue::new(None) };
+        Effect::new(move || match loads.latest.try_get().flatten() {
+            Some((question, Ok(json))) => loads.last_good.set_value(Some((question, json))),
+            Some((question, Err(error))) if loads.stand_in(question, &error).is_some() => {
+                context.stale.update(|count| *count += 1);
+                on_cleanup(move || context.stale.update(|count| *count -= 1));
             }
             _ => {}
         });
-        source
+        loads
     }
 
     /// An earlier answer to the same question is better than an error that will pass.
@@ -105,31 +109,31 @@ impl<T: DeserializeOwned + 'static> Data<T> {
     /// when the server fails to give the same data again; the frame then says so.
     /// `render` runs again for each answer, so a signal that should outlive a refresh is made outside it.
     pub fn view<V: IntoView + 'static>(self, render: impl Fn(T) -> V + Send + Sync + 'static) -> AnyView {
-        show(self.0, Box::new(move |json| Ok(render(serde_json::from_str(json).map_err(unreadable)?).into_any())))
+        show(self.loads, Box::new(move |json| Ok(render(serde_json::from_str(json).map_err(unreadable)?).into_any())))
     }
 
     /// Renders `render` only while the data could not be loaded: for what must be seen even then.
     pub fn on_failure(self, render: fn() -> AnyView) -> AnyView {
-        let source = self.0;
-        let content = move || source.shown()?.is_err().then(render);
+        let loads = self.loads;
+        let content = move || loads.shown()?.is_err().then(render);
         view! { <Transition>{content}</Transition> }.into_any()
     }
 
     /// The data, once it is there. For event handlers and effects, or inside another `view`.
     pub fn get(self) -> Option<T> {
-        serde_json::from_str(&self.0.shown()?.ok()?).ok()
+        serde_json::from_str(&self.loads.shown()?.ok()?).ok()
     }
 
     pub fn refetch(self) {
-        self.0.latest.refetch();
+        self.loads.latest.refetch();
     }
 }
 
 type Render = Box<dyn Fn(&str) -> Result<AnyView> + Send + Sync>;
 
-fn show(source: Loads, render: Render) -> AnyView {
+fn show(loads: Loads, render: Render) -> AnyView {
     let content = move || {
-        let shown = source.shown()?.and_then(|json| untrack(|| render(&json)));
+        let shown = loads.shown()?.and_then(|json| untrack(|| render(&json)));
         Some(shown.unwrap_or_else(|error| view! { <Failure error/> }.into_any()))
     };
     view! { <Transition fallback=|| view! { <div class="loading"></div> }>{content}</Transition> }.into_any()

@@ -65,7 +65,8 @@ impl Draft {
         for control in controls(form) {
             let name = control.name();
             if let Some(index) = self.0.iter().position(|(other, _)| *other == name) {
-                control.set_state(&self.0.remove(index).1);
+                let (_, state) = self.0.remove(index);
+                control.set_state(&state);
             }
         }
         self
@@ -144,8 +145,11 @@ pub fn mark_saved(form: &HtmlFormElement, sent: &Draft) {
 pub fn rendered(form: &HtmlFormElement, whose: &str) {
     form.set_attribute(OWNER, whose).ok();
     // After a failed refresh the rendered values are those from before the save.
-    if let Some(saved) = form.get_attribute(SAVED).filter(|_| context().stale.get_untracked() == 0) {
-        let (saved, mut typed_since) = (Draft::read(&saved), Draft::of(form));
+    if let Some(saved) = form.get_attribute(SAVED)
+        && context().stale.get_untracked() == 0
+    {
+        let saved = Draft::read(&saved);
+        let mut typed_since = Draft::of(form);
         typed_since.0.retain(|control| !saved.0.contains(control));
         discard(form);
         typed_since.fill_in(form);
@@ -160,7 +164,9 @@ pub fn hand_over() {
     let forms = document().forms();
     for form in (0..forms.length()).filter_map(|index| forms.item(index)) {
         let draft = Draft::of(form.unchecked_ref()).with_removed_rows(form.unchecked_ref());
-        if let Some(whose) = owner(&form).filter(|_| !draft.0.is_empty()) {
+        if let Some(whose) = owner(&form)
+            && !draft.0.is_empty()
+        {
             handover::leave(&handover_name(&whose), &draft.write());
         }
     }

@@ -4,15 +4,16 @@
 //! [`Outcome`]. With it the same fields are fetched to the function and the same `Outcome` is set in place.
 //!
 //! The fields' names are the function's arguments. Take text as `String` and parse it in the capability, so that the
-//! error can name its field. A checkbox is `#[server(default)] name: bool`; a list is `#[server(default)] ids: Vec<LinkId>`
-//! with fields named `ids[]`; `rules[0][url]` fills a list of structs. The pressed button's name and value are sent too.
+//! error can name its field. A checkbox is `#[server(default)] name: bool`; a list is
+//! `#[server(default)] ids: Vec<LinkId>` with fields named `ids[]`; `rules[0][url]` fills a list of structs. The
+//! pressed button's name and value are sent too.
 //! A function returns [`Done`] for a toast, an undo or a redirect, or any data, which the page reads with [`result`].
 //!
 //! After a `Done` the fields show what is stored. After data they keep what was typed, unless the form has `reset`.
 
 use std::time::Duration;
 
-use duan_model::page::{ACCOUNT_FIELD, ACTION_FIELD, Done, KEY_FIELD, Outcome, TOKEN_FIELD, is_public};
+use duan_model::page::{ACCOUNT_FIELD, ACTION_FIELD, Done, KEY_FIELD, Outcome, TOKEN_FIELD, encoded, is_public};
 use duan_model::{Error, ErrorCode, Result};
 use leptos::context::Provider;
 use leptos::ev::SubmitEvent;
@@ -62,7 +63,7 @@ fn last(action: &str) -> Option<Result<String>> {
 pub fn submitted(action: &str, name: &str) -> Option<String> {
     context().outcome.with_untracked(|last| {
         let fields = &last.as_ref().filter(|last| last.action == action)?.fields;
-        fields.iter().find(|field| field.0 == name).map(|field| field.1.clone())
+        fields.iter().find(|(other, _)| other == name).map(|(_, value)| value.clone())
     })
 }
 
@@ -88,7 +89,7 @@ impl FormContext {
     pub fn element_id(self, name: &str) -> String {
         let (action, key) = self.id.get_value();
         let action = action.rsplit('/').next().unwrap_or_default();
-        format!("{action}-{}-{name}", duan_model::page::encoded(&key))
+        format!("{action}-{}-{name}", encoded(&key))
     }
 
     pub fn claim(self, name: &str) {
@@ -143,7 +144,7 @@ pub fn Form(
     on_done: Option<Callback<()>>,
     children: Children,
 ) -> impl IntoView {
-    let scope =
+    let form_context =
         FormContext { id: StoredValue::new((action.clone(), key.clone())), claimed: StoredValue::new(Vec::new()) };
     let submit = move |event: SubmitEvent| {
         // A button with an address of its own, such as a download, is the browser's business.
@@ -152,13 +153,17 @@ pub fn Form(
         }
         event.prevent_default();
         let form: HtmlFormElement = event_target(&event);
-        let Some(fields) = fields_of(&form, event.submitter()).filter(|_| !untrack(|| scope.pending())) else { return };
+        if untrack(|| form_context.pending()) {
+            return;
+        }
+        let Some(fields) = fields_of(&form, event.submitter()) else { return };
         if let Some(question) = find(&form, "[popover]:popover-open") {
             question.hide_popover().ok();
         }
-        let (action, key) = scope.id.get_value();
+        let (action, key) = form_context.id.get_value();
         context().pending.update(|pending| pending.push((action.clone(), key.clone())));
-        let (whose, sent) = (scope.element_id(""), Draft::of(&form));
+        let whose = form_context.element_id("");
+        let sent = Draft::of(&form);
         leptos::task::spawn_local(async move {
             let result = call(&action, fields.to_string().into()).await.inspect_err(sign_in_again);
             let succeeded = result.is_ok();
@@ -179,8 +184,10 @@ pub fn Form(
             }
         });
     };
-    let error = move || scope.unclaimed_error().map(|error| view! { <Notice tone=Tone::Danger>{error}</Notice> });
-    let (element, whose) = (NodeRef::<leptos::html::Form>::new(), scope.element_id(""));
+    let error =
+        move || form_context.unclaimed_error().map(|error| view! { <Notice tone=Tone::Danger>{error}</Notice> });
+    let element = NodeRef::<leptos::html::Form>::new();
+    let whose = form_context.element_id("");
     element.on_load(move |form| {
         // When a list changes, Leptos reuses a row's elements for another row, which must inherit neither what was
         // typed there nor the next key that is pressed.
@@ -196,7 +203,7 @@ pub fn Form(
             <input type="hidden" name=KEY_FIELD value=key/>
             <input type="hidden" name=ACCOUNT_FIELD value=account_id()/>
             <input type="hidden" name=TOKEN_FIELD value=context().token.get_value()/>
-            <Provider value=scope>{children()}</Provider>
+            <Provider value=form_context>{children()}</Provider>
             {error}
         </form>
     }

@@ -14,7 +14,8 @@ use web_sys::{Element, Event, MouseEvent};
 use super::dom::{Phase, listen, target_in};
 
 /// What sends a form, opens its question, or takes a row out of it.
-const ACTING: &str = "form[method=post] :is(button:not([type=button]), [type=submit], [popovertarget], [data-removes]):not([data-repeats])";
+const ACTING: &str = "form[method=post] \
+    :is(button:not([type=button]), [type=submit], [popovertarget], [data-removes]):not([data-repeats])";
 /// Longer than a held key waits before it repeats.
 const KEY_REPEAT_MS: f64 = 1000.0;
 /// Phones do not all count taps as they do clicks.
@@ -22,7 +23,7 @@ const DOUBLE_TAP_MS: f64 = 400.0;
 const DOUBLE_TAP_PIXELS: i32 = 24;
 
 #[derive(Clone, Copy)]
-struct Press {
+struct PointerClick {
     at: f64,
     x: i32,
     y: i32,
@@ -31,7 +32,7 @@ struct Press {
 }
 
 thread_local! {
-    static LAST_CLICK: Cell<Option<Press>> = const { Cell::new(None) };
+    static LAST_CLICK: Cell<Option<PointerClick>> = const { Cell::new(None) };
     /// Whether the coming click is a finger's.
     static TOUCHED: Cell<bool> = const { Cell::new(false) };
     /// The button that a key last pressed and when, if nothing has been typed or focused since.
@@ -49,11 +50,16 @@ pub fn watch() {
 
 /// A form has its answer. After a success the time for a repeated key counts from now; a refusal may be tried again.
 pub fn answered(succeeded: bool) {
-    LAST_PRESS.set(LAST_PRESS.take().filter(|_| succeeded).map(|(button, _)| (button, Date::now())));
+    if let Some((button, _)) = LAST_PRESS.take()
+        && succeeded
+    {
+        LAST_PRESS.set(Some((button, Date::now())));
+    }
 }
 
 fn drop_repeat(event: Event) {
-    let (click, button) = (event.unchecked_ref::<MouseEvent>(), target_in(&event, ACTING));
+    let click = event.unchecked_ref::<MouseEvent>();
+    let button = target_in(&event, ACTING);
     // Enter and Space click too, with a count of zero. In a field, Enter clicks its form's first button.
     let repeats = match click.detail() {
         0 => button.is_some_and(repeats_key),
@@ -72,7 +78,7 @@ fn repeats_key(button: Element) -> bool {
 }
 
 fn repeats_click(event: &MouseEvent, acts: bool) -> bool {
-    let mut click = Press { at: Date::now(), x: event.client_x(), y: event.client_y(), acted: acts };
+    let mut click = PointerClick { at: Date::now(), x: event.client_x(), y: event.client_y(), acted: acts };
     let is_tap = TOUCHED.take();
     let first_half = LAST_CLICK.get().filter(|last| {
         let is_near = (click.x - last.x).abs().max((click.y - last.y).abs()) <= DOUBLE_TAP_PIXELS;

@@ -110,8 +110,7 @@ fn Navigation(me: Me) -> impl IntoView {
 
 #[server(prefix = "/app/fn", endpoint = "sign-out")]
 async fn sign_out() -> Result<Done> {
-    use crate::http::{call, session::Browser};
-    call::extract::<Browser>().await?.sign_out().await?;
+    crate::http::call::browser().await?.sign_out().await?;
     Ok(Done::go_to("/app/login"))
 }
 
@@ -201,7 +200,7 @@ fn Toast() -> impl IntoView {
             timer.clear();
         }
         let fleeting = toast.with(|toast| toast.as_ref().is_some_and(|toast| toast.undo.is_none()));
-        fleeting.then(|| set_timeout_with_handle(move || toast.set(None), Duration::from_secs(6)).ok())?
+        if fleeting { set_timeout_with_handle(move || toast.set(None), Duration::from_secs(6)).ok() } else { None }
     });
     let undo = |Undo { action, fields }| {
         view! {

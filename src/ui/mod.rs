@@ -1,33 +1,33 @@
 //! The pages. A page imports `crate::ui::kit::*` and nothing else from Leptos: the kit includes its prelude.
 //!
 //! ```ignore
-//! #[server(prefix = "/app/fn", endpoint = "list-tags")]
-//! async fn list_tags(q: Option<String>) -> Result<Vec<Tag>> {
+//! #[server(prefix = "/app/fn", endpoint = "find-tags")]
+//! async fn find_tags(#[server(default)] words: String) -> Result<Vec<Tag>> {
 //!     // Server code is named inside the body, which the browser's half leaves out.
 //!     let (app, scope) = crate::http::call::signed_in().await?;
-//!     duan_core::links::tags(&app.links, &scope, q).await
+//!     duan_core::links::find_tags(&app.links, &scope, &words).await
 //! }
 //!
 //! #[server(prefix = "/app/fn", endpoint = "rename-tag")]
 //! async fn rename_tag(from: String, to: String) -> Result<Done> {
 //!     let (app, scope) = crate::http::call::signed_in().await?;
-//!     duan_core::links::rename_tag(&app.links, &scope, &from, &to).await?;
-//!     Ok(Done::saying(text::renamed()))
+//!     let changed = duan_core::links::rename_tag(&app.links, &scope, &from, &to).await?;
+//!     Ok(Done::saying(text::tag_renamed(changed)))
 //! }
 //!
 //! #[component]
 //! pub fn TagsPage() -> impl IntoView {
-//!     let tags = load(|| list_tags(query("q")));
+//!     let tags = load(|| find_tags(query("q").unwrap_or_default()));
 //!     let row = |tag: Tag| view! {
 //!         <Form action=RenameTag::PATH key=tag.name.clone() class="row">
 //!             <Hidden name="from" value=tag.name.clone()/>
-//!             <Field name="to" label=t(text::name()) value=tag.name required=true/>
+//!             <Field name="to" label=t(text::name_of(&tag.name)) value=tag.name required=true/>
 //!             <Submit label=t(text::rename())/>
 //!         </Form>
 //!     };
 //!     view! {
 //!         <Page title=t(text::tags())>
-//!             <Filters><Search label=t(text::search_tags())/></Filters>
+//!             <Filters><Search label=t(bounds::search_tags())/></Filters>
 //!             <Card>{tags.view(move |tags| tags.into_iter().map(row).collect_view())}</Card>
 //!         </Page>
 //!     }
@@ -37,15 +37,17 @@
 //! | For | See |
 //! | --- | --- |
 //! | Reading data: `load`, `Data::view`, `refresh` | `data.rs` |
-//! | Changing data: `Form`, `Done` (toast, undo, redirect), `result` | `form.rs`, `model/page.rs` |
-//! | What no form need think of: double clicks, drafts, a reload without JavaScript | `gesture.rs`, `draft.rs`, `server/http/pages/once.rs` |
+//! | Changing data: `Form`, `Done` (toast, undo, redirect), `result` | `form.rs`, `duan_model::page` |
+//! | What no form need think of: double clicks and drafts | `gesture.rs`, `draft.rs` |
+//! | A form that a reload sends again, without JavaScript | `src/http/pages/once.rs` |
 //! | `Field`, `TextArea`, `Select`, `Checkbox`, `Hidden`, `was`, `Submit`, `Confirm`, `Fold` | `components/fields.rs` |
-//! | `t`, `me`, `date`, `date_time`, `local`, `grouped` | `context.rs`, `format.rs` |
+//! | `t`, `me`, `date`, `date_time`, `local`, `grouped` | `context.rs`, `format.rs`, `duan_model::text` |
 //! | `query`, `href_with`, `path_id`, `Filters`, `Search`, `Pager`, `Tabs` | `components/navigation.rs` |
 //! | `Page`, `Card`, `Notice`, `Badge`, `Empty`, `Table` | `components/surfaces.rs` |
-//! | `Icon`, `CopyButton`, `CopyField`, `ShareButton`, `DownloadForm`, `LinkHeader`, `StatusBadge` | the rest of `components/` |
+//! | `CopyButton`, `CopyField`, `ShareButton` | `components/copy.rs` |
+//! | `Icon`, `DownloadForm`, `LinkHeader`, `StatusBadge`, `Sparkline`, `JobsUnderway` | the rest of `components/` |
 //! | Variables, and classes such as `button primary`, `stack`, `row`, `columns`, `muted` | `style/` |
-//! | The app, the scope and extractors inside a server function | `server/http/call.rs` |
+//! | The app, the scope and extractors inside a server function | `src/http/call.rs` |
 //!
 //! An anchor to anything but a page (a short link, a download) needs `rel="external"`.
 

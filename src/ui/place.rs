@@ -70,7 +70,10 @@ fn shown_address() -> String {
 }
 
 fn leave(event: Event) {
-    let Some(link) = target_in(&event, PAGE_LINK).filter(|_| leads_away(event.unchecked_ref())) else { return };
+    let Some(link) = target_in(&event, PAGE_LINK) else { return };
+    if !leads_away(event.unchecked_ref()) {
+        return;
+    }
     // As without JavaScript, even a link to this same page leaves the last form's answer behind.
     dismiss();
     let here = shown_address();
@@ -87,7 +90,9 @@ fn leave(event: Event) {
 fn go_back_to(page: String) {
     let place = PLACES.with_borrow(|places| places.iter().find(|(other, _)| *other == page).map(|(_, down)| *down));
     // A link to a part of this page, such as "Skip to content", comes here too.
-    if let Some(down) = place.filter(|_| window().location().hash().is_ok_and(|part| part.is_empty())) {
+    if let Some(down) = place
+        && window().location().hash().is_ok_and(|part| part.is_empty())
+    {
         RETURNING.set(true);
         scroll_when_loaded(page, down, Date::now() + PATIENCE_MS);
     }

@@ -34,7 +34,8 @@ pub fn routes() -> OpenApiRouter<App> {
 ))]
 async fn create_link(State(app): State<App>, Keyed(scope): Keyed, Json(input): Json<LinkInput>) -> Answer<Response> {
     let made = links::create(&app.links, &scope, input).await?;
-    Ok((if made.created { StatusCode::CREATED } else { StatusCode::OK }, Json(made.link)).into_response())
+    let status = if made.created { StatusCode::CREATED } else { StatusCode::OK };
+    Ok((status, Json(made.link)).into_response())
 }
 
 /// List and search your links
@@ -94,7 +95,8 @@ async fn link_qr(
     Path(id): Path<LinkId>,
     Query(query): Query<QrQuery>,
 ) -> Answer<Response> {
-    Ok(qr::image(links::qr_file(&app.links, &scope, id, query.format.unwrap_or_default()).await?))
+    let file = links::qr_file(&app.links, &scope, id, query.format.unwrap_or_default()).await?;
+    Ok(qr::image(file))
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -95,6 +95,7 @@ impl FromRequestParts<App> for Keyed {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Answer<Self> {
         let key = key(&parts.headers).ok_or_else(|| ErrorCode::Unauthorized.because(common::key_needed()))?;
-        Ok(Self(admit(&app.turns, accounts::by_key(&app.accounts, key).await?).await?))
+        let scope = accounts::by_key(&app.accounts, key).await?;
+        Ok(Self(admit(&app.turns, scope).await?))
     }
 }

@@ -155,5 +155,6 @@ async fn transfer_links(
     Path(id): Path<UserId>,
     Json(input): Json<TransferInput>,
 ) -> Answer<Json<Transferred>> {
-    Ok(Json(Transferred { links: ownership::transfer(&app.moderation, &scope, id, input.link_id, &input.to).await? }))
+    let links = ownership::transfer(&app.moderation, &scope, id, input.link_id, &input.to).await?;
+    Ok(Json(Transferred { links }))
 }

@@ -70,6 +70,7 @@ struct TopLinks {
     responses((status = 200, description = "Links that had clicks in the period, best first", body = TopLinks)),
 )]
 async fn top_links(State(app): State<App>, Keyed(scope): Keyed, Query(query): Query<TopQuery>) -> Answer<Response> {
+    let top = stats::top(&app.links, &scope, query).await?;
     let list = LongList { opening: r#"{"items":["#.into(), separator: ",", closing: "]}".into() };
-    Ok(files::json_stream(list.stream(stats::top(&app.links, &scope, query).await?, |item| json!(item).to_string())))
+    Ok(files::json_stream(list.stream(top, |item| json!(item).to_string())))
 }

@@ -5,12 +5,13 @@ mod yourls;
 
 use axum::Router;
 use axum::http::Uri;
-pub use shlink::{QR_CODE_PATH, qr_code};
+use duan_model::text::imports as text;
+use duan_model::{Error, Result};
 use tower_http::cors::CorsLayer;
 
 use crate::App;
-use duan_model::text::imports as text;
-use duan_model::{Error, Result};
+
+pub use shlink::{QR_CODE_PATH, qr_code};
 
 /// These routes guard themselves with `app.db.guard`, so that an outage is answered in their own format.
 pub fn routes(app: &App) -> Router<App> {
@@ -30,14 +31,20 @@ impl Params {
         Self::parse(uri.query().unwrap_or_default().as_bytes())
     }
 
+    fn extend(&mut self, Self(later): Self) {
+        self.0.extend(later);
+    }
+
     /// As in PHP, the last of a name counts.
     fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().rfind(|pair| pair.0 == name).map(|pair| pair.1.as_str()).filter(|value| !value.is_empty())
+        let (_, value) = self.0.iter().rfind(|(other, _)| other == name)?;
+        if value.is_empty() { None } else { Some(value) }
     }
 
     /// The values of `name[]`, `name[0]` and so on.
     fn list(&self, name: &str) -> Vec<String> {
-        self.0.iter().filter(|pair| pair.0.split('[').next() == Some(name)).map(|pair| pair.1.clone()).collect()
+        let items = self.0.iter().filter(|(item, _)| item.split('[').next() == Some(name));
+        items.map(|(_, value)| value.clone()).collect()
     }
 
     fn number(&self, name: &str) -> Result<Option<i32>> {

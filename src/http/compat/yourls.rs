@@ -2,22 +2,21 @@
 
 use axum::Router;
 use axum::body::{Body, Bytes};
+use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use duan_core::accounts;
 use duan_core::documents::LongList;
 use duan_core::imports::split_short_link;
-use duan_core::links;
 use duan_core::links::catalogue::{self, Order, Selected, Selection};
 use duan_core::scope::Scope;
+use duan_core::{accounts, links};
 use duan_model::link::{Link, LinkInput};
 use duan_model::text::{imports as text, links as link_text};
 use duan_model::{Error, ErrorCode, Result};
-use futures::TryStreamExt;
-use futures::stream::{BoxStream, StreamExt};
+use futures::stream::{BoxStream, StreamExt, TryStreamExt};
 use serde_json::{Value, json};
 
 use super::{Params, invalid};
@@ -29,6 +28,7 @@ use crate::http::trace::as_shown;
 
 /// The release of YOURLS whose protocol this is. Clients compare it to decide what they may ask.
 const PROTOCOL: &str = "1.9.2";
+const XML_OPENING: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root>";
 
 pub fn routes() -> Router<App> {
     Router::new().route("/yourls-api.php", get(answer).post(answer))
@@ -56,17 +56,17 @@ impl Syntax {
         }
     }
 
-    /// The answer's fields, between `opening` and `closing`.
-    fn document(self, opening: &str, answer: Reply, closing: &str) -> Body {
+    /// The reply's fields, between `opening` and `closing`.
+    fn document(self, opening: &str, reply: Reply, closing: &str) -> Body {
         let (separator, before_links, after_links) = match self {
             Self::Json => (",", r#""links":{"#, "}"),
             Self::Xml => ("", "<links>", "</links>"),
         };
-        let fields = answer.fields.as_object().into_iter().flatten();
+        let fields = reply.fields.as_object().into_iter().flatten();
         let fields = fields.map(|(name, value)| self.field(name, value)).collect::<Vec<_>>().join(separator);
-        let Some(links) = answer.links else { return format!("{opening}{fields}{closing}").into() };
-        let (opening, closing) =
-            (format!("{opening}{fields}{separator}{before_links}"), format!("{after_links}{closing}"));
+        let Some(links) = reply.links else { return format!("{opening}{fields}{closing}").into() };
+        let opening = format!("{opening}{fields}{separator}{before_links}");
+        let closing = format!("{after_links}{closing}");
         let mut place = 0;
         Body::from_stream(LongList { opening, separator, closing }.stream(links, move |link| {
             place += 1;
@@ -79,29 +79,26 @@ async fn answer(State(app): State<App>, request: Request) -> Response {
     let mut params = Params::of(request.uri());
     let outcome = match form(request).await {
         Ok(form) => {
-            params.0.extend(form.0);
+            params.extend(form);
             app.db.guard(act(&app, &params)).await
         }
         Err(error) => Err(error),
     };
     let retry_after = outcome.as_ref().err().and_then(|error| error.retry_after);
-    let (status, mut answer) = match outcome {
-        Ok(answer) => (StatusCode::OK, answer),
+    let (status, mut reply) = match outcome {
+        Ok(reply) => (StatusCode::OK, reply),
         Err(error) => refusal(&as_shown(error), &params),
     };
-    answer.fields["statusCode"] = status.as_u16().into();
+    reply.fields["statusCode"] = status.as_u16().into();
     let is_name = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || "_$.".contains(c));
     let callback = params.get("callback").or(params.get("jsonp")).filter(is_name);
     let (content_type, body) = match (params.get("format"), callback) {
         (Some("jsonp"), Some(callback)) => {
-            ("text/javascript; charset=utf-8", Syntax::Json.document(&format!("{callback}({{"), answer, "})"))
+            ("text/javascript; charset=utf-8", Syntax::Json.document(&format!("{callback}({{"), reply, "})"))
         }
-        (Some("json" | "jsonp"), _) => ("application/json", Syntax::Json.document("{", answer, "}")),
-        (Some("simple"), _) => ("text/plain; charset=utf-8", answer.simple.into()),
-        _ => (
-            "application/xml",
-            Syntax::Xml.document("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<root>", answer, "</root>"),
-        ),
+        (Some("json" | "jsonp"), _) => ("application/json", Syntax::Json.document("{", reply, "}")),
+        (Some("simple"), _) => ("text/plain; charset=utf-8", reply.simple.into()),
+        _ => ("application/xml", Syntax::Xml.document(XML_OPENING, reply, "</root>")),
     };
     let headers = [(CONTENT_TYPE, content_type), (CACHE_CONTROL, "no-store"), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
     (status, headers, retry_after.map(|seconds| [(RETRY_AFTER, seconds)]), body).into_response()
@@ -118,7 +115,7 @@ async fn form(request: Request) -> Result<Params> {
     }
     let parts = Multipart::from_request(request, &()).await;
     let mut parts = parts.map_err(|no| problem::unreadable(no.status(), no.body_text()))?;
-    let unreadable = |no: axum::extract::multipart::MultipartError| problem::unreadable(no.status(), no.body_text());
+    let unreadable = |no: MultipartError| problem::unreadable(no.status(), no.body_text());
     let mut pairs = Vec::new();
     while let Some(part) = parts.next_field().await.map_err(unreadable)? {
         pairs.push((part.name().unwrap_or_default().to_owned(), part.text().await.map_err(unreadable)?));
@@ -128,9 +125,9 @@ async fn form(request: Request) -> Result<Params> {
 }
 
 async fn act(app: &App, params: &Params) -> Result<Reply> {
-    let scope =
-        &admit(&app.turns, accounts::by_key(&app.accounts, params.get("signature").unwrap_or_default().trim()).await?)
-            .await?;
+    let key = params.get("signature").unwrap_or_default().trim();
+    let scope = accounts::by_key(&app.accounts, key).await?;
+    let scope = &admit(&app.turns, scope).await?;
     let success = |mut fields: Value, simple: &str| {
         fields["message"] = "success".into();
         Reply { fields, simple: simple.into(), links: None }
@@ -170,10 +167,12 @@ async fn shorten(app: &App, scope: &Scope, params: &Params) -> Result<Reply> {
     };
     let link = links::create(&app.links, scope, input).await?.link;
     let mut url = described(&link, scope);
-    (url["keyword"], url["date"]) = (link.code.into(), url["timestamp"].clone());
+    url["keyword"] = link.code.into();
+    url["date"] = url["timestamp"].clone();
     let message = format!("{} added to database", link.url);
     let fields = json!({
-        "status": "success", "code": "", "message": message, "shorturl": link.short_url, "title": url["title"], "url": url,
+        "status": "success", "code": "", "message": message, "shorturl": link.short_url,
+        "title": url["title"], "url": url,
     });
     Ok(Reply { fields, simple: link.short_url, links: None })
 }

@@ -7,9 +7,9 @@ use std::sync::{Arc, OnceLock};
 
 use axum::body::{Body, Bytes, to_bytes};
 use axum::extract::{Request, State};
-use axum::http::header::{ACCEPT, CONTENT_SECURITY_POLICY, REFERER, RETRY_AFTER, SET_COOKIE};
+use axum::http::header::{ACCEPT, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERER, RETRY_AFTER, SET_COOKIE};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -31,6 +31,7 @@ use tower_http::compression::CompressionLayer;
 use tower_http::csrf::ProtectionError;
 use tracing::{Instrument, Span};
 
+use super::form::Form;
 use super::problem::{self, Answer, Problem};
 use super::session::{self, Browser};
 use super::trace::{RequestId, as_shown};
@@ -78,7 +79,10 @@ async fn guard(State(app): State<App>, request: Request, next: Next) -> Response
         if response.extensions().get::<ProtectionError>().is_some() {
             return Err(ErrorCode::Forbidden.because(layout::cross_site()));
         }
-        response.extensions_mut().remove::<Error>().map_or(Ok(response), Err)
+        match response.extensions_mut().remove::<Error>() {
+            Some(error) => Err(error),
+            None => Ok(response),
+        }
     });
     match answer.await {
         Ok(response) => response,
@@ -113,7 +117,9 @@ async fn account_in_address(browser: Browser, request: Request, next: Next) -> A
 /// Gives `response` the status and `Retry-After` of `error`.
 pub(super) fn refused(mut response: Response, error: &Error) -> Response {
     *response.status_mut() = problem::status(error);
-    response.headers_mut().extend(error.retry_after.map(|seconds| (RETRY_AFTER, HeaderValue::from(seconds))));
+    if let Some(seconds) = error.retry_after {
+        response.headers_mut().insert(RETRY_AFTER, seconds.into());
+    }
     response
 }
 
@@ -175,10 +181,11 @@ async fn open(browser: Browser, request: Parts) -> Answer<Response> {
     }
 }
 
-type Posted = Answer<super::form::Form>;
+type Posted = Answer<Form>;
 
-fn read(body: Posted) -> Result<Bytes> {
-    Ok(body?.0)
+fn read(posted: Posted) -> Result<Bytes> {
+    let Form(body) = posted?;
+    Ok(body)
 }
 
 /// A form sent without JavaScript: runs the server function that it names, then answers with its page.
@@ -230,10 +237,11 @@ pub async fn answer(browser: &Browser, mut request: Parts, outcome: Outcome) -> 
 }
 
 async fn function(browser: Browser, request: Parts, body: Posted) -> Answer<Response> {
-    let (path, body) = (request.uri.path().to_owned(), read(body)?);
+    let path = request.uri.path().to_owned();
+    let body = read(body)?;
     same_account(&browser, &body)?;
     let json = run(path, request, body).await?;
-    Ok(([(axum::http::header::CONTENT_TYPE, "application/json")], json).into_response())
+    Ok(([(CONTENT_TYPE, "application/json")], json).into_response())
 }
 
 /// Runs the server function at `path`, and gives its answer as JSON.
@@ -281,7 +289,9 @@ async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> 
         provide_context(frame.clone());
         provide_context(showing.clone());
         provide_context(while_wanted.clone());
-        outcome.clone().into_iter().for_each(provide_context);
+        if let Some(outcome) = &outcome {
+            provide_context(outcome.clone());
+        }
         let (Some(response), Some(nonce)) = (use_context::<ResponseOptions>(), leptos::nonce::use_nonce()) else {
             return;
         };
@@ -296,7 +306,9 @@ async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> 
         let mut page = page(Request::from_parts(request, Body::empty()));
         // Leptos reads the title after a pause, from whichever request's state was last on the thread that it wakes on.
         let page = poll_fn(|waker| {
-            owner.get().into_iter().flatten().for_each(Owner::set);
+            if let Some(Some(owner)) = owner.get() {
+                owner.set();
+            }
             page.as_mut().poll(waker)
         });
         let (head, body) = page.await.into_parts();

@@ -7,7 +7,6 @@
 //! first answer with the new cookie, so the repeat is given that too.
 
 use std::time::Duration;
-use tracing::Instrument;
 
 use duan_core::accounts::sent_forms::{self, Sending};
 use duan_core::db::Db;
@@ -20,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep};
+use tracing::Instrument;
 
 use crate::http::session::{Browser, Succession};
 
@@ -59,14 +59,11 @@ pub async fn run(
     let sent = SentForm::new(&browser.app.db, user_id, form)?;
     // A second click hangs up on the first, which must still end and leave its answer.
     let Ok(room) = OUTLIVING.try_acquire() else { return sent.answer(browser, work).await };
-    let task = tokio::spawn(
-        async move {
-            let _room = room;
-            sent.db.guard(sent.answer(browser, work)).await
-        }
-        .in_current_span(),
-    );
-    task.await.map_err(internal)?
+    let outliving = async move {
+        let _room = room;
+        sent.db.guard(sent.answer(browser, work)).await
+    };
+    tokio::spawn(outliving.in_current_span()).await.map_err(internal)?
 }
 
 /// What is remembered of a form that succeeded.
@@ -144,10 +141,10 @@ impl SentForm {
 
     /// A nonce, and then the encrypted ending.
     fn seal(&self, ending: &Ending) -> Result<Vec<u8>> {
-        let (nonce, mut bytes) = (rand::random::<[u8; NONCE_LEN]>(), serde_json::to_vec(ending).map_err(internal)?);
-        self.key
-            .seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut bytes)
-            .map_err(internal)?;
+        let nonce = rand::random::<[u8; NONCE_LEN]>();
+        let mut bytes = serde_json::to_vec(ending).map_err(internal)?;
+        let sealed = self.key.seal_in_place_append_tag(Nonce::assume_unique_for_key(nonce), Aad::empty(), &mut bytes);
+        sealed.map_err(internal)?;
         Ok([nonce.as_slice(), bytes.as_slice()].concat())
     }
 

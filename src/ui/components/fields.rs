@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{Glyph, Icon};
-use crate::ui::context::{hydrated, t};
+use crate::ui::context::{IN_BROWSER, hydrated, t};
 use crate::ui::dom::is;
 use crate::ui::form::FormContext;
 use crate::ui::place;
@@ -16,26 +16,26 @@ use crate::ui::place;
 /// One field's place in its form.
 #[derive(Clone, Copy)]
 struct Slot {
-    scope: Option<FormContext>,
+    form: Option<FormContext>,
     name: StoredValue<String>,
 }
 
 impl Slot {
     fn new(name: &str) -> Self {
-        let scope = use_context::<FormContext>();
-        if let Some(scope) = scope {
-            scope.claim(name);
+        let form = use_context::<FormContext>();
+        if let Some(form) = form {
+            form.claim(name);
         }
-        Self { scope, name: StoredValue::new(name.to_owned()) }
+        Self { form, name: StoredValue::new(name.to_owned()) }
     }
 
     fn id(self, part: &str) -> String {
         let name = self.name.get_value() + part;
-        self.scope.map_or_else(|| format!("field-{name}"), |scope| scope.element_id(&name))
+        self.form.map_or_else(|| format!("field-{name}"), |form| form.element_id(&name))
     }
 
     fn error(self) -> Option<String> {
-        self.scope?.error_at(&self.name.try_get_value()?)
+        self.form?.error_at(&self.name.try_get_value()?)
     }
 
     fn invalid(self) -> impl Fn() -> Option<&'static str> + Send + Sync + Clone {
@@ -43,8 +43,8 @@ impl Slot {
     }
 
     fn typed_or(self, value: String) -> String {
-        let typed = self.scope.and_then(FormContext::refused).unwrap_or_default();
-        typed.into_iter().find(|field| field.0 == self.name.get_value()).map_or(value, |field| field.1)
+        let typed = self.form.and_then(FormContext::refused).unwrap_or_default();
+        typed.into_iter().find(|(other, _)| *other == self.name.get_value()).map_or(value, |(_, typed)| typed)
     }
 
     /// The hint and the error, which the control names as its description.
@@ -122,7 +122,7 @@ pub fn TextArea(
     let slot = Slot::new(&name);
     // HTML drops a line break that opens a text area, so one is given to be dropped.
     let content = slot.typed_or(value).replace('&', "&amp;").replace('<', "&lt;");
-    let content = if crate::ui::context::IN_BROWSER { content } else { format!("\n{content}") };
+    let content = if IN_BROWSER { content } else { format!("\n{content}") };
     let control = view! {
         <textarea
             id=slot.id("") name=name rows=rows placeholder=placeholder required=required autofocus=autofocus
@@ -165,9 +165,9 @@ pub fn Checkbox(
     #[prop(optional)] radio: bool,
     #[prop(optional, into)] hint: Option<String>,
 ) -> impl IntoView {
-    let scope = use_context::<FormContext>();
-    let refused = scope.and_then(FormContext::refused);
-    let checked = refused.map_or(checked, |typed| typed.iter().any(|field| field.0 == name && field.1 == value));
+    let form = use_context::<FormContext>();
+    let refused = form.and_then(FormContext::refused);
+    let checked = refused.map_or(checked, |typed| typed.contains(&(name.clone(), value.clone())));
     view! {
         <label class="check">
             <input type=if radio { "radio" } else { "checkbox" } name=name value=value checked=checked/>
@@ -187,8 +187,8 @@ pub fn was(name: &str, value: &str) -> AnyView {
     view! { <Hidden name=format!("was_{name}") value=value.to_owned()/> }.into_any()
 }
 
-/// A form's twins. A server function takes them as `#[server(flatten)] twins: Twins`, since an argument of its own could
-/// not tell an empty twin from none.
+/// A form's twins. A server function takes them as `#[server(flatten)] twins: Twins`, since an argument of its own
+/// could not tell an empty twin from none.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Twins(BTreeMap<String, String>);
@@ -217,8 +217,8 @@ pub fn Submit(
     #[prop(optional)] name: Option<&'static str>,
     #[prop(optional, into)] value: Option<String>,
 ) -> impl IntoView {
-    let scope = use_context::<FormContext>();
-    let busy = move || scope.is_some_and(FormContext::pending).then_some("true");
+    let form = use_context::<FormContext>();
+    let busy = move || form.is_some_and(FormContext::pending).then_some("true");
     view! {
         <button type="submit" class=format!("button {class}") name=name value=value aria-busy=busy>
             {icon.map(|glyph| view! { <Icon glyph/> })}
@@ -262,8 +262,8 @@ pub fn Confirm(
 /// Folds rarer things away. In a form it opens when one of its fields is refused.
 #[component]
 pub fn Fold(#[prop(into)] summary: String, #[prop(optional)] open: bool, children: Children) -> impl IntoView {
-    let scope = use_context::<FormContext>();
-    let unclaimed = || scope.is_some_and(FormContext::error_is_unclaimed);
+    let form = use_context::<FormContext>();
+    let unclaimed = || form.is_some_and(FormContext::error_is_unclaimed);
     let before = unclaimed();
     let content = children();
     let holds_error = before && !unclaimed();

@@ -9,7 +9,8 @@ use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, 
 use crate::ui::context::{context, t};
 use crate::ui::place;
 
-/// An address as people say it: without `https://`, and with its escapes read. Those of separators stay: `%26` is not `&`.
+/// An address as people say it: without `https://`, and with its escapes read.
+/// Those of separators stay: `%26` is not `&`.
 pub fn bare(url: &str) -> String {
     let rest = url.strip_prefix("https://").or_else(|| url.strip_prefix("http://")).unwrap_or(url);
     let mut parts = rest.split('%');
@@ -33,7 +34,12 @@ pub fn leads_to(link: &Link) -> String {
 }
 
 pub fn device_name(device: RuleDevice) -> Text {
-    [link_pages::ios, link_pages::android, link_pages::mobile, link_pages::desktop][device as usize]()
+    match device {
+        RuleDevice::Ios => link_pages::ios(),
+        RuleDevice::Android => link_pages::android(),
+        RuleDevice::Mobile => link_pages::mobile(),
+        RuleDevice::Desktop => link_pages::desktop(),
+    }
 }
 
 /// Who goes where, in the order in which it is decided.
@@ -110,8 +116,11 @@ fn why_stopped(link: &Link) -> Option<Text> {
 #[component]
 pub fn LinkHeader(link: Link) -> impl IntoView {
     let editing = context().path.get_untracked().ends_with("/edit");
-    let (short, destination, href) = (bare(&link.short_url), destinations(&link), format!("/app/links/{}", link.id));
-    let (to_follow, to_copy, edit_href) = (link.short_url.clone(), link.short_url.clone(), format!("{href}/edit"));
+    let short = bare(&link.short_url);
+    let destination = destinations(&link);
+    let href = format!("/app/links/{}", link.id);
+    let edit_href = format!("{href}/edit");
+    let (to_follow, to_copy) = (link.short_url.clone(), link.short_url.clone());
     let why = why_stopped(&link).map(|why| view! { <Notice tone=Tone::Warning>{t(why)}</Notice> });
     view! {
         <header class="link-header">

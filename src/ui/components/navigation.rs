@@ -50,9 +50,10 @@ pub fn Filters(
     let applied = StoredValue::new(String::new());
     let apply = move |form: &HtmlFormElement| {
         // A date is invalid until all of it is typed.
-        let Some(fields) = fields_of(form, None).filter(|_| form.is_connected() && form.check_validity()) else {
+        if !form.is_connected() || !form.check_validity() {
             return;
-        };
+        }
+        let Some(fields) = fields_of(form, None) else { return };
         let href = address(&context().path.get_untracked(), &parameters(&String::from(fields.to_string())));
         // A form that has gone may have left its element to the next page.
         if !applied.is_disposed() {
@@ -65,7 +66,8 @@ pub fn Filters(
         |event: &web_sys::Event| event.current_target().and_then(|form| form.dyn_into::<HtmlFormElement>().ok());
     let element = NodeRef::<leptos::html::Form>::new();
     Effect::new(move |followed_before: Option<bool>| {
-        let (href, Some(form)) = (href_with(&[]), element.get()) else { return false };
+        let href = href_with(&[]);
+        let Some(form) = element.get() else { return false };
         // The reader may be typing on: after this form changed the URL, or since before the page was hydrated.
         let is_own = applied.get_value() == href;
         untrack(|| follow_url(&form, is_own || followed_before != Some(true)));

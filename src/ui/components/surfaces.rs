@@ -77,7 +77,12 @@ pub enum Tone {
 
 impl Tone {
     fn class(self) -> &'static str {
-        ["neutral", "success", "warning", "danger"][self as usize]
+        match self {
+            Self::Neutral => "neutral",
+            Self::Success => "success",
+            Self::Warning => "warning",
+            Self::Danger => "danger",
+        }
     }
 }
 

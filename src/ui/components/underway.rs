@@ -45,8 +45,8 @@ pub fn JobsUnderway() -> impl IntoView {
 
 fn bar(Underway { label, done, total, failure }: Underway) -> AnyView {
     if let Some(cause) = failure {
-        return view! { <Notice tone=Tone::Danger>{t(text::stopped_short(label, done, total, cause))}</Notice> }
-            .into_any();
+        let why = t(text::stopped_short(label, done, total, cause));
+        return view! { <Notice tone=Tone::Danger>{why}</Notice> }.into_any();
     }
     view! {
         <label class="card">

@@ -18,9 +18,9 @@ use duan_core::links::catalogue;
 use duan_core::scope::Scope;
 use duan_model::text::{common, imports as text};
 use duan_model::{DomainId, Error, ErrorCode, Text};
-use refusal::Refusal;
 use serde_json::{Value, json};
 
+use self::refusal::Refusal;
 use super::{Params, invalid};
 use crate::App;
 use crate::http::admission::admit;
@@ -74,13 +74,14 @@ impl FromRequestParts<App> for ShlinkKey {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> ShlinkResult<Self> {
-        scope(app, api::key(&parts.headers)).await.map(Self)
+        authenticate(app, api::key(&parts.headers)).await.map(Self)
     }
 }
 
-async fn scope(app: &App, key: Option<&str>) -> ShlinkResult<Scope> {
+async fn authenticate(app: &App, key: Option<&str>) -> ShlinkResult<Scope> {
     let missing = || Refusal::new(StatusCode::UNAUTHORIZED, "missing-authentication", common::key_needed());
-    Ok(admit(&app.turns, accounts::by_key(&app.accounts, key.ok_or_else(missing)?).await?).await?)
+    let scope = accounts::by_key(&app.accounts, key.ok_or_else(missing)?).await?;
+    Ok(admit(&app.turns, scope).await?)
 }
 
 async fn health(State(app): State<App>) -> Response {
@@ -100,7 +101,9 @@ async fn domains(State(app): State<App>, _: ShlinkKey) -> ShlinkResult {
     let entry =
         |host: &str, id| json!({"domain": host, "isDefault": id == DomainId::DEFAULT, "redirects": redirects(id)});
     let mut data = vec![entry(app.config.base_url().authority(), DomainId::DEFAULT)];
-    data.extend(app.edge.domains.hosts().iter().skip(1).map(|host| entry(host, app.edge.domains.id_for_host(host))));
+    for host in app.edge.domains.hosts().iter().skip(1) {
+        data.push(entry(host, app.edge.domains.id_for_host(host)));
+    }
     Ok(Json(json!({"domains": {"data": data, "defaultRedirects": redirects(DomainId::DEFAULT)}})))
 }
 

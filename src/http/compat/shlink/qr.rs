@@ -2,11 +2,11 @@
 
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Response};
+use duan_core::links;
+use duan_model::Result;
 
 use super::Params;
 use crate::http::security;
-use duan_core::links;
-use duan_model::Result;
 
 /// What follows the code.
 pub const QR_CODE_PATH: &str = "/qr-code";

@@ -9,14 +9,17 @@ use serde_json::{Value, json};
 use crate::http::problem::{self, Problem};
 use crate::http::trace::as_shown;
 
-/// duan's name for each field, and Shlink's.
-const FIELDS: [(&str, &str); 5] = [
-    ("url", "longUrl"),
-    ("alias", "customSlug"),
-    ("expires_at", "validUntil"),
-    ("starts_at", "validSince"),
-    ("max_clicks", "maxVisits"),
-];
+/// Shlink's name for one of duan's fields.
+fn shlink_name(field: &str) -> &str {
+    match field {
+        "url" => "longUrl",
+        "alias" => "customSlug",
+        "expires_at" => "validUntil",
+        "starts_at" => "validSince",
+        "max_clicks" => "maxVisits",
+        same => same,
+    }
+}
 
 pub struct Refusal {
     status: StatusCode,
@@ -53,8 +56,7 @@ impl From<Error> for Refusal {
         if name != "invalid-data" {
             return refusal;
         }
-        let field =
-            error.field.as_deref().map(|ours| FIELDS.iter().find(|pair| pair.0 == ours).map_or(ours, |pair| pair.1));
+        let field = error.field.as_deref().map(shlink_name);
         refusal.with("invalidElements", Vec::from_iter(field))
     }
 }

@@ -18,7 +18,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use super::refusal::Refusal;
-use super::{Paging, Params, ShlinkKey, ShlinkResult, invalid, summary};
+use super::{Paging, Params, ShlinkKey, ShlinkResult, authenticate, invalid, summary};
 use crate::App;
 use crate::http::problem::{Answer, Json, Path};
 use crate::http::{api, files};
@@ -27,12 +27,14 @@ type Body = Map<String, Value>;
 
 fn described(Listed { link, bots, .. }: &Listed) -> Value {
     let time = |instant: DateTime<Utc>| instant.to_rfc3339_opts(SecondsFormat::Secs, false);
+    let meta = json!({
+        "validSince": link.starts_at.map(time), "validUntil": link.expires_at.map(time), "maxVisits": link.max_clicks,
+    });
     json!({
         "shortCode": link.code, "shortUrl": link.short_url, "longUrl": link.url, "dateCreated": time(link.created_at),
         "visitsSummary": summary(link.clicks, *bots), "visitsCount": link.clicks + bots, "tags": link.tags,
-        "meta": {"validSince": link.starts_at.map(time), "validUntil": link.expires_at.map(time), "maxVisits": link.max_clicks},
-        "domain": link.domain, "title": link.title, "crawlable": false, "forwardQuery": link.forward_query,
-        "hasRedirectRules": !link.rules.is_empty(),
+        "meta": meta, "domain": link.domain, "title": link.title, "crawlable": false,
+        "forwardQuery": link.forward_query, "hasRedirectRules": !link.rules.is_empty(),
     })
 }
 
@@ -59,14 +61,18 @@ fn editable(body: &Body) -> Result<LinkInput> {
 }
 
 pub async fn create(State(app): State<App>, ShlinkKey(scope): ShlinkKey, body: Answer<Json<Body>>) -> ShlinkResult {
-    Ok(Json(described(&make(&app, &scope, &body?.0).await?)))
+    let Json(body) = body?;
+    let made = make(&app, &scope, &body).await?;
+    Ok(Json(described(&made)))
 }
 
 async fn make(app: &App, scope: &Scope, body: &Body) -> ShlinkResult<Listed> {
-    let slug = match (field::<String>(body, "pathPrefix")?.flatten(), field::<String>(body, "customSlug")?.flatten()) {
-        (Some(_), None) => return Err(invalid("pathPrefix").into()),
-        (prefix, slug) => slug.map(|slug| (prefix.unwrap_or_default() + &slug).trim().replace(' ', "-")),
-    };
+    let prefix = field::<String>(body, "pathPrefix")?.flatten();
+    let slug = field::<String>(body, "customSlug")?.flatten();
+    if prefix.is_some() && slug.is_none() {
+        return Err(invalid("pathPrefix").into());
+    }
+    let slug = slug.map(|slug| (prefix.unwrap_or_default() + &slug).trim().replace(' ', "-"));
     let mut input = LinkInput { alias: slug.clone().map(Some), domain: field(body, "domain")?, ..editable(body)? };
     input.forward_query = Some(input.forward_query.flatten().or(Some(true)));
     // Clients send null for a date that was not filled in, which is no wish to escape the default expiry.
@@ -92,8 +98,9 @@ async fn existing(app: &App, scope: &Scope, input: &LinkInput) -> Result<Option<
     let starts_at = asked(&input.starts_at).map(|at| links::parse_start(&at, scope.time_zone)).transpose()?;
     let expires_at = asked(&input.expires_at).map(|at| links::parse_expiry(&at, scope.time_zone)).transpose()?;
     let tags = input.tags.clone().flatten().unwrap_or_default();
+    let max_clicks = input.max_clicks.flatten();
     // Limits that were not asked for would be a surprise, except on the very link that was named.
-    let (named, max_clicks) = (asked(&input.alias).is_some(), input.max_clicks.flatten());
+    let named = asked(&input.alias).is_some();
     let has_ended = expires_at.is_some_and(|end| end < Utc::now());
     let fits = |link: &Link| {
         (matches!(link.status, Status::Active | Status::Scheduled) || has_ended && link.status == Status::Expired)
@@ -119,8 +126,9 @@ async fn existing(app: &App, scope: &Scope, input: &LinkInput) -> Result<Option<
 /// Makes a link from a `GET`, for tools that can send nothing else.
 pub async fn shorten(State(app): State<App>, uri: Uri, headers: HeaderMap) -> ShlinkResult<Response> {
     let params = Params::of(&uri);
-    let scope = super::scope(&app, params.get("apiKey").or(api::key(&headers))).await?;
-    let made = make(&app, &scope, &Body::from_iter([("longUrl".into(), params.get("longUrl").into())])).await?;
+    let scope = authenticate(&app, params.get("apiKey").or(api::key(&headers))).await?;
+    let body = Body::from_iter([("longUrl".into(), params.get("longUrl").into())]);
+    let made = make(&app, &scope, &body).await?;
     let accepts_text = headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/plain"));
     let as_text = params.get("format").map_or(accepts_text, |format| format == "txt");
     Ok(if as_text { made.link.short_url.into_response() } else { Json(described(&made)).into_response() })
@@ -145,7 +153,6 @@ pub async fn list(State(app): State<App>, ShlinkKey(scope): ShlinkKey, uri: Uri)
     };
     let filter = Filter {
         phrase: params.get("searchTerm").map(Into::into),
-
         with: tags("tags"),
         without: tags("excludeTags"),
         domain_id: params.get("domain").map(|host| domain_id(&app.edge.domains, Some(host))),
@@ -168,8 +175,9 @@ fn domain_id(domains: &Domains, host: Option<&str>) -> DomainId {
 }
 
 async fn find(app: &App, scope: &Scope, code: Answer<Path<String>>, uri: &Uri) -> ShlinkResult<Listed> {
-    let (Path(code), params) = (code?, Params::of(uri));
-    match catalogue::by_code(&app.links, scope, domain_id(&app.edge.domains, params.get("domain")), &code).await {
+    let Path(code) = code?;
+    let domain_id = domain_id(&app.edge.domains, Params::of(uri).get("domain"));
+    match catalogue::by_code(&app.links, scope, domain_id, &code).await {
         Err(error) if error.code == ErrorCode::NotFound => {
             let refusal = Refusal::new(StatusCode::NOT_FOUND, "short-url-not-found", text::no_such_code(&code));
             Err(refusal.with("shortCode", code))
@@ -184,7 +192,8 @@ pub async fn read(
     code: Answer<Path<String>>,
     uri: Uri,
 ) -> ShlinkResult {
-    Ok(Json(described(&find(&app, &scope, code, &uri).await?)))
+    let found = find(&app, &scope, code, &uri).await?;
+    Ok(Json(described(&found)))
 }
 
 pub async fn edit(
@@ -195,7 +204,8 @@ pub async fn edit(
     body: Answer<Json<Body>>,
 ) -> ShlinkResult {
     let found = find(&app, &scope, code, &uri).await?;
-    let link = links::update(&app.links, &scope, found.link.id, editable(&body?.0)?).await?;
+    let Json(body) = body?;
+    let link = links::update(&app.links, &scope, found.link.id, editable(&body)?).await?;
     Ok(Json(described(&Listed { link, ..found })))
 }
 
@@ -205,6 +215,7 @@ pub async fn delete(
     code: Answer<Path<String>>,
     uri: Uri,
 ) -> ShlinkResult<StatusCode> {
-    links::delete(&app.links, &scope, find(&app, &scope, code, &uri).await?.link.id).await?;
+    let found = find(&app, &scope, code, &uri).await?;
+    links::delete(&app.links, &scope, found.link.id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

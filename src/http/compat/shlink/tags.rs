@@ -19,7 +19,10 @@ pub async fn list(State(app): State<App>, ShlinkKey(scope): ShlinkKey, uri: Uri)
 }
 
 pub async fn stats(State(app): State<App>, ShlinkKey(scope): ShlinkKey, uri: Uri) -> ShlinkResult {
-    let entry = |Totals { tag, links, clicks, bots }: &Totals| json!({"tag": tag, "shortUrlsCount": links, "visitsSummary": summary(*clicks, *bots), "visitsCount": clicks + bots});
+    let entry = |Totals { tag, links, clicks, bots }: &Totals| {
+        let visits = summary(*clicks, *bots);
+        json!({"tag": tag, "shortUrlsCount": links, "visitsSummary": visits, "visitsCount": clicks + bots})
+    };
     page(&app, &scope, &uri, entry).await
 }
 

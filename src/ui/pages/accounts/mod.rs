@@ -63,7 +63,8 @@ fn EmailField(#[prop(optional)] value: String, #[prop(optional)] autofocus: bool
 
 #[component]
 fn NewPasswordField(label: Text, #[prop(optional)] autofocus: bool) -> impl IntoView {
-    let hint = t(text::password_hint(PASSWORD_LENGTH.0));
+    let (shortest, _) = PASSWORD_LENGTH;
+    let hint = t(text::password_hint(shortest));
     view! { <Field name="password" kind="password" label=t(label) hint autocomplete="new-password" required=true autofocus/> }
 }
 

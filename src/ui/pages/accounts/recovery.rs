@@ -11,14 +11,15 @@ use crate::ui::kit::*;
 #[server(prefix = "/app/fn", endpoint = "forgot-password")]
 async fn forgot_password(email: String, #[server(default)] next: String) -> Result<Done> {
     let browser = crate::http::call::browser().await?;
-    duan_core::accounts::forgot_password(&browser.app.accounts, &browser.caller, &email, &next)
-        .map(|()| Done::default())
+    duan_core::accounts::forgot_password(&browser.app.accounts, &browser.caller, &email, &next)?;
+    Ok(Done::default())
 }
 
 /// The inner result is the page's to show: whose link this is, or why it no longer works.
 #[server(prefix = "/app/fn", endpoint = "check-reset")]
 async fn check_reset(#[server(default)] token: String) -> Result<Result<String>> {
-    Ok(duan_core::accounts::reset_link_email(&crate::http::call::app().await?.accounts, &token).await)
+    let app = crate::http::call::app().await?;
+    Ok(duan_core::accounts::reset_link_email(&app.accounts, &token).await)
 }
 
 #[server(prefix = "/app/fn", endpoint = "reset-password")]

@@ -11,7 +11,8 @@ use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "doors")]
 pub(super) async fn ways_in() -> Result<Doors> {
-    duan_core::accounts::doors(&crate::http::call::app().await?.accounts).await
+    let app = crate::http::call::app().await?;
+    duan_core::accounts::doors(&app.accounts).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "sign-in")]
@@ -47,10 +48,8 @@ pub fn LoginPage() -> impl IntoView {
 fn already_in() -> Option<AnyView> {
     let sentence = t(text::signed_in_as(me()?.email));
     let href = safe_next(&param("next")).to_owned();
-    Some(
-        view! { <Notice><p>{sentence}</p><p><a href=href rel="external">{t(text::go_on())}</a></p></Notice> }
-            .into_any(),
-    )
+    let notice = view! { <Notice><p>{sentence}</p><p><a href=href rel="external">{t(text::go_on())}</a></p></Notice> };
+    Some(notice.into_any())
 }
 
 fn ways(doors: Doors) -> impl IntoView {

@@ -11,7 +11,8 @@ use crate::ui::kit::*;
 /// The inner result is the page's to show: why sign-up is closed, or the email that an invitation is for.
 #[server(prefix = "/app/fn", endpoint = "check-sign-up")]
 async fn check_sign_up(#[server(default)] token: String) -> Result<Result<Option<String>>> {
-    Ok(duan_core::accounts::sign_up_email(&crate::http::call::app().await?.accounts, &token).await)
+    let app = crate::http::call::app().await?;
+    Ok(duan_core::accounts::sign_up_email(&app.accounts, &token).await)
 }
 
 #[server(prefix = "/app/fn", endpoint = "sign-up")]
@@ -31,7 +32,8 @@ async fn sign_up(
 
 #[server(prefix = "/app/fn", endpoint = "check-setup")]
 async fn check_setup(#[server(default)] token: String) -> Result<Result<()>> {
-    Ok(duan_core::accounts::check_setup_link(&crate::http::call::app().await?.db.orm(), &token).await)
+    let app = crate::http::call::app().await?;
+    Ok(duan_core::accounts::check_setup_link(&app.db.orm(), &token).await)
 }
 
 #[server(prefix = "/app/fn", endpoint = "set-up")]

@@ -71,7 +71,8 @@ pub fn NewLink() -> impl IntoView {
     let (first_url, first_title) = (prefill("url"), prefill("title"));
     let url = RwSignal::new(submitted(CreateLink::PATH, "url").filter(|_| !made_one).unwrap_or(first_url.clone()));
     let has_title = !first_title.is_empty();
-    let (alias, domain_changed) = (RwSignal::new(String::new()), Trigger::new());
+    let alias = RwSignal::new(String::new());
+    let domain_changed = Trigger::new();
     let option_changed = move |event: web_sys::Event| {
         if event_target::<HtmlInputElement>(&event).name() == "domain" {
             domain_changed.notify();
@@ -80,7 +81,9 @@ pub fn NewLink() -> impl IntoView {
     let done = move |()| {
         url.set(String::new());
         alias.set(String::new());
-        ["url", "title"].into_iter().filter_map(field).for_each(|field| field.set_value(""));
+        for field in ["url", "title"].into_iter().filter_map(field) {
+            field.set_value("");
+        }
         // Paste, Enter, Enter: the link is on the clipboard.
         request_animation_frame(|| _ = find(".made button").map(|copy| copy.focus()));
     };
@@ -147,7 +150,8 @@ fn Expiry(default: Data<Option<Text>>) -> impl IntoView {
 
 #[component]
 fn Made(link: Link, created: bool) -> impl IntoView {
-    let (name, href, to_copy) = (bare(&link.short_url), link.short_url.clone(), link.short_url.clone());
+    let name = bare(&link.short_url);
+    let (href, to_copy) = (link.short_url.clone(), link.short_url.clone());
     let instead = (link.audience_of_url() == Audience::Nobody).then(|| t(text::leads_elsewhere(leads_to(&link))));
     let instead = instead.map(|instead| view! { <p class="muted small">{instead}</p> });
     view! {

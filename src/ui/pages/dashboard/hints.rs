@@ -18,10 +18,12 @@ where
     T: Send + Sync + 'static,
     F: Future<Output = Result<T>> + 'static,
 {
-    let (answer, latest) = (RwSignal::new(None), StoredValue::new(0_u32));
+    let answer = RwSignal::new(None);
+    let latest = StoredValue::new(0_u32);
     Effect::new(move || {
         context().version.track();
-        let (text, question) = (typed(), latest.get_value() + 1);
+        let text = typed();
+        let question = latest.get_value() + 1;
         latest.set_value(question);
         answer.set(None);
         let is_current = move || latest.try_get_value() == Some(question);
@@ -52,11 +54,11 @@ pub fn AliasHint(alias: RwSignal<String>, domain_changed: Trigger) -> impl IntoV
     };
     let answer = follow(typed, |alias| check_alias(alias, super::create::field("domain").map(|field| field.value())));
     let hint = move || {
-        Some(match answer.get()? {
+        let (class, words) = match answer.get()? {
             Ok(()) => ("available", text::alias_is_free(alias.get_untracked().trim())),
             Err(error) => ("taken", *error.detail),
-        })
-        .map(|(class, words)| view! { <span class=class>{t(words)}</span> })
+        };
+        Some(view! { <span class=class>{t(words)}</span> })
     };
     view! { <p class="hint" aria-live="polite">{hint}</p> }
 }

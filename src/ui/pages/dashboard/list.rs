@@ -36,11 +36,9 @@ pub struct LinkRows {
 
 #[server(prefix = "/app/fn", endpoint = "list-links")]
 async fn list_links(#[server(default)] wanted: LinkQuery) -> Result<LinkRows> {
-    use crate::http::call;
     use duan_core::{links, stats};
-    let (app, scope) = call::signed_in().await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
     let page = links::list(&app.links, &scope, wanted).await?;
-
     let trends = stats::trends(&app.db, &page.items, duan_model::stats::Period::Month).await?;
     Ok(LinkRows { rows: page.items.into_iter().zip(trends).collect(), next: page.next })
 }
@@ -50,8 +48,8 @@ fn wanted() -> LinkQuery {
     LinkQuery {
         q: query("q"),
         tag: query("tag"),
-        status: STATUSES.iter().find(|choice| choice.0 == status).map(|choice| choice.1),
-        sort: orders().iter().find(|choice| choice.0 == sort).map(|choice| choice.1),
+        status: STATUSES.iter().find(|(name, _)| *name == status).map(|&(_, status)| status),
+        sort: orders().iter().find(|(name, ..)| *name == sort).map(|&(_, sort, _)| sort),
         limit: Some(PAGE_SIZE),
         cursor: query("cursor"),
     }
@@ -92,7 +90,7 @@ pub fn LinkList() -> impl IntoView {
         if rows.is_empty() {
             return Nothing().into_any();
         }
-        let shown = rows.iter().map(|row| row.0.id).collect();
+        let shown = rows.iter().map(|(link, _)| link.id).collect();
         let rows = rows.into_iter().map(|(link, trend)| view! { <Row link trend selected/> }).collect_view();
         view! { <Selection shown selected/><ul class="link-list">{rows}</ul><Pager next/> }.into_any()
     });
@@ -112,8 +110,8 @@ pub fn LinkList() -> impl IntoView {
 
 #[component]
 fn Nothing() -> impl IntoView {
-    let (icon, title, lead, href, label) = if ["q", "tag", "status", "cursor"].iter().any(|name| query(name).is_some())
-    {
+    let is_filtered = ["q", "tag", "status", "cursor"].iter().any(|name| query(name).is_some());
+    let (icon, title, lead, href, label) = if is_filtered {
         (Glyph::Search, text::no_match(), text::no_match_lead(), "/app/links", text::clear_filters())
     } else {
         (Glyph::Link, text::no_links(), text::no_links_lead(), "/app/import", text::import_links())
@@ -128,7 +126,9 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl Int
     let pick = move |event| {
         selected.update(|selected| {
             selected.retain(|other| *other != id);
-            selected.extend(event_target_checked(&event).then_some(id));
+            if event_target_checked(&event) {
+                selected.push(id);
+            }
         });
     };
     let tag = |tag: String| {
@@ -151,7 +151,8 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl Int
     };
     let ends = link.expires_at.filter(|_| link.status == Status::Active).map(|end| t(text::expires_on(date_time(end))));
     let about = link.title.as_ref().map_or_else(String::new, |title| format!("{title} · ")) + &leads_to(&link);
-    let (select, status) = (t(text::select(&name)), link.status);
+    let select = t(text::select(&name));
+    let status = link.status;
     view! {
         <li class="link-row">
             <label class="pick">

@@ -5,10 +5,10 @@ mod hints;
 mod list;
 mod selection;
 
-use create::NewLink;
 use duan_model::text::{dashboard as text, layout, link_pages};
-use list::LinkList;
 
+use self::create::NewLink;
+use self::list::LinkList;
 use crate::ui::context::base_url;
 use crate::ui::kit::*;
 
@@ -33,7 +33,8 @@ pub fn DashboardPage() -> impl IntoView {
 #[component]
 fn Bookmarklet() -> impl IntoView {
     let script = format!(
-        "javascript:void open('{}/app/links?url='+encodeURIComponent(location.href)+'&title='+encodeURIComponent(document.title))",
+        "javascript:void open('{}/app/links?url='+encodeURIComponent(location.href)\
+        +'&title='+encodeURIComponent(document.title))",
         base_url()
     );
     view! {

@@ -17,10 +17,9 @@ pub async fn change_links(
     #[server(default)] tag: String,
     added: Option<String>,
 ) -> Result<Done> {
-    use crate::http::call;
     use duan_core::links;
     use duan_model::link::Tagged;
-    let (app, scope) = call::signed_in().await?;
+    let (app, scope) = crate::http::call::signed_in().await?;
     if let Some(added) = added {
         let added = serde_json::from_str(&added).map_err(|_| Error::not_found())?;
         let removed = links::remove_tags(&app.links, &scope, added).await?;
@@ -52,7 +51,8 @@ pub async fn change_links(
 /// The bar above the list. Its buttons appear once a row is ticked.
 #[component]
 pub fn Selection(shown: Vec<LinkId>, selected: RwSignal<Vec<LinkId>>) -> impl IntoView {
-    let (total, count) = (shown.len(), move || selected.with(Vec::len));
+    let total = shown.len();
+    let count = move || selected.with(Vec::len);
     let select_all = move |event| selected.set(if event_target_checked(&event) { shown.clone() } else { Vec::new() });
     let button = |op: &'static str, label, class| view! { <Submit name="op" value=op label=t(label) class/> };
     view! {

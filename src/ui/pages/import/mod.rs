@@ -1,17 +1,18 @@
 //! The import page, and the settings page's card on other tools.
 
 mod first_rows;
-mod job;
 mod tools;
 mod upload;
+mod uploaded;
 
 use duan_model::UploadId;
-use duan_model::import::Upload;
+use duan_model::import::{UPLOAD_LIMIT_MIB, Upload};
 use duan_model::text::imports as text;
-use job::JobCard;
-use upload::UploadCard;
 
+use self::upload::UploadCard;
+use self::uploaded::UploadedFile;
 use crate::ui::kit::*;
+
 pub use tools::ToolsCard;
 
 #[server(prefix = "/app/fn", endpoint = "import-job")]
@@ -24,12 +25,15 @@ async fn import_job() -> Result<Option<(UploadId, Upload)>> {
 pub fn ImportPage() -> impl IntoView {
     let current = load(import_job);
     let step = move |found: Option<(UploadId, Upload)>| match found {
-        Some((id, job)) => view! { <JobCard id job poll=Callback::new(move |()| current.refetch())/> }.into_any(),
+        Some((id, upload)) => {
+            let poll = Callback::new(move |()| current.refetch());
+            view! { <UploadedFile id upload poll/> }.into_any()
+        }
         None => view! { <UploadCard/> }.into_any(),
     };
     let refusal = || {
         let reason = match query("refused")?.as_str() {
-            "large" => text::upload_too_large(duan_model::import::UPLOAD_LIMIT_MIB),
+            "large" => text::upload_too_large(UPLOAD_LIMIT_MIB),
             "busy" => text::one_at_a_time(),
             _ => text::upload_broken(),
         };

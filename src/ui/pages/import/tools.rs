@@ -2,12 +2,12 @@
 
 use duan_model::text::imports as text;
 
-use crate::ui::context::context;
+use crate::ui::context::base_url;
 use crate::ui::kit::*;
 
 #[component]
 pub fn ToolsCard() -> impl IntoView {
-    let base_url = context().frame.with_untracked(|frame| frame.base_url.clone());
+    let base_url = base_url();
     let tool = |name: &'static str, address: String, how: Text| {
         view! { <div class="stack tight"><h3>{name}</h3><p class="muted small">{t(how)}</p><CopyField text=address/></div> }
     };

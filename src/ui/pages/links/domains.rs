@@ -2,7 +2,8 @@
 
 use duan_model::DomainId;
 use duan_model::link::Domain;
-use duan_model::text::{layout, link_pages as text};
+use duan_model::page::encoded;
+use duan_model::text::{layout, link_pages as text, moderation};
 
 use crate::ui::kit::*;
 
@@ -31,8 +32,8 @@ async fn save_domain(
     #[server(flatten)] twins: Twins,
 ) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    let (root_url, not_found_url) =
-        (twins.changed("root_url", root_url), twins.changed("not_found_url", not_found_url));
+    let root_url = twins.changed("root_url", root_url);
+    let not_found_url = twins.changed("not_found_url", not_found_url);
     duan_core::links::update_domain(&app.links, &scope, id, root_url, not_found_url).await?;
     Ok(Done::saying(text::saved()))
 }
@@ -63,11 +64,11 @@ pub fn DomainsPage() -> impl IntoView {
 
 fn card(Domain { id, host, root_url, not_found_url }: Domain) -> AnyView {
     let question = t(text::remove_domain(&host));
-    let links = format!("/app/admin/links?q={}", duan_model::page::encoded(&host));
+    let links = format!("/app/admin/links?q={}", encoded(&host));
     let actions = match id {
         DomainId::DEFAULT => view! { <Badge label=t(text::default_domain())/> }.into_any(),
         _ => view! {
-            <a class="button quiet small" href=links><Icon glyph=Glyph::Link/>{t(duan_model::text::moderation::its_links())}</a>
+            <a class="button quiet small" href=links><Icon glyph=Glyph::Link/>{t(moderation::its_links())}</a>
             <Form action=RemoveDomain::PATH key=id.to_string() class="inline">
                 <Hidden name="id" value=id/>
                 <Confirm label=t(text::remove()) question class="danger small"/>

@@ -3,6 +3,7 @@
 use duan_model::LinkId;
 use duan_model::link::{Audience, Link, Revisions};
 use duan_model::link_form::{LinkForm, WHOLE_URL, url_or_words};
+use duan_model::page::encoded;
 use duan_model::text::{dashboard, layout, link_pages as text};
 
 use super::history::History;
@@ -11,10 +12,11 @@ use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "link-to-edit")]
 async fn link_to_edit(id: LinkId) -> Result<(Link, Revisions)> {
-    use crate::http::call;
     use duan_core::links;
-    let (app, scope) = call::signed_in().await?;
-    Ok((links::get(&app.links, &scope, id).await?, links::history_in_brief(&app.links, &scope, id).await?))
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let link = links::get(&app.links, &scope, id).await?;
+    let revisions = links::history_in_brief(&app.links, &scope, id).await?;
+    Ok((link, revisions))
 }
 
 #[server(prefix = "/app/fn", endpoint = "save-link")]
@@ -23,7 +25,8 @@ async fn save_link(id: LinkId, #[server(flatten)] form: LinkForm) -> Result<Done
     let input = form.edited_link()?;
     let has_new_url = input.url.is_some();
     let link = duan_core::links::update(&app.links, &scope, id, input).await?;
-    Ok(Done::saying(link.audience_of_url().once_saved().filter(|_| has_new_url).unwrap_or_else(text::saved)))
+    let warning = if has_new_url { link.audience_of_url().once_saved() } else { None };
+    Ok(Done::saying(warning.unwrap_or_else(text::saved)))
 }
 
 /// Without JavaScript no toast follows to the next page, so that page is the one where the link can be restored.
@@ -38,7 +41,8 @@ async fn delete_link(id: LinkId, #[server(default)] without_script: bool) -> Res
 
 #[component]
 pub fn EditPage() -> impl IntoView {
-    let (id, arriving) = (path_id(), StoredValue::new(true));
+    let id = path_id();
+    let arriving = StoredValue::new(true);
     let page = load(move || link_to_edit(id.get())).view(move |(link, revisions)| {
         let (id, made, name) = (link.id, link.created_at, bare(&link.short_url));
         view! {
@@ -104,7 +108,7 @@ fn QrCard(id: LinkId, name: String, arriving: StoredValue<bool>) -> impl IntoVie
         }
     });
     // The name is there so that the browser fetches the image again after a rename.
-    let image = format!("/app/links/{id}/qr?of={}", duan_model::page::encoded(&name));
+    let image = format!("/app/links/{id}/qr?of={}", encoded(&name));
     let download = move |format: &'static str| {
         let href = format!("/app/links/{id}/qr?format={}", format.to_lowercase());
         view! { <a class="button" href=href download="" rel="external"><Icon glyph=Glyph::Download/>{format}</a> }

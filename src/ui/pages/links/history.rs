@@ -74,8 +74,8 @@ fn shown(field: &str, value: &Value) -> String {
         // A rule or a target: its URL, and then its conditions or its weight.
         Value::Object(_) => {
             let when = &value["when"];
-            let device =
-                DEVICES.iter().find(|choice| when["device"] == choice.0).map(|choice| t(device_name(choice.1)));
+            let device = DEVICES.iter().find(|(name, _)| when["device"] == *name);
+            let device = device.map(|&(_, device)| t(device_name(device)));
             let others =
                 [&when["country"], &when["language"], &value["weight"]].into_iter().filter(|part| !part.is_null());
             let terms: Vec<_> = device.into_iter().chain(others.map(|part| shown(field, part))).collect();

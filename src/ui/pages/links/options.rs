@@ -48,7 +48,8 @@ pub(super) fn setting(
     hint: Option<Text>,
 ) -> AnyView {
     // An input drops line breaks, which would count as a change.
-    let (label, value) = (t(label), value.unwrap_or_default().replace(['\n', '\r'], " "));
+    let value = value.unwrap_or_default().replace(['\n', '\r'], " ");
+    let label = t(label);
     let was = was(name, &value);
     let field = match hint {
         Some(hint) => view! { <Field name label value kind hint=t(hint)/> }.into_any(),
@@ -69,14 +70,14 @@ pub(super) fn zone_hint() -> Option<Text> {
 /// Shown only where there is a choice.
 fn domain(chosen: String) -> Option<AnyView> {
     let hosts = context().frame.with_untracked(|frame| frame.domains.clone());
-    let options: Vec<_> = hosts
-        .into_iter()
-        .zip(0..)
-        .map(|(host, place)| (if place == 0 { String::new() } else { host.clone() }, host))
-        .collect();
+    if hosts.len() <= 1 {
+        return None;
+    }
+    // The first is the default domain, which is sent as nothing.
+    let option = |(place, host): (usize, String)| (if place == 0 { String::new() } else { host.clone() }, host);
+    let options: Vec<_> = hosts.into_iter().enumerate().map(option).collect();
     let was = was("domain", &chosen);
-    (options.len() > 1)
-        .then(|| (view! { <Select name="domain" label=t(text::domain()) options value=chosen/> }, was).into_any())
+    Some((view! { <Select name="domain" label=t(text::domain()) options value=chosen/> }, was).into_any())
 }
 
 fn access(link: Option<&Link>) -> AnyView {

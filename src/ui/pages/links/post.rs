@@ -18,7 +18,8 @@ async fn shorten_post(text: String, #[server(default)] moves: String, preview: O
 #[component]
 pub fn PostPage() -> impl IntoView {
     let sent = |name| submitted(ShortenPost::PATH, name).unwrap_or_default();
-    let (first_text, typed) = (sent("text"), RwSignal::new(sent("text")));
+    let first_text = sent("text");
+    let typed = RwSignal::new(first_text.clone());
     // An arrow's move is the value of its `preview`.
     let moves = RwSignal::new(format!("{} {}", sent("moves"), sent("preview")));
     let in_force = move || {
@@ -68,7 +69,8 @@ fn found(typed: &str, moves: RwSignal<String>) -> AnyView {
 /// A URL, the first of the text that follows it, and the arrows that move its end.
 fn row(url: &UrlInText, number: usize, moves: RwSignal<String>) -> AnyView {
     let arrow = |class: &'static str, label: Text, step: Option<String>| {
-        let (is_at_limit, value) = (step.is_none(), step.unwrap_or_default());
+        let is_at_limit = step.is_none();
+        let value = step.unwrap_or_default();
         let added = format!(" {value}");
         let kind = || if hydrated() { "button" } else { "submit" };
         let (title, label) = (t(label.clone()), t(label));
@@ -83,7 +85,8 @@ fn row(url: &UrlInText, number: usize, moves: RwSignal<String>) -> AnyView {
     };
     let earlier = arrow("button quiet icon-only earlier", text::end_earlier(number), url.shorter());
     let later = arrow("button quiet icon-only", text::end_later(number), url.longer());
-    let (address, following) = (url.as_str().to_owned(), url.following().chars().take(12).collect::<String>());
+    let address = url.as_str().to_owned();
+    let following: String = url.following().chars().take(12).collect();
     view! { <li><p data-following=following><mark>{address}</mark></p>{earlier}{later}</li> }.into_any()
 }
 

@@ -10,8 +10,9 @@ use crate::ui::kit::*;
 
 #[component]
 pub(super) fn Routing(rules: Vec<Rule>, split: Vec<SplitTarget>) -> impl IntoView {
+    let rule_count = rules.len() + 1;
     // A split of one would be pointless, so an empty one starts with two rows.
-    let (rule_count, target_count) = (rules.len() + 1, split.len().max(1) + 1);
+    let target_count = split.len().max(1) + 1;
     let rule = Arc::new(move |row: usize| rule(row, rules.get(row).cloned()));
     let target = Arc::new(move |row: usize| target(row, split.get(row).cloned()));
     view! {
@@ -74,7 +75,7 @@ fn rule(row: usize, rule: Option<Rule>) -> AnyView {
     let name = |part: &str| format!("rule_{row}_{part}");
     let devices = DEVICES.iter().map(|&(value, device)| (value.to_owned(), t(device_name(device))));
     let options = std::iter::once((String::new(), t(text::any()))).chain(devices).collect();
-    let device = DEVICES.iter().find(|choice| Some(choice.1) == device).map_or("", |choice| choice.0);
+    let device = DEVICES.iter().find(|&&(_, choice)| Some(choice) == device).map_or("", |&(value, _)| value);
     view! {
         <Select name=name("device") label=t(text::device()) options value=device/>
         <Field name=name("country") label=t(text::country()) value=country.unwrap_or_default() placeholder=t(text::country_example())/>

@@ -27,13 +27,15 @@ async fn rename_tag(from: String, to: String) -> Result<Done> {
         return Err(Error::invalid("to", text::one_name_only()));
     }
     let to = names.pop().unwrap_or_default();
-    Ok(Done::saying(text::tag_renamed(duan_core::links::rename_tag(&app.links, &scope, &from, &to).await?)))
+    let changed = duan_core::links::rename_tag(&app.links, &scope, &from, &to).await?;
+    Ok(Done::saying(text::tag_renamed(changed)))
 }
 
 #[server(prefix = "/app/fn", endpoint = "delete-tag")]
 async fn delete_tag(tag: String) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    Ok(Done::saying(text::tag_deleted(duan_core::links::delete_tag(&app.links, &scope, &tag).await?)))
+    let changed = duan_core::links::delete_tag(&app.links, &scope, &tag).await?;
+    Ok(Done::saying(text::tag_deleted(changed)))
 }
 
 #[component]

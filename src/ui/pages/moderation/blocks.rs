@@ -1,7 +1,7 @@
 //! Making, finding and lifting blocks, and loading host lists.
 
 use duan_model::BlockId;
-use duan_model::moderation::{Block, BlockList, LIST_UPLOAD, LIST_UPLOAD_MIB, Listing, Loaded, Measure};
+use duan_model::moderation::{Block, BlockKind, BlockList, LIST_UPLOAD, LIST_UPLOAD_MIB, Listing, Loaded, Measure};
 use duan_model::text::{layout, moderation as text};
 
 use super::measures::{ForecastMeasure, forecast, refusal};
@@ -123,13 +123,18 @@ fn table(Listing { items, next }: Listing<Block>) -> AnyView {
 }
 
 fn row(Block { id, kind, value, list, created_at }: Block) -> AnyView {
+    let kind = match kind {
+        BlockKind::Link => text::short_link(),
+        BlockKind::Url => text::url(),
+        BlockKind::Host => text::host(),
+    };
     view! {
         <tr class="block-entry">
             <th scope="row">
                 <span class="truncate" title=value.clone()>{value.clone()}</span>
                 {list.map(|list| view! { <span class="truncate muted small">{list}</span> })}
             </th>
-            <td><Badge label=t([text::short_link, text::url, text::host][kind as usize]())/></td>
+            <td><Badge label=t(kind)/></td>
             <td class="muted nowrap">{date(created_at)}</td>
             <td class="actions">
                 <Form action=LiftBlock::PATH key=id.to_string() class="inline">

@@ -9,13 +9,15 @@ use crate::ui::kit::*;
 #[server(prefix = "/app/fn", endpoint = "forecast-measure")]
 pub async fn forecast_measure(place: String, measure: Measure, value: String) -> Result<(String, Forecast)> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    Ok((place, duan_core::moderation::measures::forecast(&app.moderation, &scope, measure, value).await?))
+    let forecast = duan_core::moderation::measures::forecast(&app.moderation, &scope, measure, value).await?;
+    Ok((place, forecast))
 }
 
 #[server(prefix = "/app/fn", endpoint = "take-measure")]
 async fn take_measure(measure: Measure, value: String) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    Ok(match duan_core::moderation::measures::take(&app.moderation, &scope, measure, &value).await? {
+    let block = duan_core::moderation::measures::take(&app.moderation, &scope, measure, &value).await?;
+    Ok(match block {
         Some(block) => {
             Done::saying(text::blocked()).with_undo(super::blocks::LiftBlock::PATH, [("id", block.id.to_string())])
         }
@@ -26,8 +28,14 @@ async fn take_measure(measure: Measure, value: String) -> Result<Done> {
 
 /// One button. `place` names the `forecast` that will answer it.
 pub fn offer(place: &str, measure: Measure, value: String) -> AnyView {
-    let label = [text::block_link, text::block_url, text::block_host, text::ban_owner][measure as usize]();
-    let (place, key) = (place.to_owned(), format!("{place}-{}", measure.name()));
+    let label = match measure {
+        Measure::Link => text::block_link(),
+        Measure::Url => text::block_url(),
+        Measure::Host => text::block_host(),
+        Measure::Ban => text::ban_owner(),
+    };
+    let key = format!("{place}-{}", measure.name());
+    let place = place.to_owned();
     view! {
         <Form action=ForecastMeasure::PATH key class="inline">
             <Hidden name="place" value=place/>
@@ -38,9 +46,10 @@ pub fn offer(place: &str, measure: Measure, value: String) -> AnyView {
     .into_any()
 }
 
-/// Whether the last forecast was asked for at `place`. Reactive.
+/// The last forecast, if it was asked for at `place`. Reactive.
 pub fn asked_at(place: &str) -> Option<Forecast> {
-    result::<ForecastMeasure>().filter(|answer| answer.0 == place).map(|answer| answer.1)
+    let (asked_at, forecast) = result::<ForecastMeasure>()?;
+    (asked_at == place).then_some(forecast)
 }
 
 /// What the measure asked for at `place` would do, with the button that takes it.

@@ -12,8 +12,8 @@ async fn report_link(short_url: String, reason: Option<Reason>, #[server(default
     let axum::Extension(client::Address(address)) = call::extract().await?;
     let reason = reason.ok_or_else(|| Error::invalid("reason", text::reason_needed()))?;
     let input = ReportInput { short_url, reason, note: Some(note) };
-    duan_core::moderation::reports::submit(&call::app().await?.moderation, duan_edge::client::network(address), input)
-        .await?;
+    let app = call::app().await?;
+    duan_core::moderation::reports::submit(&app.moderation, duan_edge::client::network(address), input).await?;
     Ok(true)
 }
 

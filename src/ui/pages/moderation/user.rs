@@ -52,7 +52,8 @@ async fn set_user_limits(
 async fn make_reset_link(id: UserId) -> Result<OneTimeLink> {
     use crate::http::{call, client};
     let (app, scope) = call::signed_in().await?;
-    duan_core::accounts::reset_link(&app.accounts, &scope, id, client::language(&call::parts()?.headers)).await
+    let lang = client::language(&call::parts()?.headers);
+    duan_core::accounts::reset_link(&app.accounts, &scope, id, lang).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "transfer-links")]
@@ -73,7 +74,8 @@ fn page(user: User) -> AnyView {
     let lead = format!("{} · {}", t(text::link_count(user.links)), t(text::joined_on(date(user.created_at))));
     let links = format!("/app/admin/links?owner={}", encoded(&user.email));
     let actions = view! { {badges(&user)} <a class="button" href=links>{t(text::see_links())}</a> }.into_any();
-    let (id, question) = (user.id, t(text::transfer_question(user.links)));
+    let id = user.id;
+    let question = t(text::transfer_question(user.links));
     let rate = user.rate_limit.clone().unwrap_or_default();
     let quota = user.link_quota.map(|most| most.to_string()).unwrap_or_default();
     let twins = [was("rate_limit", &rate), was("link_quota", &quota)];

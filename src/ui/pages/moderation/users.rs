@@ -20,7 +20,8 @@ async fn list_users(q: Option<String>, cursor: Option<String>) -> Result<Listing
 async fn invite_user(#[server(default)] email: String) -> Result<OneTimeLink> {
     use crate::http::{call, client};
     let (app, scope) = call::signed_in().await?;
-    duan_core::accounts::invite(&app.accounts, &scope, &email, client::language(&call::parts()?.headers)).await
+    let lang = client::language(&call::parts()?.headers);
+    duan_core::accounts::invite(&app.accounts, &scope, &email, lang).await
 }
 
 #[server(prefix = "/app/fn", endpoint = "create-user")]

@@ -18,7 +18,8 @@ const GRID_LINES: i64 = 4;
 /// `pointed` is the point under the pointer. The page keeps it, so that it outlives a refresh.
 #[component]
 pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSignal<Option<usize>>) -> impl IntoView {
-    let (label, count) = (t(label), series.len() as i64);
+    let label = t(label);
+    let count = series.len() as i64;
     let step = grid_step(series.iter().map(|point| point.clicks).max().unwrap_or(0));
     let top = step * GRID_LINES;
     let middle = move |index: usize| match count {
@@ -116,7 +117,8 @@ fn numbers(label: &str, series: &[Point], interval: Interval) -> AnyView {
     let row = |point: &Point| {
         view! { <tr><th scope="row">{name(&point.start, interval)}</th><td class="number">{grouped(point.clicks)}</td></tr> }
     };
-    let (rows, label, heading) = (series.iter().map(row).collect_view(), label.to_owned(), label.to_owned());
+    let rows = series.iter().map(row).collect_view();
+    let (label, heading) = (label.to_owned(), label.to_owned());
     view! {
         <div class="chart-numbers">
             <Fold summary=t(text::as_table())>
@@ -131,7 +133,12 @@ fn numbers(label: &str, series: &[Point], interval: Interval) -> AnyView {
 }
 
 pub fn interval_name(interval: Interval) -> Text {
-    [text::hour, text::day, text::week, text::month][interval as usize]()
+    match interval {
+        Interval::Hour => text::hour(),
+        Interval::Day => text::day(),
+        Interval::Week => text::week(),
+        Interval::Month => text::month(),
+    }
 }
 
 /// The least round distance between grid lines that leaves room for `most`.
@@ -157,10 +164,11 @@ fn short(number: i64) -> String {
         Lang::Hans => &[(100_000_000, "亿"), (10_000, "万")],
         Lang::Hant => &[(100_000_000, "億"), (10_000, "萬")],
     };
-    match units.iter().find(|unit| number >= unit.0).map(|&(size, unit)| (number * 10 / size, unit)) {
-        Some((tenths, unit)) if tenths % 10 == 0 => format!("{}{unit}", tenths / 10),
-        Some((tenths, unit)) => format!("{}.{}{unit}", tenths / 10, tenths % 10),
-        None => number.to_string(),
+    let Some((size, unit)) = units.iter().find(|(size, _)| number >= *size) else { return number.to_string() };
+    let tenths = number * 10 / size;
+    match (tenths / 10, tenths % 10) {
+        (whole, 0) => format!("{whole}{unit}"),
+        (whole, tenth) => format!("{whole}.{tenth}{unit}"),
     }
 }
 

@@ -10,10 +10,10 @@ mod top;
 use std::time::Duration;
 
 use duan_model::text::stats as text;
-use range::asked;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use self::range::asked;
 use crate::ui::kit::*;
 
 pub use overview::OverviewPage;
@@ -52,7 +52,8 @@ fn current<T: DeserializeOwned + 'static>(
     render: impl Fn(T) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
     figures.view(move |(question, figures)| {
-        let (is_outdated, content) = (move || (question != asked()).then_some("true"), render(figures));
+        let is_outdated = move || (question != asked()).then_some("true");
+        let content = render(figures);
         view! { <div class="live" aria-busy=is_outdated>{content}</div> }
     })
 }

@@ -14,18 +14,20 @@ use crate::ui::kit::*;
 async fn site_overview(#[server(default)] asked: String) -> Result<Overview> {
     use duan_core::stats;
     let (app, scope) = crate::http::call::signed_in().await?;
-    stats::overview(&app.links, &scope, &stats::Asked::read(&asked, &scope)?.query).await
+    let asked = stats::Asked::read(&asked, &scope)?;
+    stats::overview(&app.links, &scope, &asked.query).await
 }
 
 #[component]
 pub fn OverviewPage() -> impl IntoView {
-    let (overview, pointed) = (live(|| site_overview(asked())), [(); 3].map(|()| RwSignal::new(None)));
+    let overview = live(|| site_overview(asked()));
+    let [pointed_clicks, pointed_links, pointed_users] = [(); 3].map(|()| RwSignal::new(None));
     let counted = counted_days(overview, |overview| overview.stats);
     let body = move |overview: Overview| {
         let Overview { site, stats, new_links, new_users, hosts_by_links, hosts_by_clicks, ranked_clicks } = overview;
-        let clicks = clicks_card(&stats, None, pointed[0]);
-        let links = growth(&stats, text::new_links(), new_links, site.links, pointed[1]);
-        let users = growth(&stats, text::new_users(), new_users, site.users, pointed[2]);
+        let clicks = clicks_card(&stats, None, pointed_clicks);
+        let links = growth(&stats, text::new_links(), new_links, site.links, pointed_links);
+        let users = growth(&stats, text::new_users(), new_users, site.users, pointed_users);
         view! {
             <div class="stack">
                 {clicks}
@@ -45,7 +47,9 @@ pub fn OverviewPage() -> impl IntoView {
 }
 
 fn growth(stats: &Stats, label: Text, counts: Vec<i64>, total: i64, pointed: RwSignal<Option<usize>>) -> AnyView {
-    let (sum, interval, heading) = (counts.iter().sum(), stats.interval, label.clone());
+    let sum = counts.iter().sum();
+    let interval = stats.interval;
+    let heading = label.clone();
     let series = stats.series.iter().zip(counts).map(|(point, clicks)| Point { start: point.start.clone(), clicks });
     let series = series.collect();
     view! {

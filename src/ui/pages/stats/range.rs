@@ -79,7 +79,7 @@ pub fn intervals(stats: &Stats) -> AnyView {
     let choices =
         [("hour", Interval::Hour), ("day", Interval::Day), ("week", Interval::Week), ("month", Interval::Month)];
     let suits = |interval: Interval| interval == current || points * current.hours() <= MOST_POINTS * interval.hours();
-    let tabs = choices.into_iter().filter(|choice| suits(choice.1)).map(|(name, interval)| {
+    let tabs = choices.into_iter().filter(|&(_, interval)| suits(interval)).map(|(name, interval)| {
         view! { <Tab href=href_with(&[("interval", name)]) label=t(interval_name(interval)) current=interval == current/> }
     });
     let tabs = tabs.collect_view();

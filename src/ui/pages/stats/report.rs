@@ -40,17 +40,18 @@ async fn counted_link(id: LinkId) -> Result<Link> {
 
 #[component]
 pub fn LinkStatsPage() -> impl IntoView {
-    let (id, pointed) = (path_id(), RwSignal::new(None));
+    let id = path_id();
+    let pointed = RwSignal::new(None);
     let link = load(move || counted_link(id.get()));
-    let report = live(move || statistics(Some(id.get()), asked()));
-    let counted = counted_days(report, |report| report.stats);
+    let figures = live(move || statistics(Some(id.get()), asked()));
+    let counted = counted_days(figures, |shown| shown.stats);
     link.view(move |link| {
         let id = link.id;
         view! {
             <div class="page">
                 <LinkHeader link/>
                 <RangePicker counted/>
-                {current(report, move |report| body(report, Some(id), pointed))}
+                {current(figures, move |shown| body(shown, Some(id), pointed))}
             </div>
         }
     })
@@ -58,9 +59,10 @@ pub fn LinkStatsPage() -> impl IntoView {
 
 #[component]
 pub fn StatsPage() -> impl IntoView {
-    let (tag, pointed) = (Memo::new(|_| query("tag")), RwSignal::new(None));
-    let report = live(|| statistics(None, asked()));
-    let counted = counted_days(report, |report| report.stats);
+    let tag = Memo::new(|_| query("tag"));
+    let pointed = RwSignal::new(None);
+    let figures = live(|| statistics(None, asked()));
+    let counted = counted_days(figures, |shown| shown.stats);
     move || {
         let title = t(tag.get().map_or_else(text::all_my_links, text::tagged));
         let actions = view! {
@@ -72,17 +74,18 @@ pub fn StatsPage() -> impl IntoView {
         view! {
             <Page title actions=actions.into_any()>
                 <RangePicker counted/>
-                {current(report, move |report| body(report, None, pointed))}
+                {current(figures, move |shown| body(shown, None, pointed))}
             </Page>
         }
     }
 }
 
-fn body(report: ShownStats, link: Option<LinkId>, pointed: RwSignal<Option<usize>>) -> AnyView {
-    let ShownStats { stats, all_time, knows_countries } = report;
+fn body(shown: ShownStats, link: Option<LinkId>, pointed: RwSignal<Option<usize>>) -> AnyView {
+    let ShownStats { stats, all_time, knows_countries } = shown;
     let download =
         format!("/app/download/statistics{}?{}", link.map(|id| format!("/{id}")).unwrap_or_default(), asked());
-    let (chart, tz) = (clicks_card(&stats, all_time, pointed), stats.tz);
+    let chart = clicks_card(&stats, all_time, pointed);
+    let tz = stats.tz;
     let targets = (!stats.targets.is_empty())
         .then(|| view! { <Breakdown title=text::split_targets() shares=stats.targets names=Names::Addresses/> });
     view! {
@@ -122,7 +125,8 @@ pub fn clicks_card(stats: &Stats, all_time: Option<AllTime>, pointed: RwSignal<O
     let all_time = all_time.map(|AllTime { clicks, imported }| {
         view! { <Figure label=text::clicks_ever() value=clicks>{imported_note(imported)}</Figure> }
     });
-    let (intervals, series, interval) = (intervals(stats), stats.series.clone(), stats.interval);
+    let intervals = intervals(stats);
+    let (series, interval) = (stats.series.clone(), stats.interval);
     view! {
         <Card>
             <div class="heading totals">

@@ -17,8 +17,8 @@ async fn most_visited(period: Option<Period>, scope: Option<TopScope>) -> Result
 }
 
 fn period() -> Period {
-    let asked = query("period");
-    PERIODS.iter().find(|period| Some(period.0) == asked.as_deref()).map(|period| period.1).unwrap_or_default()
+    let asked = query("period").unwrap_or_default();
+    PERIODS.iter().find(|(name, _)| *name == asked).map(|&(_, period)| period).unwrap_or_default()
 }
 
 fn scope() -> TopScope {
@@ -30,8 +30,12 @@ pub fn TopPage() -> impl IntoView {
     let ranked = live(|| most_visited(Some(period()), Some(scope())));
     let periods = || {
         PERIODS.map(|(name, choice)| {
-            let label =
-                [text::last_day_hours(), text::days(7), text::days(30), text::all_time()][choice as usize].clone();
+            let label = match choice {
+                Period::Day => text::last_day_hours(),
+                Period::Week => text::days(7),
+                Period::Month => text::days(30),
+                Period::All => text::all_time(),
+            };
             view! { <Tab href=href_with(&[("period", name)]) label=t(label) current=choice == period()/> }
         })
     };

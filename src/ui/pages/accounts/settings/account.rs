@@ -17,7 +17,8 @@ async fn set_time_zone(time_zone: String) -> Result<Done> {
 #[server(prefix = "/app/fn", endpoint = "change-email")]
 async fn change_email(email: String, #[server(default)] current_password: String) -> Result<Done> {
     let browser = crate::http::call::browser().await?;
-    let (scope, lang) = (browser.signed_in()?, browser.caller.lang);
+    let scope = browser.signed_in()?;
+    let lang = browser.caller.lang;
     duan_core::accounts::change_email(&browser.app.accounts, scope, &current_password, &email, lang).await?;
     Ok(Done::saying(text::email_changed()))
 }
@@ -25,14 +26,8 @@ async fn change_email(email: String, #[server(default)] current_password: String
 #[server(prefix = "/app/fn", endpoint = "delete-account")]
 async fn delete_account(email: String, #[server(default)] current_password: String) -> Result<Done> {
     let browser = crate::http::call::browser().await?;
-    duan_core::leaving::delete_account(
-        &browser.app.accounts,
-        &browser.app.links,
-        browser.signed_in()?,
-        &current_password,
-        &email,
-    )
-    .await?;
+    let (app, scope) = (&browser.app, browser.signed_in()?);
+    duan_core::leaving::delete_account(&app.accounts, &app.links, scope, &current_password, &email).await?;
     browser.sign_out().await.map(|()| Done::go_to("/app/login?deleted=1"))
 }
 

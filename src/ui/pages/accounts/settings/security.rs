@@ -11,14 +11,8 @@ use crate::ui::kit::*;
 async fn change_password(#[server(default)] current_password: String, password: String) -> Result<Done> {
     use duan_core::accounts;
     let browser = crate::http::call::browser().await?;
-    let pass = accounts::change_password(
-        &browser.app.accounts,
-        browser.signed_in()?,
-        &browser.caller,
-        &current_password,
-        &password,
-    )
-    .await?;
+    let (app, scope) = (&browser.app, browser.signed_in()?);
+    let pass = accounts::change_password(&app.accounts, scope, &browser.caller, &current_password, &password).await?;
     browser.sign_in(pass).await.map(|()| Done::saying(text::password_changed()))
 }
 

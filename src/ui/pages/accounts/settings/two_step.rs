@@ -2,6 +2,7 @@
 
 use duan_model::account::{Enrolment, SECURITY_SETTINGS, TwoStep};
 use duan_model::text::accounts::{settings as text, signing_in};
+use duan_model::text::layout;
 
 use super::super::CodeField;
 use super::current_password;
@@ -11,8 +12,8 @@ use crate::ui::kit::*;
 async fn turn_on_two_step(code: String, #[server(default)] current_password: String) -> Result<Vec<String>> {
     use duan_core::accounts::two_step;
     let browser = crate::http::call::browser().await?;
-    let (pass, codes) =
-        two_step::turn_on(&browser.app.accounts, browser.signed_in()?, &current_password, &code).await?;
+    let scope = browser.signed_in()?;
+    let (pass, codes) = two_step::turn_on(&browser.app.accounts, scope, &current_password, &code).await?;
     browser.sign_in(pass).await.map(|()| codes)
 }
 
@@ -51,7 +52,7 @@ fn enrol(Enrolment { qr_svg, secret }: Enrolment, has_password: bool) -> AnyView
             {current_password(has_password)}
             <div class="row">
                 <Submit label=t(text::turn_on())/>
-                <a class="button quiet" href=SECURITY_SETTINGS data-noscroll="">{t(duan_model::text::layout::cancel())}</a>
+                <a class="button quiet" href=SECURITY_SETTINGS data-noscroll="">{t(layout::cancel())}</a>
             </div>
         </Form>
     }

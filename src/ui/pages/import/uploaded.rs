@@ -12,9 +12,8 @@ use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "run-import")]
 async fn run_import(id: UploadId, dry_run: bool, tz: String, dates: String) -> Result<Done> {
-    use crate::http::{call, session::Browser};
     use duan_core::imports::{Permit, uploads};
-    let browser: Browser = call::extract().await?;
+    let browser = crate::http::call::browser().await?;
     let permit = Permit::over_http(&browser.app.importer, browser.signed_in()?)?;
     uploads::run(permit, browser.caller.lang, id, dry_run, tz, dates.parse().ok()).await?;
     Ok(Done::go_to("/app/import"))
@@ -28,16 +27,16 @@ async fn discard_import() -> Result<Done> {
 }
 
 #[component]
-pub fn JobCard(id: UploadId, job: Upload, poll: Callback<()>) -> impl IntoView {
-    let running = matches!(job.stage, Stage::Running { .. });
+pub fn UploadedFile(id: UploadId, upload: Upload, poll: Callback<()>) -> impl IntoView {
+    let running = matches!(upload.stage, Stage::Running { .. });
     let label = t(if running { text::stop() } else { text::another_file() });
     let discard = view! { <Form action=DiscardImport::PATH class="inline"><Submit label class="small"/></Form> };
     let stopped = |reason: Text, retry: bool| {
-        let again = retry.then(|| run_form(id, &job, Some((job.dry_run, text::run_again()))));
+        let again = retry.then(|| run_form(id, &upload, Some((upload.dry_run, text::run_again()))));
         view! { <Notice tone=Tone::Danger>{t(reason)}</Notice> {again} }.into_any()
     };
-    let (lead, body) = match job.stage.clone() {
-        Stage::Running { percent } => (text::may_leave(), under_way(job.dry_run, percent, poll)),
+    let (lead, body) = match upload.stage.clone() {
+        Stage::Running { percent } => (text::may_leave(), under_way(upload.dry_run, percent, poll)),
         Stage::Failed(error) => (text::did_not_finish(), stopped(*error.detail, error.code != ErrorCode::InvalidFile)),
         Stage::Interrupted => (text::did_not_finish(), stopped(text::interrupted(), true)),
         Stage::Done { summary, first_rejected } => {
@@ -45,10 +44,10 @@ pub fn JobCard(id: UploadId, job: Upload, poll: Callback<()>) -> impl IntoView {
                 Format::Redirects => text::read_as_redirects(),
                 format => format.product().map_or_else(text::read_as_list, text::read_as),
             };
-            (lead, report(id, &job, summary, first_rejected))
+            (lead, report(id, &upload, summary, first_rejected))
         }
     };
-    view! { <Card title=job.file_name lead=t(lead) actions=discard.into_any() class="import-job">{body}</Card> }
+    view! { <Card title=upload.file_name lead=t(lead) actions=discard.into_any() class="import-job">{body}</Card> }
 }
 
 fn under_way(dry_run: bool, percent: u8, poll: Callback<()>) -> AnyView {
@@ -63,17 +62,17 @@ fn under_way(dry_run: bool, percent: u8, poll: Callback<()>) -> AnyView {
     .into_any()
 }
 
-fn report(id: UploadId, job: &Upload, summary: Summary, first_rejected: Vec<Rejected>) -> AnyView {
+fn report(id: UploadId, upload: &Upload, summary: Summary, first_rejected: Vec<Rejected>) -> AnyView {
     let Summary { imported, unchanged, rejected, notes, first_rows: first, .. } = summary;
     let figure = |(count, label, class): (u64, Text, &'static str)| {
         view! { <div class={(count > 0).then_some(class)}><dt>{t(label)}</dt><dd>{grouped(count)}</dd></div> }
     };
     let figures = [
-        (imported, if job.dry_run { text::to_import() } else { text::imported() }, "good"),
+        (imported, if upload.dry_run { text::to_import() } else { text::imported() }, "good"),
         (unchanged, text::unchanged(), ""),
         (rejected, text::rejected(), "bad"),
     ];
-    let (tone, headline) = match (job.dry_run, imported) {
+    let (tone, headline) = match (upload.dry_run, imported) {
         (true, 0) => (Tone::Neutral, text::nothing_new()),
         (true, _) => (Tone::Neutral, text::dry_run_done()),
         (false, _) => (Tone::Success, text::import_done(imported)),
@@ -82,9 +81,9 @@ fn report(id: UploadId, job: &Upload, summary: Summary, first_rejected: Vec<Reje
         let notes = notes.into_iter().map(|note| view! { <p>{t(note)}</p> }).collect_view();
         view! { <Notice tone=Tone::Warning>{notes}</Notice> }
     });
-    let next = if job.dry_run {
+    let next = if upload.dry_run {
         let label = if imported > 0 { text::import_links(imported) } else { text::get_results() };
-        run_form(id, job, (imported + unchanged > 0).then_some((false, label)))
+        run_form(id, upload, (imported + unchanged > 0).then_some((false, label)))
     } else {
         view! {
             <div class="row">
@@ -98,7 +97,7 @@ fn report(id: UploadId, job: &Upload, summary: Summary, first_rejected: Vec<Reje
         <Notice tone>{t(headline)}</Notice>
         <dl class="import-figures">{figures.into_iter().map(figure).collect_view()}</dl>
         {notes}
-        {(job.dry_run && !first.is_empty()).then(|| first_rows(first))}
+        {(upload.dry_run && !first.is_empty()).then(|| first_rows(first))}
         {next}
         {(rejected > 0).then(|| rejections(first_rejected, rejected))}
     }
@@ -107,10 +106,11 @@ fn report(id: UploadId, job: &Upload, summary: Summary, first_rejected: Vec<Reje
 
 /// The ways of reading dates, and the button that `go` describes: whether it is a dry run, and its label. They are one
 /// form, so that either button obeys what is on the screen. "Check again" comes first, since Enter presses the first.
-fn run_form(id: UploadId, job: &Upload, go: Option<(bool, Text)>) -> AnyView {
+fn run_form(id: UploadId, upload: &Upload, go: Option<(bool, Text)>) -> AnyView {
     let orders = [("", text::dates_unknown()), ("day-first", text::day_first()), ("month-first", text::month_first())];
     let options = orders.map(|(value, label)| (value.to_owned(), t(label))).to_vec();
-    let (tz, dates) = (job.tz.clone(), job.dates.map_or("", DateOrder::name));
+    let tz = upload.tz.clone();
+    let dates = upload.dates.map_or("", DateOrder::name);
     let button =
         |(dry_run, label): (bool, Text)| view! { <Submit label=t(label) name="dry_run" value=dry_run.to_string()/> };
     view! {
