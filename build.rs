@@ -1,12 +1,8 @@
 //! Makes the assets that the server embeds. The browser's half is one of them, so its own build has nothing to do here.
 
-#[cfg(feature = "ssr")]
-#[path = "build/assets.rs"]
-mod assets;
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     #[cfg(feature = "ssr")]
-    assets::make()?;
+    duan_assets::make()?;
     Ok(())
 }

@@ -21,9 +21,23 @@ pub struct UntrustedProxy(pub IpAddr);
 
 /// The language to answer in: the one chosen with the switch, or else the browser's.
 pub fn language(headers: &HeaderMap) -> Lang {
-    let cookies = headers.get_all(COOKIE).iter().filter_map(|line| line.to_str().ok()).flat_map(Cookie::split_parse);
+    let lines = headers.get_all(COOKIE).iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
+    let cookies = lines.flat_map(Cookie::split_parse);
     let cookie = cookies.flatten().find(|cookie| cookie.name() == LANGUAGE_COOKIE);
     let chosen = cookie.and_then(|cookie| Lang::from_tag(cookie.value()));
     let wanted = || wanted_languages(headers.get(ACCEPT_LANGUAGE)?.as_bytes()).into_iter().find_map(Lang::from_tag);
     chosen.or_else(wanted).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use axum::http::HeaderValue;
+
+    use super::*;
+
+    #[test]
+    fn the_chosen_language_holds_beside_a_cookie_that_is_not_ascii() {
+        let line = HeaderValue::from_bytes("city=台北; duan_lang=zh-Hant".as_bytes()).unwrap();
+        assert_eq!(language(&HeaderMap::from_iter([(COOKIE, line)])), Lang::Hant);
+    }
 }

@@ -12,7 +12,6 @@ use duan_model::text::common;
 use duan_model::{Error, ErrorCode};
 use tracing::Instrument;
 
-use super::problem::Problem;
 use crate::App;
 
 tokio::task_local! {
@@ -68,9 +67,10 @@ pub async fn traced(State(app): State<App>, route: Option<MatchedPath>, request:
     response
 }
 
-/// The answer to a request whose handler panicked.
+/// The answer to a request whose handler panicked. It is plain text, which suits every door.
 pub fn panicked(_panic: Box<dyn Any + Send>) -> Response {
-    Problem::from(internal("a handler panicked")).into_response()
+    let error = as_shown(internal("a handler panicked"));
+    (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response()
 }
 
 fn door(route: &str) -> &'static str {

@@ -72,7 +72,7 @@ impl Domains {
     }
 
     /// The domain and the code, if `url` is a short URL of this server or its preview. The code need not exist.
-    pub fn code_in(&self, url: &Url) -> Option<(DomainId, String)> {
+    pub fn locate(&self, url: &Url) -> Option<(DomainId, String)> {
         let id = self.serving(&self.all.read(), url)?.id;
         if is_routed(url.path()) {
             return None;

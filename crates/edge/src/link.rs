@@ -96,7 +96,7 @@ impl CachedLink {
     }
 
     /// Where the visitors of an active link can end up. A split takes the place of the link's own URL.
-    pub fn targets(&self) -> impl Iterator<Item = &str> {
+    pub fn destinations(&self) -> impl Iterator<Item = &str> {
         let Options { rules, split, .. } = self.options();
         let own = split.is_empty().then(|| self.url());
         let of_rules = rules.iter().map(|rule| rule.url.as_str());

@@ -1,5 +1,7 @@
 //! Accounts as pages see them.
 
+use std::ops::RangeInclusive;
+
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +18,8 @@ pub struct Me {
     pub time_zone: String,
 }
 
-/// The fewest and the most characters in a password.
-pub const PASSWORD_LENGTH: (usize, usize) = (8, 256);
+/// How many characters a password may have.
+pub const PASSWORD_CHARS: RangeInclusive<usize> = 8..=256;
 
 /// Where signing in leads when nothing else was asked for.
 pub const HOME: &str = "/app/links";

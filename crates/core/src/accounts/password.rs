@@ -1,6 +1,6 @@
 //! What an account's password may be.
 
-use duan_model::account::PASSWORD_LENGTH;
+use duan_model::account::PASSWORD_CHARS;
 use duan_model::text::accounts as text;
 use duan_model::{Error, Result};
 
@@ -8,7 +8,7 @@ use crate::limits::Hasher;
 
 /// Refuses what an account's password may not be.
 pub(super) fn check_new(password: &str) -> Result<()> {
-    let (least, most) = PASSWORD_LENGTH;
+    let (least, most) = PASSWORD_CHARS.into_inner();
     if (least..=most).contains(&password.chars().count()) {
         Ok(())
     } else {

@@ -102,6 +102,6 @@ async fn give_up<W: Work>(db: &Db, work: &W, step: &Step, error: &Error) -> Resu
     work.fail(&txn, step.done, error).await?;
     step.fail(&txn, error).await?;
     txn.commit().await?;
-    tracing::info!(kind = W::KIND, id = %step.job_id, code = ?error.code, "a job ended unfinished");
+    tracing::info!(kind = W::KIND, id = step.job_id.0, code = ?error.code, "a job ended unfinished");
     Ok(())
 }

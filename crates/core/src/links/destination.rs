@@ -9,7 +9,7 @@ use super::LinkStore;
 /// One that is neither a short URL of this server nor blocked. Errors stand at the field `url`.
 pub fn destination(store: &LinkStore, typed: &str) -> Result<Destination> {
     let destination = Destination::parse(typed, &store.config.schemes)?;
-    if store.edge.domains.code_in(destination.url()).is_some() {
+    if store.edge.domains.locate(destination.url()).is_some() {
         return Err(ErrorCode::InvalidUrl.because(text::url_own()).at("url"));
     }
     if store.edge.policy.blocks_url(destination.url().as_str()) {

@@ -118,7 +118,7 @@ impl Tags {
 /// those that name it. Otherwise each word must be part of the code, URL or title.
 fn push_words(sql: &mut QueryBuilder<Postgres>, domains: &Domains, words: &str) {
     let as_url = Destination::parse(words, &["http".to_owned(), "https".to_owned()]);
-    if let Some((domain, code)) = as_url.ok().and_then(|typed| domains.code_in(typed.url())) {
+    if let Some((domain, code)) = as_url.ok().and_then(|typed| domains.locate(typed.url())) {
         sql.push(" AND l.id IN (SELECT link_id FROM codes WHERE domain_id = ").push_bind(domain);
         sql.push(" AND folded = ").push_bind(fold(&code).into_owned());
         sql.push(" AND (any_case OR code = ").push_bind(code).push("))");

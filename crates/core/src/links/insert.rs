@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use sea_orm::{ConnectionTrait, DatabaseTransaction};
 use serde_json::json;
 use tokio::sync::oneshot;
-use tracing::Instrument;
+use tracing::{Instrument, Span};
 
 use super::LinkStore;
 use crate::db::entities::link;
@@ -25,7 +25,13 @@ const MOST_AT_ONCE: usize = 32;
 
 /// A new link's id, or none if its code is taken.
 type Made = Option<LinkId>;
-type Waiting = (link::Model, oneshot::Sender<Result<Made>>);
+/// A link, and the request that waits for it.
+type Waiting = (link::Model, Requester);
+
+struct Requester {
+    answer: oneshot::Sender<Result<Made>>,
+    span: Span,
+}
 
 /// The links that wait, for each user whose earlier ones are being written. A lock on one account holds up no other.
 #[derive(Default)]
@@ -79,10 +85,10 @@ pub(super) async fn insert_with_others(store: &LinkStore, link: link::Model) -> 
     let owner = link.user_id;
     let (answer, answered) = oneshot::channel();
     let start = || {
-        tokio::spawn(write_waiting(store.clone(), owner).in_current_span());
+        tokio::spawn(write_waiting(store.clone(), owner));
         Vec::new()
     };
-    store.queues.0.lock().entry(owner).or_insert_with(start).push((link, answer));
+    store.queues.0.lock().entry(owner).or_insert_with(start).push((link, Requester { answer, span: Span::current() }));
     answered.await.map_err(|_| Error::unavailable())?
 }
 
@@ -98,14 +104,20 @@ impl InsertQueues {
 
 async fn write_waiting(store: LinkStore, owner: UserId) {
     while let Some(waiting) = store.queues.take(owner) {
-        let (links, answers): (Vec<_>, Vec<_>) = waiting.into_iter().filter(|(_, answer)| !answer.is_closed()).unzip();
-        let together = write(&store, &links).await;
-        for (place, answer) in answers.into_iter().enumerate() {
+        let still_wanted = waiting.into_iter().filter(|(_, requester)| !requester.answer.is_closed());
+        let (links, requesters): (Vec<_>, Vec<_>) = still_wanted.unzip();
+        // A fault is logged for the request whose link is written alone.
+        let span = match &requesters[..] {
+            [only] => only.span.clone(),
+            _ => Span::none(),
+        };
+        let together = write(&store, &links).instrument(span).await;
+        for (place, Requester { answer, span }) in requesters.into_iter().enumerate() {
             let made = match &together {
                 Ok(made) => Ok(made[place]),
                 // The database refused one of them, which must not cost the others.
                 Err(error) if error.code != ErrorCode::Unavailable && links.len() > 1 => {
-                    write(&store, &links[place..=place]).await.map(|made| made[0])
+                    write(&store, &links[place..=place]).instrument(span).await.map(|made| made[0])
                 }
                 Err(error) => Err(error.clone()),
             };

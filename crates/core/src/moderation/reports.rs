@@ -64,7 +64,7 @@ pub(super) fn own_address(domains: &Domains, typed: &str) -> Option<(DomainId, S
     let typed = typed.trim();
     let url = if typed.contains("://") { Url::parse(typed) } else { Url::parse(&format!("https://{typed}")) };
     let url = url.ok()?;
-    let (domain, _) = domains.code_in(&url)?;
+    let (domain, _) = domains.locate(&url)?;
     Some((domain, url.path().to_owned()))
 }
 

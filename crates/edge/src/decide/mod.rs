@@ -103,7 +103,7 @@ fn not_found(edge: &Edge, visit: &Visit<'_>, otherwise: DeadEnd) -> Decision<'st
 
 fn preview(link: &CachedLink, status: Status) -> Decision<'_> {
     let destinations = match status {
-        Status::Active if !link.is_guarded() => link.targets().collect(),
+        Status::Active if !link.is_guarded() => link.destinations().collect(),
         // Anyone is sent there, with no password.
         Status::Expired => Vec::from_iter(link.options().fallback_url.as_deref()),
         _ => Vec::new(),

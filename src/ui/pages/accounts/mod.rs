@@ -5,7 +5,7 @@ mod settings;
 mod sign_in;
 mod sign_up;
 
-use duan_model::account::{PASSWORD_LENGTH, SsoRefusal, with_next};
+use duan_model::account::{PASSWORD_CHARS, SsoRefusal, with_next};
 use duan_model::text::accounts::{https_needed, signing_in as text};
 
 use crate::ui::context::base_url;
@@ -63,7 +63,7 @@ fn EmailField(#[prop(optional)] value: String, #[prop(optional)] autofocus: bool
 
 #[component]
 fn NewPasswordField(label: Text, #[prop(optional)] autofocus: bool) -> impl IntoView {
-    let (shortest, _) = PASSWORD_LENGTH;
+    let shortest = *PASSWORD_CHARS.start();
     let hint = t(text::password_hint(shortest));
     view! { <Field name="password" kind="password" label=t(label) hint autocomplete="new-password" required=true autofocus/> }
 }

@@ -1,4 +1,6 @@
 //! Compiles the browser's half to wasm and leaves it, with the CSS and `public/`, where the server can embed it.
+//!
+//! This is the body of `build.rs`. As a crate it is optimised, which makes compressing the wasm five times as fast.
 
 use std::fmt::Write as _;
 use std::io::Write as _;
@@ -12,7 +14,7 @@ use sha2::{Digest, Sha256};
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// A file's name under the assets' folder, and its content.
-type Asset = (String, Vec<u8>);
+type NamedFile = (String, Vec<u8>);
 
 pub fn make() -> Result<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -41,7 +43,7 @@ fn watched(path: &str) -> &Path {
 }
 
 /// The files below `folder`, sorted by path.
-fn read_folder(folder: &Path) -> Result<Vec<Asset>> {
+fn read_folder(folder: &Path) -> Result<Vec<NamedFile>> {
     let mut files = Vec::new();
     for entry in fs::read_dir(folder).with_context(|| format!("reading {}", folder.display()))? {
         let entry = entry?;
@@ -93,7 +95,7 @@ fn compile_wasm(out: &Path, release: bool) -> Result<PathBuf> {
 }
 
 /// The wasm as a browser can load it, and the JavaScript that does so.
-fn bind(wasm: &Path, name: &str, out: &Path, release: bool) -> Result<[Asset; 2]> {
+fn bind(wasm: &Path, name: &str, out: &Path, release: bool) -> Result<[NamedFile; 2]> {
     let folder = out.join("bound");
     wasm_bindgen_cli_support::Bindgen::new()
         .input_path(wasm)
@@ -108,7 +110,7 @@ fn bind(wasm: &Path, name: &str, out: &Path, release: bool) -> Result<[Asset; 2]
 }
 
 /// Writes `assets.rs`: each asset compressed both ways, and a hash of them all.
-fn embed(assets: &[Asset], out: &Path, release: bool) -> Result<()> {
+fn embed(assets: &[NamedFile], out: &Path, release: bool) -> Result<()> {
     let (gzip_level, brotli_level) = if release { (9, 11) } else { (1, 0) };
     let mut hash = Sha256::new();
     let mut table = String::new();
