@@ -1,6 +1,6 @@
 //! Compiles the browser's half to wasm and leaves it, with the CSS and `public/`, where the server can embed it.
 //!
-//! This is the body of `build.rs`. As a crate it is optimised, which makes compressing the wasm five times as fast.
+//! This is the body of `build.rs`. As a crate it can be optimised, and Brotli's generic code is compiled here.
 
 use std::fmt::Write as _;
 use std::io::Write as _;
