@@ -30,7 +30,7 @@ TEXT
 
 build() {
     need_rust
-    [[ -x $target/release/duan ]] || say "The first build takes 10 to 20 minutes on two cores. Later ones are quicker."
+    [[ -x $target/release/duan ]] || say "The first build takes about 10 minutes on two cores. Later ones are quicker."
     cargo build --locked --release
 }
 
