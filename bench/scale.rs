@@ -4,11 +4,13 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use chrono::{Days, Utc};
+use duan_model::page::in_workspace;
 use reqwest::header::{CONTENT_TYPE, COOKIE, SET_COOKIE};
 
+use crate::Options;
 use crate::figures::percentile;
 use crate::rig::{ADMIN, PASSWORD, Rig, client};
-use crate::{Options, seed};
+use crate::seed::{self, TEAM};
 
 const REQUESTS: u64 = 100;
 const TARGET_MS: f64 = 100.0;
@@ -44,7 +46,9 @@ async fn measure(links: u64, clicks: u64) -> Result<Vec<(String, f64)>> {
     for (name, paths) in questions(&rig, links).await? {
         let mut times = Vec::new();
         for path in paths {
-            let request = client.get(format!("{}{path}", rig.base)).bearer_auth(&rig.key).header(COOKIE, &cookie);
+            let address = if path.starts_with("/app/") { in_workspace(&path, Some(TEAM)) } else { path.clone() };
+            let request = client.get(format!("{}{address}", rig.base)).header("X-Workspace", TEAM.0);
+            let request = request.bearer_auth(&rig.key).header(COOKIE, &cookie);
             let began = Instant::now();
             let answer = request.send().await?;
             let (status, body) = (answer.status(), answer.text().await?);
@@ -82,9 +86,9 @@ async fn sign_in(rig: &Rig) -> Result<String> {
     Ok(cookies.filter_map(|cookie| cookie.to_str().ok()?.split(';').next()).collect::<Vec<_>>().join("; "))
 }
 
-/// All are asked by the user who owns a fifth of the links.
+/// All are asked in the workspace that has a fifth of the links.
 async fn questions(rig: &Rig, links: u64) -> Result<Vec<Question>> {
-    // Links from the older half of that user's: a part of the URL, and the place in the list.
+    // Links from the older half of that workspace's: a part of the URL, and the place in the list.
     let sample: Vec<(i64, String, String)> = sqlx::query_as(
         "SELECT id, substr(split_part(url, '/', 5), 3, 8), (extract(epoch FROM created_at) * 1e6)::bigint || '_' || id
          FROM links WHERE id = ANY ($1)",
@@ -109,8 +113,8 @@ async fn questions(rig: &Rig, links: u64) -> Result<Vec<Question>> {
         each("A link's statistics", |link| format!("/api/v1/links/{}/stats", link.0)),
         same("The busiest link's page", format!("/app/links/{busiest}")),
         same("The busiest link's year", format!("/api/v1/links/{busiest}/stats?from={year}&tz=Asia/Kathmandu")),
-        same("All of the user's links", "/api/v1/stats".into()),
-        same("All of the user's links, a year", format!("/api/v1/stats?from={year}&tz=Asia/Kathmandu")),
+        same("All of the workspace's links", "/api/v1/stats".into()),
+        same("All of the workspace's links, a year", format!("/api/v1/stats?from={year}&tz=Asia/Kathmandu")),
     ];
     for scope in ["mine", "all"] {
         for period in ["day", "week", "month", "all"] {

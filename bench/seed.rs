@@ -6,7 +6,7 @@ use anyhow::Result;
 use duan_core::stats::storage::{self, Tally};
 use duan_edge::journal::Click;
 use duan_edge::visitor::{Classifier, Headers, Visitor};
-use duan_model::LinkId;
+use duan_model::{LinkId, WorkspaceId};
 
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
@@ -27,8 +27,11 @@ const AGENTS: [&str; 8] = [
     "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0",
 ];
 
-/// Links 1 to `count`, made over two years. Every fifth is user 1's, and the rest are a thousand others'. Half of them
-/// have two tags.
+/// The workspace that user 1 shares with five others.
+pub const TEAM: WorkspaceId = WorkspaceId(1002);
+
+/// Links 1 to `count`, made over two years. Every fifth is in the team's workspace, and the rest are a thousand users' own.
+/// Half of them have two tags.
 pub async fn links(pool: &PgPool, count: u64) -> Result<()> {
     // Building an index afterwards is several times faster than feeding it.
     let indexes: Vec<(String, String)> = sqlx::query_as(
@@ -42,8 +45,10 @@ pub async fn links(pool: &PgPool, count: u64) -> Result<()> {
     let statements = format!(
         "SET LOCAL maintenance_work_mem = '512MB'; {drop}
          INSERT INTO users (id, email) SELECT n, 'user' || n || '@example.com' FROM generate_series(2, 1001) n;
-         INSERT INTO links (id, user_id, created_at, code, url, host, search, tags)
-         SELECT n, CASE WHEN n % 5 = 0 THEN 1 ELSE 2 + n / 5 % 1000 END,
+         INSERT INTO workspaces (id, name) VALUES (setval('users_id_seq', {TEAM}), 'Team');
+         INSERT INTO members (workspace_id, user_id, role) SELECT {TEAM}, generate_series(1, 6), 'owner';
+         INSERT INTO links (id, user_id, workspace_id, created_at, code, url, host, search, tags)
+         SELECT n, CASE WHEN n % 5 = 0 THEN 1 + n / 5 % 6 ELSE 2 + n / 5 % 1000 END, CASE WHEN n % 5 = 0 THEN {TEAM} END,
                 now() - interval '730 days' * (1 - n / {count}.0), code, url, host, code || ' ' || url,
                 CASE WHEN n % 2 = 0 THEN ARRAY['campaign' || n % 199, 'channel' || n % 7] ELSE '{{}}' END
          FROM generate_series(1, {count}::bigint) n,
@@ -51,14 +56,14 @@ pub async fn links(pool: &PgPool, count: u64) -> Result<()> {
               concat('www.site', n % 997, '.example') host,
               concat('https://', host, '/articles/', left(md5(n::text), 12), '/a-usual-title?utm_source=newsletter') url;
          INSERT INTO codes (domain_id, folded, code, any_case, link_id, user_id)
-         SELECT 0, code, code, false, id, user_id FROM links;
+         SELECT 0, code, code, false, id, coalesce(workspace_id, user_id) FROM links;
          {build}"
     );
     sqlx::raw_sql(AssertSqlSafe(statements)).execute(pool).await?;
     Ok(())
 }
 
-/// The link that is `rank`th in popularity, from 0. The first is user 1's, and age says nothing about rank.
+/// The link that is `rank`th in popularity, from 0. The first is the team's, and age says nothing about rank.
 pub fn link_ranked(rank: u64, links: u64) -> i64 {
     (links - rank * 40_692_221 % links) as i64
 }

@@ -46,14 +46,11 @@ impl Scene {
     pub async fn set() -> Result<Self> {
         let rig = Rig::start().await?;
         seed::links(&rig.pool, LINKS).await?;
-        sqlx::query("SELECT setval(pg_get_serial_sequence('users', 'id'), max(id)) FROM users")
-            .execute(&rig.pool)
-            .await?;
         for email in [HOG, BYSTANDER] {
             rig.run(&["user", "create", email], PASSWORD).await?;
         }
         let give = "WITH given AS (
-                        UPDATE links SET user_id = (SELECT id FROM users WHERE email = $1), tags = $2
+                        UPDATE links SET user_id = (SELECT id FROM users WHERE email = $1), workspace_id = NULL, tags = $2
                         WHERE id % $3 = $4 RETURNING id, user_id)
                     UPDATE codes SET user_id = given.user_id FROM given WHERE link_id = given.id";
         for (email, tag, every, from) in [(HOG, "big", 2, 0), (BYSTANDER, "small", 1000, 1)] {

@@ -25,7 +25,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0012_free_codes",
     "m0013_signing_in",
     "m0014_repeats",
-    "m0015_bans_and_reports"
+    "m0015_bans_and_reports",
+    "m0016_workspaces"
 ];
 
 pub struct Migrator;

@@ -5,7 +5,7 @@ use std::io::{IsTerminal, Write, stdin, stdout};
 use anyhow::{Context, ensure};
 use duan_core::accounts::{self, NewUser, sso, two_step};
 use duan_core::db::entities::user;
-use duan_model::Email;
+use duan_model::{Email, WorkspaceId};
 use tokio::task::spawn_blocking;
 
 use crate::App;
@@ -45,6 +45,9 @@ pub enum KeyCommand {
         /// Let it read, but change nothing
         #[arg(long)]
         read_only: bool,
+        /// Let it reach only this workspace, as an editor at most
+        #[arg(long, value_name = "ID")]
+        workspace: Option<WorkspaceId>,
     },
 }
 
@@ -89,9 +92,12 @@ pub async fn user(app: &App, command: UserCommand) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub async fn key(app: &App, KeyCommand::Create { email, name, read_only }: KeyCommand) -> anyhow::Result<()> {
+pub async fn key(
+    app: &App,
+    KeyCommand::Create { email, name, read_only, workspace }: KeyCommand,
+) -> anyhow::Result<()> {
     let scope = accounts::by_email(&app.accounts, &email).await?;
-    let key = accounts::create_key(&app.db, &scope, &name, read_only).await?;
+    let key = accounts::create_key(&app.db, &scope, &name, read_only, workspace).await?;
     Ok(writeln!(stdout(), "{key}")?)
 }
 

@@ -8,9 +8,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use duan_core::imports::{self, Permit, RowSheet};
-use duan_core::{accounts, export};
-use duan_model::Lang;
+use duan_core::{accounts, export, workspaces};
 use duan_model::import::{DateOrder, ExportFormat, FirstRow, Format, ImportOptions, Summary};
+use duan_model::{Lang, WorkspaceId};
 use futures::TryStreamExt;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -20,9 +20,12 @@ use crate::App;
 pub struct ImportCommand {
     /// A CSV, JSON or Excel file, a YOURLS SQL dump or a _redirects file; or - for standard input
     file: PathBuf,
-    /// The account that gets the links
+    /// The account that makes the links
     #[arg(long, value_name = "EMAIL")]
     user: String,
+    /// The workspace that gets them [default: the account's personal one]
+    #[arg(long, value_name = "ID")]
+    workspace: Option<WorkspaceId>,
     /// Report what would happen, and change nothing
     #[arg(long)]
     dry_run: bool,
@@ -45,6 +48,9 @@ pub struct ExportCommand {
     /// The account whose links to write
     #[arg(long, value_name = "EMAIL")]
     user: String,
+    /// One of its workspaces [default: its personal one]
+    #[arg(long, value_name = "ID")]
+    workspace: Option<WorkspaceId>,
     #[arg(long, default_value = "csv", value_parser = ["csv", "json"])]
     format: String,
 }
@@ -53,6 +59,7 @@ impl ImportCommand {
     /// Fails if a row was rejected.
     pub async fn run(self, app: App) -> Result<ExitCode> {
         let scope = accounts::by_email(&app.accounts, &self.user).await?;
+        let scope = workspaces::enter(&app.db, &scope, self.workspace).await?;
         let path = self.file.clone();
         let file = tokio::task::spawn_blocking(move || open(&path)).await?;
         let file = file.with_context(|| format!("cannot read {}", self.file.display()))?;
@@ -139,6 +146,7 @@ fn open(path: &Path) -> io::Result<File> {
 impl ExportCommand {
     pub async fn run(self, app: App) -> Result<()> {
         let scope = accounts::by_email(&app.accounts, &self.user).await?;
+        let scope = workspaces::enter(&app.db, &scope, self.workspace).await?;
         let format = if self.format == "json" { ExportFormat::Json } else { ExportFormat::Csv };
         let mut pieces = pin!(export::export(&app.links, &scope, format));
         let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} written")?);

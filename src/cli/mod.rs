@@ -7,6 +7,7 @@ mod database;
 mod health;
 mod imports;
 mod output;
+mod workspaces;
 
 use std::io::{Write, stdout};
 use std::path::PathBuf;
@@ -63,9 +64,12 @@ enum Task {
     /// Make API keys
     #[command(subcommand)]
     Key(accounts::KeyCommand),
+    /// Make and list workspaces, and add members to them
+    #[command(subcommand)]
+    Workspace(workspaces::WorkspaceCommand),
     /// Import links from a file; fails if a row was rejected
     Import(imports::ImportCommand),
-    /// Write an account's links to standard output
+    /// Write a workspace's links to standard output
     Export(imports::ExportCommand),
     /// Block the hosts in a list
     #[command(subcommand)]
@@ -80,6 +84,7 @@ impl Task {
             Self::Migrate => drop(app),
             Self::User(command) => accounts::user(&app, command).await?,
             Self::Key(command) => accounts::key(&app, command).await?,
+            Self::Workspace(command) => command.run(&app).await?,
             Self::Import(command) => return command.run(app).await,
             Self::Export(command) => command.run(app).await?,
             Self::Block(command) => blocks::block(&app, command).await?,

@@ -22,9 +22,14 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         zone: scope.map(|scope| zone(scope.time_zone, Utc::now().timestamp())).unwrap_or_default(),
         site: (*app.edge.site()).clone(),
         base_url: base_url.origin().ascii_serialization(),
-        domains: scope.map(|_| app.edge.domains.hosts()).unwrap_or_default(),
+        workspaces: scope.map(|scope| scope.workspaces().to_vec()).unwrap_or_default(),
         ..Frame::default()
     };
+    if let Ok(scope) = browser.signed_in() {
+        frame.workspace = Some(scope.current().clone());
+        let open = app.edge.domains.open_to(scope.workspace());
+        frame.domains = open.into_iter().map(|domain| (domain.id, domain.host)).collect();
+    }
     if scope.is_some_and(Scope::is_admin) {
         frame.open_reports = reports::count_open(&app.moderation).await?.unsigned_abs();
         let host = request.headers.get(HOST).and_then(|host| host.to_str().ok());

@@ -9,6 +9,7 @@ use duan_core::accounts;
 use duan_core::documents::spreadsheet;
 use duan_core::imports::uploads::{self, FileKind};
 use duan_model::ErrorCode;
+use duan_model::page::in_workspace;
 use serde_json::json;
 
 use super::files::{self, ExportQuery};
@@ -31,20 +32,21 @@ pub fn routes() -> Router<App> {
 }
 
 async fn upload(SignedIn(scope): SignedIn, browser: Browser, request: Request) -> Answer<Redirect> {
+    let back = |page: &str| Redirect::to(&in_workspace(page, scope.team()));
     let checked = async {
         files::check_length(request.headers(), FORM_LIMIT)?;
         let permit = uploads::admit(&browser.app.importer, &scope).await?;
         let (name, file) = files::receive_form(request).await?;
         uploads::check(permit, browser.caller.lang, &name, file).await
     };
-    let Err(error) = checked.await else { return Ok(Redirect::to("/app/import")) };
+    let Err(error) = checked.await else { return Ok(back("/app/import")) };
     let reason = match error.code {
         ErrorCode::TooLarge => "large",
         ErrorCode::RateLimited => "busy",
         ErrorCode::InvalidRequest => "broken",
         _ => return Err(error.into()),
     };
-    Ok(Redirect::to(&format!("/app/import?refused={reason}")))
+    Ok(back(&format!("/app/import?refused={reason}")))
 }
 
 async fn download(app: App, SignedIn(scope): SignedIn, kind: FileKind) -> Answer<Response> {
@@ -56,9 +58,9 @@ async fn export(State(app): State<App>, SignedIn(scope): SignedIn, Query(query):
     files::export(&app, &scope, &query)
 }
 
-/// A custom uploader for ShareX. Keys are stored hashed, so it gets a new one.
+/// A custom uploader for ShareX. Keys are stored hashed, so it gets a new one, for the workspace that the page is in.
 async fn sharex(State(app): State<App>, SignedIn(scope): SignedIn) -> Answer<Response> {
-    let key = accounts::create_key(&app.db, &scope, "ShareX", false).await?;
+    let key = accounts::create_key(&app.db, &scope, "ShareX", false, scope.team()).await?;
     let uploader = json!({
         "Version": "14.1.0",
         "Name": "duan",

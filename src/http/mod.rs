@@ -26,6 +26,7 @@ mod sheets;
 pub mod sso;
 mod trace;
 pub mod visitor;
+mod workspace;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;

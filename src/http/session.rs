@@ -16,19 +16,22 @@ use cookie::time::Duration;
 use duan_core::accounts::{self, Caller, Pass, SignIn, secret, two_step};
 use duan_core::db::Db;
 use duan_core::scope::Scope;
+use duan_core::workspaces;
 use duan_edge::client::network;
 use duan_model::account::{safe_next, with_next};
+use duan_model::page::named_workspace;
 use duan_model::postgres::{internal, warn_seldom};
 use duan_model::text::accounts as text;
-use duan_model::{Error, ErrorCode, Result, UserId};
+use duan_model::text::workspaces::not_in_workspace;
+use duan_model::{Error, ErrorCode, Result, UserId, WorkspaceId};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tower_sessions::{Expiry, Session, session, session_store};
 use tower_sessions_sqlx_store::PostgresStore;
 
 use super::client::{self, Address};
-use super::cookies;
 use super::problem::{Answer, Problem};
+use super::{cookies, workspace};
 use crate::App;
 
 const LIFETIME: Duration = Duration::days(30);
@@ -71,8 +74,10 @@ pub struct Succession {
 /// The browser that sent a request.
 #[derive(Clone)]
 pub struct Browser {
-    /// Who was signed in when the request came.
+    /// Who was signed in when the request came: in the workspace that its address names, if they may be.
     pub scope: Option<Scope>,
+    pub(super) named_workspace: Option<WorkspaceId>,
+    pub(super) last_workspace: Option<WorkspaceId>,
     pub caller: Caller,
     pub app: App,
     session: Session,
@@ -100,8 +105,20 @@ pub async fn attach(
     let drops_cookies = cookies::would_be_dropped(&app.config, headers);
     let id = cookies::read(&app.config, headers, SESSION_COOKIE).and_then(|id| id.parse().ok());
     let session = Session::new(id, Arc::new(store(&app.db)?), None);
-    let scope = scope_of(&app, &session).await?;
-    let browser = Browser { scope, caller, app, session, came_with: id, drops_cookies, outgoing: Arc::default() };
+    let named_workspace = named_workspace(request.uri().path(), request.uri().query().unwrap_or_default());
+    let last_workspace = cookies::read(&app.config, headers, workspace::LAST_COOKIE).and_then(|id| id.parse().ok());
+    let scope = scope_of(&app, &session, named_workspace).await?;
+    let browser = Browser {
+        scope,
+        named_workspace,
+        last_workspace,
+        caller,
+        app,
+        session,
+        came_with: id,
+        drops_cookies,
+        outgoing: Arc::default(),
+    };
     request.extensions_mut().insert(browser.clone());
     let mut response = next.run(request).await;
     browser.renew().await;
@@ -117,21 +134,30 @@ fn store(db: &Db) -> Result<PostgresStore> {
     store.and_then(|store| store.with_table_name("sessions")).map_err(internal)
 }
 
-async fn scope_of(app: &App, session: &Session) -> Result<Option<Scope>> {
+async fn scope_of(app: &App, session: &Session, workspace: Option<WorkspaceId>) -> Result<Option<Scope>> {
     let Some(stamped) = session.get::<Stamped>(SIGNED_IN).await.map_err(store_failed)? else { return Ok(None) };
     // A session that was ended is left to expire: clearing its cookie could undo a sign-in in another tab.
-    accounts::by_pass(&app.accounts, stamped.pass).await
+    let Some(personal) = accounts::by_pass(&app.accounts, stamped.pass).await? else { return Ok(None) };
+    match workspaces::enter(&app.db, &personal, workspace).await {
+        // Someone who was removed from it can still sign out, and be told so. `signed_in` refuses them all else.
+        Err(error) if error.code == ErrorCode::NotFound => Ok(Some(personal)),
+        entered => entered.map(Some),
+    }
 }
 
 impl Browser {
-    /// Who is signed in; `unauthorized` if nobody is.
+    /// Who is signed in; `unauthorized` if nobody is, and `not_found` if they are not in the workspace that is named.
     pub fn signed_in(&self) -> Result<&Scope> {
-        self.scope.as_ref().ok_or_else(|| ErrorCode::Unauthorized.because(text::sign_in_needed()))
+        let scope = self.scope.as_ref().ok_or_else(|| ErrorCode::Unauthorized.because(text::sign_in_needed()))?;
+        if self.named_workspace.is_some_and(|named| named != scope.workspace()) {
+            return Err(ErrorCode::NotFound.because(not_in_workspace()));
+        }
+        Ok(scope)
     }
 
     /// This browser as its next request will find it, after a form that may have changed its account.
     pub async fn afterwards(&self) -> Result<Self> {
-        Ok(Self { scope: scope_of(&self.app, &self.session).await?, ..self.clone() })
+        Ok(Self { scope: scope_of(&self.app, &self.session, self.named_workspace).await?, ..self.clone() })
     }
 
     /// Who is signed in, or has given a password and is asked for a code.
@@ -150,7 +176,7 @@ impl Browser {
     pub async fn catch_up(self, succession: Option<Succession>) -> Result<Self> {
         let Some(missed) = succession.filter(|missed| self.came_with == Some(missed.from)) else { return Ok(self) };
         let session = Session::new(Some(missed.to), Arc::new(store(&self.app.db)?), None);
-        let Some(scope) = scope_of(&self.app, &session).await? else { return Ok(self) };
+        let Some(scope) = scope_of(&self.app, &session, self.named_workspace).await? else { return Ok(self) };
         self.set_cookie(BROWSER_COOKIE, missed.browser_mark.clone(), BROWSER_MARK_LIFETIME);
         self.set_cookie(SESSION_COOKIE, missed.to.to_string(), LIFETIME);
         let caller = Caller { browser: missed.browser_mark, ..self.caller };
@@ -170,7 +196,7 @@ impl Browser {
     pub async fn enter(&self, sign_in: SignIn, next: &str, time_zone: &str) -> Result<String> {
         accounts::adopt_time_zone(&self.app.db, sign_in.user_id(), time_zone).await?;
         match sign_in {
-            SignIn::Done(pass) => self.sign_in(pass).await.map(|()| safe_next(next).to_owned()),
+            SignIn::Done(pass) => self.sign_in_towards(pass, next).await,
             SignIn::NeedsCode(pass) => {
                 self.replace_session(AWAITING_CODE, pass, TIME_FOR_A_CODE).await?;
                 Ok(with_next("/app/login/code", next))
@@ -178,15 +204,23 @@ impl Browser {
         }
     }
 
-    /// The second step of signing in.
-    pub async fn enter_code(&self, code: &str) -> Result<()> {
+    /// The second step of signing in. Gives the page to go to.
+    pub async fn enter_code(&self, code: &str, next: &str) -> Result<String> {
         let waiting = self.session.get::<Stamped>(AWAITING_CODE).await.map_err(store_failed)?;
         let pass = match waiting.filter(|waiting| !waiting.is_older_than(TIME_FOR_A_CODE)) {
             Some(Stamped { pass, .. }) if accounts::by_pass(&self.app.accounts, pass).await?.is_some() => pass,
             _ => return Err(ErrorCode::Forbidden.because(text::code_too_late())),
         };
         two_step::verify(&self.app.accounts, pass.user_id, code).await?;
-        self.sign_in(pass).await
+        self.sign_in_towards(pass, next).await
+    }
+
+    async fn sign_in_towards(&self, pass: Pass, next: &str) -> Result<String> {
+        self.sign_in(pass).await?;
+        if next.is_empty() && self.last_workspace.is_some() {
+            return Ok(self.afterwards().await?.home());
+        }
+        Ok(safe_next(next).to_owned())
     }
 
     pub async fn sign_in(&self, pass: Pass) -> Result<()> {
@@ -259,10 +293,12 @@ impl<S: Sync> FromRequestParts<S> for SignedIn {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Response> {
-        let scope = parts.extensions.get::<Browser>().and_then(|browser| browser.scope.clone());
+        if let Some(browser) = parts.extensions.get::<Browser>().filter(|browser| browser.scope.is_some()) {
+            return browser.signed_in().cloned().map(Self).map_err(|error| Problem(error).into_response());
+        }
         let here = parts.uri.path_and_query().map_or("", |here| here.as_str());
         let next = if parts.method.is_safe() { here } else { "" };
-        scope.map(Self).ok_or_else(|| Redirect::to(&with_next("/app/login", next)).into_response())
+        Err(Redirect::to(&with_next("/app/login", next)).into_response())
     }
 }
 

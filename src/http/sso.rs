@@ -11,7 +11,7 @@ use base64::prelude::BASE64_URL_SAFE_NO_PAD;
 use chrono_tz::Tz;
 use cookie::time::Duration;
 use duan_core::accounts::sso::{self, Attempt};
-use duan_model::account::{HOME, SECURITY_SETTINGS, SsoRefusal, safe_next, with_next};
+use duan_model::account::{SECURITY_SETTINGS, SsoRefusal, safe_next, with_next};
 use duan_model::postgres::internal;
 use duan_model::{Error, Result};
 use serde::{Deserialize, Serialize};
@@ -69,7 +69,7 @@ async fn set_out(browser: Browser, headers: HeaderMap, Query(mut errand): Query<
     };
     // JSON writes quotes and backslashes with two bytes.
     let next_bytes = errand.next.len() + errand.next.matches(['"', '\\']).count();
-    let next = if next_bytes <= MAX_NEXT_BYTES { safe_next(&errand.next) } else { HOME };
+    let next = if (1..=MAX_NEXT_BYTES).contains(&next_bytes) { safe_next(&errand.next) } else { "" };
     errand.next = next.to_owned();
     errand.time_zone = errand.time_zone.parse().map_or("", Tz::name).to_owned();
     remember_journey(&browser, &headers, &errand, &attempt)?;

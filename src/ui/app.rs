@@ -5,7 +5,7 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
 use super::layout::{Layout, NotFound};
-use super::pages::{accounts, dashboard, import, links, moderation, stats};
+use super::pages::{accounts, dashboard, import, links, moderation, stats, workspaces};
 
 /// Who may open which page is in `duan_model::page`; each server function checks for itself.
 #[component]
@@ -31,12 +31,15 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/stats") view=stats::StatsPage/>
                     <Route path=path!("/app/top") view=stats::TopPage/>
                     <Route path=path!("/app/import") view=import::ImportPage/>
+                    <Route path=path!("/app/members") view=workspaces::MembersPage/>
+                    <Route path=path!("/app/join") view=accounts::JoinPage/>
                     <Route path=path!("/app/report") view=moderation::ReportPage/>
                     <Route path=path!("/app/admin") view=stats::OverviewPage/>
                     <Route path=path!("/app/admin/reports") view=moderation::ReportsPage/>
                     <Route path=path!("/app/admin/links") view=moderation::AllLinksPage/>
                     <Route path=path!("/app/admin/users") view=moderation::UsersPage/>
                     <Route path=path!("/app/admin/users/:id") view=moderation::UserPage/>
+                    <Route path=path!("/app/admin/workspaces") view=moderation::TeamsPage/>
                     <Route path=path!("/app/admin/blocks") view=moderation::BlocksPage/>
                     <Route path=path!("/app/admin/domains") view=links::DomainsPage/>
                     <Route path=path!("/app/admin/audit") view=moderation::AuditPage/>

@@ -4,12 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use duan_model::account::Me;
 use duan_model::page::{self, ACCOUNT_FIELD, Done, Frame, Outcome, Showing};
-use duan_model::{Lang, Result, Text};
+use duan_model::workspace::Workspace;
+use duan_model::{Lang, Result, Text, WorkspaceId};
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
 use leptos_router::hooks::{use_location, use_navigate};
 
-use super::{gesture, place};
+use super::{gesture, place, workspace};
 
 pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
 
@@ -20,6 +21,7 @@ pub struct SetStatus(pub Arc<dyn Fn(u16) + Send + Sync>);
 #[derive(Clone, Copy)]
 pub(super) struct Context {
     lang: Lang,
+    pub team: Option<WorkspaceId>,
     pub frame: RwSignal<Frame>,
     /// How often the frame has been asked for, so that a late answer cannot replace a newer one.
     frames_asked: StoredValue<u32>,
@@ -63,6 +65,7 @@ pub(super) fn provide() {
     let search = location.search;
     let context = Context {
         lang: frame.lang,
+        team: frame.workspace.as_ref().and_then(Workspace::team),
         frame: RwSignal::new(frame),
         frames_asked: StoredValue::new(0),
         other_account: RwSignal::new(None),
@@ -82,6 +85,7 @@ pub(super) fn provide() {
     provide_context(context);
     if IN_BROWSER {
         BROWSER.get_or_init(|| context);
+        workspace::watch();
         gesture::watch();
         place::watch();
         watch_frame();
@@ -134,7 +138,7 @@ pub(super) fn account_id() -> String {
 
 /// Where a form that is no `Form` posts to, so that it too is refused once another account has signed in.
 pub fn as_this_account(path: &str) -> String {
-    format!("{path}?{ACCOUNT_FIELD}={}", account_id())
+    workspace::scoped(&format!("{path}?{ACCOUNT_FIELD}={}", account_id()))
 }
 
 /// What every short URL on the default domain starts with; no final slash.
@@ -194,7 +198,12 @@ async fn load_frame() {
     let Some(now) = &frame.me else { return };
     let other = me().filter(|before| before.id != now.id).map(|_| now.email.clone());
     if other.is_none() && context.frame.with_untracked(|old| *old != frame) {
+        let role = untrack(workspace::role);
         context.frame.set(frame);
+        // Lists are drawn with the controls of a role.
+        if untrack(workspace::role) != role {
+            context.version.update(|version| *version += 1);
+        }
     }
     if context.other_account.get_untracked() != other {
         context.other_account.set(other);

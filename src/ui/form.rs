@@ -25,7 +25,6 @@ use leptos::server_fn::error::FromServerFnError;
 use leptos::server_fn::request::ClientReq;
 use leptos::server_fn::request::browser::BrowserRequest;
 use leptos::server_fn::response::ClientRes;
-use leptos::server_fn::response::browser::BrowserResponse;
 use leptos_router::NavigateOptions;
 use serde::de::DeserializeOwned;
 use web_sys::{FormData, HtmlElement, HtmlFormElement, UrlSearchParams};
@@ -35,7 +34,7 @@ use super::data::sign_in_again;
 use super::dom::find;
 use super::draft::{self, Draft};
 use super::kit::{Notice, Tone, t};
-use super::{gesture, place};
+use super::{gesture, place, workspace};
 
 /// How long a form stays busy while the browser loads another page. It may never leave: loading can be stopped.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
@@ -229,14 +228,10 @@ pub(super) fn fields_of(form: &HtmlFormElement, button: Option<HtmlElement>) -> 
     Some(fields)
 }
 
-pub(super) async fn post(address: &str, body: String) -> Result<BrowserResponse> {
-    const FORM: &str = "application/x-www-form-urlencoded";
-    let request = <BrowserRequest as ClientReq<Error>>::try_new_post(address, FORM, "application/json", body)?;
-    <BrowserClient as Client<Error>>::send(request).await
-}
-
 async fn call(action: &str, body: String) -> Result<String> {
-    let response = post(action, body).await?;
+    const FORM: &str = "application/x-www-form-urlencoded";
+    let request = <BrowserRequest as ClientReq<Error>>::try_new_post(action, FORM, "application/json", body)?;
+    let response = <BrowserClient as Client<Error>>::send(request).await?;
     let failed = ClientRes::<Error>::status(&response) >= 400;
     let json = ClientRes::<Error>::try_into_string(response).await?;
     if failed { Err(Error::de(json.into())) } else { Ok(json) }
@@ -248,10 +243,10 @@ fn settle(outcome: Outcome) {
     let release = move || context.pending.update(|pending| pending.retain(|other| *other != id));
     let done = outcome.done();
     let go_to = done.as_ref().and_then(|done| done.go_to.clone());
-    // Signing in or out changes everything on the page, so those load it anew.
+    // Signing in or out changes everything on the page, and so does another workspace. Those load it anew.
     let inside = |path: &str| path.starts_with("/app/") && !is_public(path.split('?').next().unwrap_or_default());
     if let Some(to) = &go_to
-        && !(inside(to) && inside(&context.path.get_untracked()))
+        && (!inside(to) || !inside(&context.path.get_untracked()) || workspace::is_elsewhere(to))
     {
         place::load(to);
         set_timeout(release, TIME_TO_LEAVE);
@@ -273,8 +268,8 @@ fn settle(outcome: Outcome) {
 
 fn refused(error: &Error) {
     drop_plain_toast();
-    if error.code == ErrorCode::Forbidden {
-        // The cause may be that another account has signed in.
+    if matches!(error.code, ErrorCode::Forbidden | ErrorCode::NotFound) {
+        // The cause may be that another account has signed in, or that this one's role has changed.
         check_frame();
     }
 }

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use duan_model::Lang;
-use duan_model::account::Me;
+use duan_model::account::{HOME, Me};
 use duan_model::page::{Undo, is_admin_page, is_public, language_href, language_name};
-use duan_model::text::layout as text;
+use duan_model::text::{imports, layout as text, workspaces};
 
 use super::context::{self, context, here};
 use super::kit::*;
+use super::switcher::Switcher;
+use super::workspace::role;
 use super::{dom, draft};
 
 #[component]
@@ -21,17 +23,22 @@ pub fn Layout(children: Children) -> impl IntoView {
     });
     let is_admin = move || me.with(|me| me.as_ref().is_some_and(|me| me.is_admin));
     let other_account = move || context.other_account.get().filter(|_| me.with(Option::is_some));
+    let is_removed = Memo::new(move |_| me.with(Option::is_some) && role().is_none());
+    // `/` leads to the workspace that was opened last, which may be another tab's.
+    let home =
+        move || if context.frame.with(|frame| frame.workspaces.len() > 1) { scoped(HOME) } else { "/".to_owned() };
     view! {
         <div class=move || if me.with(Option::is_some) { "frame signed-in" } else { "frame plain" }>
             <header class="masthead">
                 <a class="skip button" href="#content" rel="external">{t(text::skip())}</a>
-                <a class="brand" href="/" rel="external">
+                <a class="brand" href=home rel="external">
                     <Logo/><span>{move || context.frame.with(|frame| frame.site.name.clone())}</span>
                 </a>
-                {move || me.get().map(|me| view! { <Navigation me/> })}
+                {move || me.get().map(|me| view! { <Switcher/><Navigation me/> })}
             </header>
-            <main id="content" class:other-account=move || other_account().is_some()>
+            <main id="content" class:shut-out=move || other_account().is_some() || is_removed.get()>
                 {move || other_account().map(|email| view! { <OtherAccount email/> })}
+                {move || is_removed.get().then(Removed)}
                 {move || is_admin().then(Warnings)}
                 {move || (is_admin() && context.path.with(|path| is_admin_page(path))).then(AdminTabs)}
                 {children()}
@@ -65,6 +72,17 @@ fn OtherAccount(email: String) -> impl IntoView {
     }
 }
 
+/// Stands in for the page of a workspace from which the reader has been removed.
+#[component]
+fn Removed() -> impl IntoView {
+    view! {
+        <Notice tone=Tone::Danger>
+            <p>{t(workspaces::not_in_workspace())}</p>
+            <p><a class="button" href=HOME rel="external">{t(workspaces::go_to_personal())}</a></p>
+        </Notice>
+    }
+}
+
 /// The count of open reports, where there are any.
 fn open_reports() -> impl IntoView {
     let frame = context().frame;
@@ -81,10 +99,16 @@ fn Navigation(me: Me) -> impl IntoView {
         let is_of_links = |path: &str| matches!(path, "/app/tags" | "/app/deleted");
         let within = move |path: &String| path.starts_with(href) || (href == "/app/links" && is_of_links(path));
         view! {
-            <a href=href aria-current=move || path.with(within).then_some("page")>
+            <a href=scoped(href) aria-current=move || path.with(within).then_some("page")>
                 <Icon glyph/>{t(label)}{(href == "/app/admin").then(open_reports)}
             </a>
         }
+    };
+    let edits = Memo::new(|_| may_edit());
+    let files = move || {
+        let (glyph, label) =
+            if edits.get() { (Glyph::Upload, text::import()) } else { (Glyph::Download, imports::export()) };
+        item("/app/import", glyph, label)
     };
     let email = me.email.clone();
     view! {
@@ -92,8 +116,9 @@ fn Navigation(me: Me) -> impl IntoView {
             {item("/app/links", Glyph::Link, text::links())}
             {item("/app/stats", Glyph::Chart, text::statistics())}
             {item("/app/top", Glyph::Trend, text::most_visited())}
-            {item("/app/post", Glyph::Post, text::post())}
-            {item("/app/import", Glyph::Upload, text::import())}
+            {move || edits.get().then(|| item("/app/post", Glyph::Post, text::post()))}
+            {files}
+            {team().map(|_| item("/app/members", Glyph::Users, workspaces::members()))}
             {item("/app/settings", Glyph::Settings, text::settings())}
             {me.is_admin.then(|| item("/app/admin", Glyph::Shield, text::admin()))}
         </nav>
@@ -120,7 +145,7 @@ fn AdminTabs() -> impl IntoView {
     let within = |path: &str, href: &str| path == href || (href != "/app/admin" && path.starts_with(href));
     let tab = move |href: &'static str, label| {
         view! {
-            <a href=href aria-current=move || path.with(|path| within(path, href)).then_some("page")>
+            <a href=scoped(href) aria-current=move || path.with(|path| within(path, href)).then_some("page")>
                 {t(label)}{(href == "/app/admin/reports").then(open_reports)}
             </a>
         }
@@ -131,6 +156,7 @@ fn AdminTabs() -> impl IntoView {
             {tab("/app/admin/reports", text::reports())}
             {tab("/app/admin/links", text::all_links())}
             {tab("/app/admin/users", text::users())}
+            {tab("/app/admin/workspaces", workspaces::workspaces())}
             {tab("/app/admin/blocks", text::blocks())}
             {tab("/app/admin/domains", text::domains())}
             {tab("/app/admin/audit", text::audit_log())}

@@ -42,6 +42,7 @@
 //! | A form that a reload sends again, without JavaScript | `src/http/pages/once.rs` |
 //! | `Field`, `TextArea`, `Select`, `Checkbox`, `Hidden`, `was`, `Submit`, `Confirm`, `Fold` | `components/fields.rs` |
 //! | `t`, `me`, `date`, `date_time`, `local`, `grouped` | `context.rs`, `format.rs`, `duan_model::text` |
+//! | `scoped` and `link_href`, which every address of a workspace's page needs; `may_edit` | `workspace.rs` |
 //! | `query`, `href_with`, `path_id`, `Filters`, `Search`, `Pager`, `Tabs` | `components/navigation.rs` |
 //! | `Page`, `Card`, `Notice`, `Badge`, `Empty`, `Table` | `components/surfaces.rs` |
 //! | `CopyButton`, `CopyField`, `ShareButton` | `components/copy.rs` |
@@ -64,6 +65,8 @@ mod handover;
 mod layout;
 pub mod pages;
 mod place;
+pub mod switcher;
+pub mod workspace;
 
 pub use app::App;
 
@@ -78,6 +81,7 @@ pub mod kit {
     pub use super::data::{Data, load};
     pub use super::form::{Form, dismiss, failure, result, submitted};
     pub use super::format::{date, date_time, day, input_date_time, local, today};
+    pub use super::workspace::{link_href, may_edit, may_edit_link, scoped, team};
     pub use duan_model::page::Done;
     pub use duan_model::text::grouped;
     pub use duan_model::{Error, ErrorCode, Result, Text};

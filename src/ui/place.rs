@@ -13,6 +13,7 @@ use super::context::context;
 use super::dom::{Phase, find, is, leads_away, listen, target_in};
 use super::form::dismiss;
 use super::handover;
+use super::workspace::scoped;
 
 /// The links that the router follows.
 const PAGE_LINK: &str = "a[href^='/']:not([rel~=external], [download], [target])";
@@ -54,7 +55,7 @@ pub fn list_href() -> String {
     let mut query = parameters(&context().list_query.get());
     // The bookmarklet's draft is no part of the list.
     query.retain(|(name, _)| name != "url" && name != "title");
-    address(HOME, &query)
+    scoped(&address(HOME, &query))
 }
 
 /// Whether the page is about to be scrolled to where it was left, which taking the focus would undo.

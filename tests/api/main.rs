@@ -13,3 +13,4 @@ mod serving;
 mod stats;
 mod support;
 mod transfer;
+mod workspaces;

@@ -29,7 +29,11 @@ pub(crate) async fn record_as(
     detail: &str,
 ) -> Result<()> {
     // 0.1.0 cannot show a log that has an action which it does not know.
-    let known_action = if action == Action::RestoreLink { Action::EditLink } else { action };
+    let known_action = match action {
+        Action::RestoreLink => Action::EditLink,
+        Action::OpenWorkspace | Action::CloseWorkspace | Action::AppointOwner => Action::EditSite,
+        known => known,
+    };
     let entry = ActiveModel {
         admin: Set(email),
         action: Set(known_action),

@@ -16,8 +16,9 @@ use crate::jobs::{self, Step, Work};
 use crate::links::{self, LinkStore};
 use crate::scope::Scope;
 use crate::tasks::Tasks;
+use crate::workspaces;
 
-/// The job that deletes a closed account's links, and then the account.
+/// The job that deletes a closed account's personal links, leaves its teams' to others, and then deletes the account.
 #[derive(Serialize, Deserialize)]
 struct Deletion {
     user_id: UserId,
@@ -37,6 +38,7 @@ pub async fn delete_account(
     accounts::confirm(accounts, scope, password).await?;
     let txn = store.db.orm().begin().await?;
     accounts::keep_an_admin(&txn, scope.user_id).await?;
+    workspaces::leave_all(&txn, scope.user_id).await?;
     let closed = user::ActiveModel {
         id: Set(scope.user_id),
         leaving: Set(true),
@@ -85,7 +87,7 @@ impl Work for Deletion {
     }
 
     async fn step(&self, store: &LinkStore, step: &Step) -> Result<()> {
-        if links::erase_some_of(store, self.user_id).await? {
+        if links::erase_some_of(store, self.user_id).await? || links::bequeath_some_of(store, self.user_id).await? {
             return Ok(());
         }
         let txn = store.db.orm().begin().await?;

@@ -22,3 +22,4 @@ pub mod redirects;
 pub mod scope;
 pub mod stats;
 pub mod tasks;
+pub mod workspaces;

@@ -1,7 +1,7 @@
 //! A copy of what duan holds about an account, for its owner.
 
 use bytes::Bytes;
-use duan_model::Result;
+use duan_model::{Result, WorkspaceId};
 use futures::stream::BoxStream;
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
 use serde_json::json;
@@ -12,7 +12,7 @@ use crate::export;
 use crate::links::LinkStore;
 use crate::scope::Scope;
 
-/// The JSON export with `account` and `api_keys` in front of its `links`, so that it can be imported as it is.
+/// The personal workspace's JSON export with `account` and `api_keys` in front of its `links`, so that it can be imported as it is.
 pub async fn my_data(store: &LinkStore, scope: &Scope) -> Result<BoxStream<'static, Result<Bytes>>> {
     let db = store.db.orm();
     let user = accounts::get_user(&db, scope.user_id).await?;
@@ -29,7 +29,8 @@ pub async fn my_data(store: &LinkStore, scope: &Scope) -> Result<BoxStream<'stat
         "has_password": user.password_hash.is_some(),
         "two_step": two_step::active(&store.db, scope.user_id).await?.is_some(),
         "identities": identities,
+        "workspaces": scope.workspaces(),
     });
     let members = [("account", account), ("api_keys", json!(accounts::keys(&store.db, scope).await?))];
-    Ok(export::export_json(store, scope, &members))
+    Ok(export::export_json(store, &scope.in_workspace(WorkspaceId::personal(scope.user_id))?, &members))
 }

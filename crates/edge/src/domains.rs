@@ -1,8 +1,8 @@
 //! The hosts that short links live on. Every one has the scheme and the port of the base URL.
 
-use duan_model::link::Domain;
-use duan_model::text::links as text;
-use duan_model::{DomainId, Error, Result};
+use duan_model::domain::Domain;
+use duan_model::text::{links as text, workspaces};
+use duan_model::{DomainId, Error, ErrorCode, Result, WorkspaceId};
 use parking_lot::RwLock;
 use url::Url;
 
@@ -38,6 +38,21 @@ impl Domains {
     /// The default domain's host, and then the others.
     pub fn hosts(&self) -> Vec<String> {
         self.all.read().iter().map(|domain| domain.host.clone()).collect()
+    }
+
+    /// Those on which a workspace may take codes, the default one first.
+    pub fn open_to(&self, workspace: WorkspaceId) -> Vec<Domain> {
+        self.all.read().iter().filter(|domain| domain.is_open_to(workspace)).cloned().collect()
+    }
+
+    /// Whoever gives a link a code asks this first.
+    pub fn must_be_open(&self, id: DomainId, workspace: WorkspaceId) -> Result<()> {
+        match by_id(&self.all.read(), id) {
+            Some(domain) if !domain.is_open_to(workspace) => {
+                Err(ErrorCode::Forbidden.because(workspaces::domain_closed(&domain.host)).at("domain"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The domain for a `Host` header; the default one if it is unknown. Called on every redirect.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::page::encoded;
 use crate::text::accounts as text;
-use crate::{Error, InvitationId, KeyId, Text, UserId};
+use crate::{Error, InvitationId, KeyId, Text, UserId, WorkspaceId};
 
 /// The person who is signed in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +24,7 @@ pub const PASSWORD_CHARS: RangeInclusive<usize> = 8..=256;
 /// Where signing in leads when nothing else was asked for.
 pub const HOME: &str = "/app/links";
 pub const SECURITY_SETTINGS: &str = "/app/settings?tab=security";
+pub const WORKSPACE_SETTINGS: &str = "/app/settings?tab=workspaces";
 
 /// Room for the bookmarklet with a long signed URL.
 const MAX_NEXT_BYTES: usize = 16_000;
@@ -57,8 +58,8 @@ pub struct Doors {
     pub no_admin: bool,
 }
 
-/// An invitation or a password-reset link, for an admin to copy.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// An invitation or a password-reset link, for its maker to copy.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema)]
 pub struct OneTimeLink {
     pub url: String,
     pub expires_at: DateTime<Utc>,
@@ -147,6 +148,8 @@ pub struct KeyInfo {
     pub id: KeyId,
     pub name: String,
     pub read_only: bool,
+    /// The only workspace that it reaches.
+    pub workspace_id: Option<WorkspaceId>,
     pub created_at: DateTime<Utc>,
     pub last_used_at: Option<DateTime<Utc>>,
 }

@@ -21,6 +21,8 @@ pub enum ErrorCode {
     InvalidFile,
     InvalidRequest,
     AliasTaken,
+    /// It cannot be done as things stand.
+    Conflict,
     RateLimited,
     QuotaExceeded,
     Forbidden,
@@ -43,7 +45,7 @@ impl ErrorCode {
             | Self::BlockedDestination
             | Self::InvalidFile
             | Self::InvalidRequest => 422,
-            Self::AliasTaken => 409,
+            Self::AliasTaken | Self::Conflict => 409,
             Self::RateLimited => 429,
             Self::QuotaExceeded | Self::Forbidden => 403,
             Self::Unauthorized => 401,

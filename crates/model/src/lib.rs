@@ -5,6 +5,7 @@
 pub mod account;
 pub mod code;
 pub mod destination;
+pub mod domain;
 mod email;
 mod error;
 mod id;
@@ -23,6 +24,7 @@ pub mod stats;
 pub mod tag_list;
 pub mod text;
 pub mod utm;
+pub mod workspace;
 
 pub use email::Email;
 pub use error::{Error, ErrorCode, Result};

@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::text::link_pages as text;
 use crate::utm::UtmField;
-use crate::{DomainId, LinkId, RevisionId, Text, UserId};
+use crate::{LinkId, RevisionId, Text, UserId, WorkspaceId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Link {
@@ -33,6 +33,10 @@ pub struct Link {
     pub domain: Option<String>,
     pub rules: Vec<Rule>,
     pub split: Vec<SplitTarget>,
+    #[schema(value_type = i64)]
+    pub workspace_id: WorkspaceId,
+    /// An email; null once that account is deleted.
+    pub created_by: Option<String>,
 }
 
 impl Link {
@@ -204,7 +208,11 @@ pub struct LinkInput {
     pub rules: Patch<Vec<Rule>>,
     #[serde(deserialize_with = "given")]
     pub split: Patch<Vec<SplitTarget>>,
-    /// Return the caller's plain link to this URL, if there is one.
+    /// Moves the link there, with its codes and statistics. `null` is the caller's personal workspace.
+    #[serde(deserialize_with = "given")]
+    #[schema(value_type = Option<i64>)]
+    pub workspace_id: Patch<WorkspaceId>,
+    /// Return the workspace's plain link to this URL, if there is one.
     pub reuse: Option<bool>,
     /// Whether a past expiry is meant, as it is when a Shlink client ends a link.
     #[serde(skip)]
@@ -358,17 +366,6 @@ pub struct Revisions {
     pub items: Vec<Revision>,
     /// Whether there were earlier changes, which are not kept.
     pub truncated: bool,
-}
-
-/// A host that an admin added for short links.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Domain {
-    pub id: DomainId,
-    pub host: String,
-    /// Where its `/` leads.
-    pub root_url: Option<String>,
-    /// Where its unknown codes lead.
-    pub not_found_url: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]

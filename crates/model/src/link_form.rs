@@ -75,6 +75,7 @@ impl LinkForm {
             domain: self.changed("domain"),
             rules: self.changed_list("rules", rules),
             split: self.changed_list("split", split),
+            workspace_id: None,
             reuse: None,
             may_have_ended: false,
             utm: utm::PARAMETERS.into_iter().filter_map(|name| self.utm_field(name)).collect(),

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::account::Me;
 use crate::moderation::Site;
-use crate::{Lang, Result, Text};
+use crate::workspace::Workspace;
+use crate::{DomainId, Lang, Result, Text, WorkspaceId};
 
 /// Where server functions live.
 pub const FUNCTIONS: &str = "/app/fn/";
@@ -16,11 +17,40 @@ pub const KEY_FIELD: &str = "_key";
 pub const ACCOUNT_FIELD: &str = "_account";
 /// The hidden field that holds [`Showing::token`].
 pub const TOKEN_FIELD: &str = "_token";
+/// The parameter by which a page's address names a team's workspace. Without it, a page is of the personal one.
+pub const WORKSPACE_PARAMETER: &str = "workspace";
+/// A team's pages call server functions below this and the team's id: Leptos can only put something before their paths.
+pub const TEAM_CALLS: &str = "/app/in/";
 
 /// Whether the page at `path` opens without an account.
 pub fn is_public(path: &str) -> bool {
     let page = path.strip_prefix("/app/").and_then(|rest| rest.split('/').next());
-    matches!(page, Some("login" | "signup" | "setup" | "forgot" | "reset" | "report"))
+    matches!(page, Some("login" | "signup" | "setup" | "forgot" | "reset" | "report" | "join"))
+}
+
+/// Whether what the page at `path` shows depends on the workspace.
+pub fn is_workspace_page(path: &str) -> bool {
+    let page = path.strip_prefix("/app/").and_then(|rest| rest.split('/').next());
+    matches!(page, Some("links" | "deleted" | "tags" | "post" | "stats" | "top" | "import" | "members"))
+}
+
+/// `address`, which has no fragment, in a team's workspace or else in the personal one.
+pub fn in_workspace(address: &str, team: Option<WorkspaceId>) -> String {
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    let names_workspace = |pair: &str| pair.split('=').next() == Some(WORKSPACE_PARAMETER);
+    let named = team.map(|team| format!("{WORKSPACE_PARAMETER}={team}"));
+    let others = query.split('&').filter(|pair| !pair.is_empty() && !names_workspace(pair));
+    let pairs: Vec<&str> = named.as_deref().into_iter().chain(others).collect();
+    if pairs.is_empty() { path.to_owned() } else { format!("{path}?{}", pairs.join("&")) }
+}
+
+/// The workspace that a path and a query name. What is no number reads as 0, which none has.
+pub fn named_workspace(path: &str, query: &str) -> Option<WorkspaceId> {
+    let named = match path.strip_prefix(TEAM_CALLS) {
+        Some(rest) => rest.split('/').next()?.to_owned(),
+        None => parameters(query).into_iter().rfind(|(name, _)| name == WORKSPACE_PARAMETER).map(|(_, id)| id)?,
+    };
+    Some(named.parse().unwrap_or_default())
 }
 
 pub fn is_admin_page(path: &str) -> bool {
@@ -91,8 +121,12 @@ pub struct Frame {
     pub site: Site,
     /// Starts every short URL; no final slash.
     pub base_url: String,
-    /// The hosts that a link can be made on, the default one first. Empty until someone signs in.
-    pub domains: Vec<String>,
+    /// The one that the page's address names. None for a visitor, and for someone who is not in it.
+    pub workspace: Option<Workspace>,
+    /// All that the account is in, its personal one first.
+    pub workspaces: Vec<Workspace>,
+    /// The domains that a link of the workspace can be made on, with their hosts. The default one comes first.
+    pub domains: Vec<(DomainId, String)>,
     /// For admins: the origin that the request named.
     pub reached_at: Option<String>,
     /// Zero for all but admins.

@@ -38,7 +38,7 @@ async fn create_link(State(app): State<App>, Keyed(scope): Keyed, Json(input): J
     Ok((status, Json(made.link)).into_response())
 }
 
-/// List and search your links
+/// List and search a workspace's links
 #[utoipa::path(get, path = "/api/v1/links", tag = "links", params(LinkQuery),
     responses((status = 200, description = "One page. Very long links can make it shorter than `limit`", body = LinkPage)))]
 async fn list_links(

@@ -3,10 +3,12 @@
 //! A handler's `#[utoipa::path]` gives its full path and its successes. The key and the problem documents are added to
 //! every operation here; one that needs no key says `security(())`.
 
+mod domains;
 mod imports;
 mod links;
 mod moderation;
 mod stats;
+mod workspaces;
 
 use axum::Router;
 use axum::extract::{FromRequestParts, Request, State};
@@ -19,11 +21,14 @@ use axum::routing::{any, get};
 use duan_core::accounts;
 use duan_core::scope::Scope;
 use duan_model::text::common;
-use duan_model::{Error, ErrorCode};
+use duan_model::text::workspaces::bad_header;
+use duan_model::{Error, ErrorCode, Result};
+use serde::Serialize;
 use tower_http::cors::CorsLayer;
-use utoipa::OpenApi;
+use utoipa::openapi::path::{ParameterBuilder, ParameterIn};
 use utoipa::openapi::security::{ApiKey, ApiKeyValue, Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{Content, Ref, ResponseBuilder};
+use utoipa::{OpenApi, PartialSchema, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_swagger_ui::SwaggerUi;
 
@@ -32,6 +37,7 @@ use super::problem::{self, Answer, Problem, ProblemDocument};
 use crate::App;
 
 const DOCUMENT: &str = "/api/openapi.json";
+const WORKSPACE_HEADER: &str = "X-Workspace";
 
 #[derive(OpenApi)]
 #[openapi(info(title = "duan"), components(schemas(ProblemDocument)), security(("bearer" = []), ("header" = [])))]
@@ -40,6 +46,8 @@ struct Document;
 pub fn routes(app: &App) -> Router<App> {
     let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .merge(links::routes())
+        .merge(workspaces::routes())
+        .merge(domains::routes())
         .merge(moderation::routes())
         .merge(stats::routes())
         .merge(imports::routes())
@@ -66,8 +74,16 @@ fn describe_keys_and_problems(document: &mut utoipa::openapi::OpenApi) {
         let content = Content::new(Some(Ref::from_schema_name("Problem")));
         ResponseBuilder::new().description(description).content(problem::MEDIA_TYPE, content).build().into()
     };
-    for path in document.paths.paths.values_mut() {
+    let workspace = ParameterBuilder::new().name(WORKSPACE_HEADER).parameter_in(ParameterIn::Header);
+    let workspace = workspace.description(Some("The workspace to act in; the key's own when left out"));
+    let workspace = workspace.schema(Some(i64::schema())).build();
+    for (address, path) in &mut document.paths.paths {
+        let names_its_subject =
+            ["{id}", "/admin/", "/workspaces", "/reports"].iter().any(|part| address.contains(part));
         for operation in [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten() {
+            if !names_its_subject {
+                operation.parameters.get_or_insert_default().push(workspace.clone().into());
+            }
             operation.responses.responses.insert("4XX".into(), problem("Refused; `code` and `detail` say why"));
             operation.responses.responses.insert("503".into(), problem("The database is away"));
         }
@@ -95,7 +111,21 @@ impl FromRequestParts<App> for Keyed {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Answer<Self> {
         let key = key(&parts.headers).ok_or_else(|| ErrorCode::Unauthorized.because(common::key_needed()))?;
-        let scope = accounts::by_key(&app.accounts, key).await?;
-        Ok(Self(admit(&app.turns, scope).await?))
+        Ok(Self(authenticate(app, key, &parts.headers).await?))
     }
+}
+
+/// For every API: the key's scope, in the workspace that the request names, once it is the request's turn.
+pub async fn authenticate(app: &App, key: &str, headers: &HeaderMap) -> Result<Scope> {
+    let scope = admit(&app.turns, accounts::by_key(&app.accounts, key).await?).await?;
+    let Some(named) = headers.get(WORKSPACE_HEADER) else { return Ok(scope) };
+    let id = named.to_str().ok().and_then(|id| id.parse().ok());
+    let id = id.ok_or_else(|| Error::invalid(WORKSPACE_HEADER, bad_header()))?;
+    duan_core::workspaces::enter(&app.db, &scope, Some(id)).await
+}
+
+/// A list that is never long enough to need pages.
+#[derive(Serialize, ToSchema)]
+struct Items<T> {
+    items: Vec<T>,
 }

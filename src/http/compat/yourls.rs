@@ -4,15 +4,16 @@ use axum::Router;
 use axum::body::{Body, Bytes};
 use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request, State};
+use axum::http::HeaderMap;
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use duan_core::documents::LongList;
 use duan_core::imports::split_short_link;
+use duan_core::links;
 use duan_core::links::catalogue::{self, Order, Selected, Selection};
 use duan_core::scope::Scope;
-use duan_core::{accounts, links};
 use duan_model::link::{Link, LinkInput};
 use duan_model::text::{imports as text, links as link_text};
 use duan_model::{Error, ErrorCode, Result};
@@ -21,7 +22,7 @@ use serde_json::{Value, json};
 
 use super::{Params, invalid};
 use crate::App;
-use crate::http::admission::admit;
+use crate::http::api;
 use crate::http::form::{check_count, check_fields};
 use crate::http::problem;
 use crate::http::trace::as_shown;
@@ -77,10 +78,11 @@ impl Syntax {
 
 async fn answer(State(app): State<App>, request: Request) -> Response {
     let mut params = Params::of(request.uri());
+    let headers = request.headers().clone();
     let outcome = match form(request).await {
         Ok(form) => {
             params.extend(form);
-            app.db.guard(act(&app, &params)).await
+            app.db.guard(act(&app, &params, &headers)).await
         }
         Err(error) => Err(error),
     };
@@ -124,10 +126,9 @@ async fn form(request: Request) -> Result<Params> {
     Ok(Params(pairs))
 }
 
-async fn act(app: &App, params: &Params) -> Result<Reply> {
+async fn act(app: &App, params: &Params, headers: &HeaderMap) -> Result<Reply> {
     let key = params.get("signature").unwrap_or_default().trim();
-    let scope = accounts::by_key(&app.accounts, key).await?;
-    let scope = &admit(&app.turns, scope).await?;
+    let scope = &api::authenticate(app, key, headers).await?;
     let success = |mut fields: Value, simple: &str| {
         fields["message"] = "success".into();
         Reply { fields, simple: simple.into(), links: None }

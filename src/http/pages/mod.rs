@@ -16,7 +16,9 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use duan_core::accounts::secret;
 use duan_model::account::{HOME, safe_next};
-use duan_model::page::{self, ACCOUNT_FIELD, ACTION_FIELD, FUNCTIONS, KEY_FIELD, Outcome, Showing, TOKEN_FIELD};
+use duan_model::page::{
+    self, ACCOUNT_FIELD, ACTION_FIELD, FUNCTIONS, KEY_FIELD, Outcome, Showing, TEAM_CALLS, TOKEN_FIELD,
+};
 use duan_model::postgres::internal;
 use duan_model::text::{common, layout};
 use duan_model::{Error, ErrorCode, Lang, Result, UserId};
@@ -53,6 +55,7 @@ pub fn routes(app: &App) -> Router<App> {
         .route("/", get(home))
         .route("/app/", get(home))
         .route(&format!("{FUNCTIONS}{{name}}"), post(function))
+        .route(&format!("{TEAM_CALLS}{{workspace}}{FUNCTIONS}{{name}}"), post(function))
         .route("/app/{*unknown}", get(async |browser: Browser, request: Parts| render(&browser, request, None).await))
         .route_layer(from_fn(account_in_address))
         .route_layer(from_fn(super::admission::for_sessions))
@@ -72,7 +75,7 @@ pub fn paths() -> Vec<String> {
 /// Ends a request when the database goes away, and puts any refusal into the form that its sender can read.
 async fn guard(State(app): State<App>, request: Request, next: Next) -> Response {
     let lang = client::language(request.headers());
-    let is_function = request.uri().path().starts_with(FUNCTIONS);
+    let is_function = function_at(request.uri().path()).is_some();
     let wants_json = request.headers().get(ACCEPT).is_some_and(|accept| accept.as_bytes().ends_with(b"json"));
     let answer = app.db.guard(async {
         let mut response = next.run(request).await;
@@ -90,6 +93,15 @@ async fn guard(State(app): State<App>, request: Request, next: Next) -> Response
         Err(error) if wants_json => Problem(error).into_response(),
         Err(error) => visitor::refusal(&app.edge, lang, &error),
     }
+}
+
+/// The path of the server function that a request for `path` calls.
+fn function_at(path: &str) -> Option<&str> {
+    let path = match path.strip_prefix(TEAM_CALLS) {
+        Some(rest) => &rest[rest.find('/')?..],
+        None => path,
+    };
+    path.starts_with(FUNCTIONS).then_some(path)
 }
 
 /// The first value of `name` in a form's body or a query.
@@ -124,7 +136,7 @@ pub(super) fn refused(mut response: Response, error: &Error) -> Response {
 }
 
 async fn home(browser: Browser) -> Redirect {
-    Redirect::to(if browser.scope.is_some() { "/app/links" } else { "/app/login" })
+    if browser.scope.is_some() { Redirect::to(&browser.home()) } else { Redirect::to("/app/login") }
 }
 
 #[derive(serde::Deserialize)]
@@ -159,7 +171,8 @@ fn turned_away(browser: &Browser, uri: &Uri) -> Option<Response> {
         Some(scope) if page::is_admin_page(uri.path()) && !scope.is_admin() => {
             Some(Problem(ErrorCode::Forbidden.because(common::admins_only())).into_response())
         }
-        _ => None,
+        Some(_) => browser.signed_in().err().map(|outside| Problem(outside).into_response()),
+        None => None,
     }
 }
 
@@ -175,10 +188,14 @@ fn waved_through(browser: &Browser, uri: &Uri) -> Option<Response> {
 }
 
 async fn open(browser: Browser, request: Parts) -> Answer<Response> {
-    match turned_away(&browser, &request.uri).or_else(|| waved_through(&browser, &request.uri)) {
-        Some(elsewhere) => Ok(elsewhere),
-        None => render(&browser, request, None).await,
+    if let Some(address) = browser.follow_link(&request.uri).await? {
+        return Ok(see_other(&address));
     }
+    if let Some(elsewhere) = turned_away(&browser, &request.uri).or_else(|| waved_through(&browser, &request.uri)) {
+        return Ok(elsewhere);
+    }
+    browser.note_workspace(&request.uri);
+    render(&browser, request, None).await
 }
 
 type Posted = Answer<Form>;
@@ -237,7 +254,7 @@ pub async fn answer(browser: &Browser, mut request: Parts, outcome: Outcome) -> 
 }
 
 async fn function(browser: Browser, request: Parts, body: Posted) -> Answer<Response> {
-    let path = request.uri.path().to_owned();
+    let path = function_at(request.uri.path()).unwrap_or_default().to_owned();
     let body = read(body)?;
     same_account(&browser, &body)?;
     let json = run(path, request, body).await?;

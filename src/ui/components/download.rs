@@ -2,15 +2,14 @@
 
 use duan_model::page::encoded;
 use duan_model::text::layout;
-use duan_model::{Error, ErrorCode, Result};
+use duan_model::{ErrorCode, Result};
 use leptos::ev::SubmitEvent;
 use leptos::prelude::*;
-use leptos::server_fn::response::ClientRes;
+use leptos::server_fn::request::browser::Request;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlFormElement};
 
 use crate::ui::context::{as_this_account, refresh, toast};
-use crate::ui::form::post;
 
 /// Posts to a route that gives a small text file. A browser does not say when a download has come, so with JavaScript
 /// the file is fetched, and then the page's data is loaded again.
@@ -47,16 +46,13 @@ pub fn DownloadForm(
 
 /// None if the server refused, and so changed nothing.
 async fn fetch(address: &str) -> Result<Option<String>> {
-    let response = post(address, String::new()).await?;
-    let status = ClientRes::<Error>::status(&response);
-    if status >= 500 {
-        return Err(ErrorCode::Unavailable.because(layout::no_answer()));
+    let no_answer = || ErrorCode::Unavailable.because(layout::no_answer());
+    let response = Request::post(address).send().await.map_err(|_| no_answer())?;
+    match response.status() {
+        500.. => Err(no_answer()),
+        200 if !response.redirected() => response.text().await.map(Some).map_err(|_| no_answer()),
+        _ => Ok(None),
     }
-    let was_redirected = !ClientRes::<Error>::location(&response).starts_with(address);
-    if status != 200 || was_redirected {
-        return Ok(None);
-    }
-    ClientRes::<Error>::try_into_string(response).await.map(Some)
 }
 
 fn save(name: &str, text: &str) -> Option<()> {

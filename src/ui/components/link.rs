@@ -2,12 +2,13 @@
 
 use duan_model::Text;
 use duan_model::link::{Condition, Link, RuleDevice, Status};
-use duan_model::text::{layout as text, link_pages};
+use duan_model::text::{layout as text, link_pages, workspaces};
 use leptos::prelude::*;
 
 use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
 use crate::ui::context::{context, t};
 use crate::ui::place;
+use crate::ui::workspace::{link_href, may_edit_link, workspace_by_id, workspace_name};
 
 /// An address as people say it: without `https://`, and with its escapes read.
 /// Those of separators stay: `%26` is not `&`.
@@ -118,8 +119,10 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
     let editing = context().path.get_untracked().ends_with("/edit");
     let short = bare(&link.short_url);
     let destination = destinations(&link);
-    let href = format!("/app/links/{}", link.id);
-    let edit_href = format!("{href}/edit");
+    let (href, edit_href) = (link_href(link.id, ""), link_href(link.id, "/edit"));
+    let edit_label = t(if may_edit_link(&link) { text::edit() } else { workspaces::details() });
+    let current = context().frame.with_untracked(|frame| frame.workspace.as_ref().map(|workspace| workspace.id));
+    let moved_to = workspace_by_id(link.workspace_id).filter(|workspace| Some(workspace.id) != current);
     let (to_follow, to_copy) = (link.short_url.clone(), link.short_url.clone());
     let why = why_stopped(&link).map(|why| view! { <Notice tone=Tone::Warning>{t(why)}</Notice> });
     view! {
@@ -131,6 +134,7 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
                     <div class="row">
                         <h1><a href=to_follow rel="external">{short}</a></h1>
                         <StatusBadge status=link.status/>
+                        {moved_to.map(|workspace| view! { <Badge label=workspace_name(&workspace)/> })}
                     </div>
                     {link.title.map(|title| view! { <p class="truncate">{title}</p> })}
                     {destination}
@@ -140,7 +144,7 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
             {why}
             <Tabs label=t(text::this_link())>
                 <Tab href label=t(text::statistics()) current=!editing/>
-                <Tab href=edit_href label=t(text::edit()) current=editing/>
+                <Tab href=edit_href label=edit_label current=editing/>
             </Tabs>
         </header>
     }

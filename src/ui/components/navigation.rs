@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use duan_model::page::{address, parameters};
+use duan_model::page::{WORKSPACE_PARAMETER, address, parameters};
 use duan_model::text::layout as text;
 use leptos::prelude::*;
 use leptos_router::NavigateOptions;
@@ -11,10 +11,11 @@ use leptos_router::hooks::use_params_map;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlFormElement, HtmlInputElement, HtmlSelectElement};
 
-use super::{Field, Glyph, Icon};
+use super::{Field, Glyph, Hidden, Icon};
 use crate::ui::context::{context, navigate, t};
 use crate::ui::dom::is;
 use crate::ui::form::fields_of;
+use crate::ui::workspace::team;
 
 /// A parameter of the page's URL, unless it is missing or empty. Reactive.
 pub fn query(name: &str) -> Option<String> {
@@ -83,10 +84,16 @@ pub fn Filters(
                 apply(&event_target(&event));
             }
         >
+            {this_workspace()}
             {children()}
             <button type="submit" class="button without-script">{t(text::apply())}</button>
         </form>
     }
+}
+
+/// For a form whose fields become a query.
+pub fn this_workspace() -> Option<AnyView> {
+    team().map(|team| view! { <Hidden name=WORKSPACE_PARAMETER value=team/> }.into_any())
 }
 
 /// Brings the text fields and the lists up to date after a link or the Back button changed the URL.

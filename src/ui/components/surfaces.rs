@@ -7,6 +7,7 @@ use leptos_meta::Title;
 
 use super::{Glyph, Icon};
 use crate::ui::context::{IN_BROWSER, context, here, set_status, t};
+use crate::ui::workspace::scoped;
 
 /// Names the browser's tab. `Page` does so by itself.
 #[component]
@@ -139,7 +140,7 @@ pub fn Failure(error: Error) -> impl IntoView {
         ErrorCode::Unavailable | ErrorCode::Internal | ErrorCode::RateLimited => {
             (Glyph::Warning, text::not_loaded(), untrack(here), text::try_again())
         }
-        _ => (Glyph::Warning, text::not_loaded(), context().path.get_untracked(), text::start_over()),
+        _ => (Glyph::Warning, text::not_loaded(), scoped(&context().path.get_untracked()), text::start_over()),
     };
     view! {
         <Empty icon title=t(title) text=t(*error.detail)>

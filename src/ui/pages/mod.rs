@@ -6,3 +6,4 @@ pub mod import;
 pub mod links;
 pub mod moderation;
 pub mod stats;
+pub mod workspaces;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cast::{Caller, Cast, SECRET};
 use super::routes;
-use super::table::{self, Row};
+use super::table::{self, Row, Scene};
 use crate::support::{Reply, Server};
 
 #[tokio::test]
@@ -17,13 +17,26 @@ async fn every_route_has_a_row_and_every_row_a_route() {
 
 #[tokio::test]
 async fn each_caller_can_see_and_change_only_what_is_theirs() {
-    let cast = Cast::assemble().await;
+    check(Scene::Personal).await;
+}
+
+#[tokio::test]
+async fn each_role_in_a_workspace_can_do_only_what_it_may() {
+    check(Scene::Team).await;
+}
+
+async fn check(scene: Scene) {
+    let cast = Cast::assemble(scene).await;
     let mut faults = Vec::new();
     for row in table::rows() {
-        for (caller, expected) in cast.callers.iter().zip(row.statuses) {
+        for (caller, &expected) in cast.callers.iter().zip(row.expected(scene)) {
             let reply = Reply::to(cast.request(&row, caller)).await;
             let changes = cast.changes().await;
-            let is_stranger = !["owner@example.com", "admin@example.com"].contains(&caller.email.as_str());
+            let is_stranger = match scene {
+                Scene::Personal => !["owner@example.com", "admin@example.com"].contains(&caller.email.as_str()),
+                Scene::Team => caller.name.contains("former") || caller.name.contains("elsewhere"),
+            };
+            let changed_links = changes.iter().any(|(table, _)| table.starts_with("link") || table == "codes");
             let must_change_nothing = reply.status >= 400
                 || (caller.name.contains("read-only") && row.statuses[0] >= 300 && row.target != "/app/fn/sign-in");
             let rules = [
@@ -33,6 +46,7 @@ async fn each_caller_can_see_and_change_only_what_is_theirs() {
                     is_stranger && changes.iter().any(|table| table.1),
                     format!("changed the owner's rows in {changes:?}"),
                 ),
+                (caller.name == "a viewer" && changed_links, format!("changed {changes:?}")),
                 (must_change_nothing && !changes.is_empty(), format!("changed {changes:?}")),
             ];
             let broken = rules.into_iter().filter(|rule| rule.0);
@@ -47,7 +61,7 @@ async fn each_caller_can_see_and_change_only_what_is_theirs() {
 
 #[tokio::test]
 async fn another_site_cannot_use_a_browsers_session() {
-    let cast = Cast::assemble().await;
+    let cast = Cast::assemble(Scene::Personal).await;
     let admin = Caller { key: None, ..cast.callers[5].clone() };
     let signs = [
         ("sec-fetch-site", "cross-site"),

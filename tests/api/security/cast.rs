@@ -1,11 +1,12 @@
-//! The seven callers of the access table, and the things that they call about.
+//! The callers of the access table, and the things that they call about.
 
 use reqwest::{Method, RequestBuilder};
 use serde_json::json;
 
-use super::table::{CALLERS, Row};
+use super::table::{Row, Scene};
 use crate::moderation::Site;
 use crate::support::{Client, PASSWORD, Server};
+use crate::workspaces::{add_member, bound_key, create_team};
 
 /// In the owner's destination, title and key name: what a stranger must never be shown.
 pub const SECRET: &str = "owners-secret";
@@ -18,28 +19,33 @@ pub struct Caller {
     pub email: String,
     pub cookie: Option<String>,
     pub key: Option<String>,
+    /// The workspace that each of its requests names.
+    pub workspace: Option<i64>,
 }
 
 pub struct Cast {
     pub server: Server,
-    pub callers: [Caller; CALLERS],
+    pub callers: Vec<Caller>,
+    /// The id of the workspace that has the link.
+    guarded: i64,
     http: reqwest::Client,
     names: Vec<(&'static str, String)>,
     tables: Vec<String>,
 }
 
 impl Cast {
-    pub async fn assemble() -> Self {
-        let Site { server, admin, owner } = Site::start().await;
-        let (other, banned) = tokio::join!(server.user("other@example.com"), server.user("banned@example.com"));
-        let (mut callers, session) = (<[Caller; CALLERS]>::default(), server.signed_in("admin@example.com").await);
-        callers[0].name = "a visitor";
-        callers[1] = with_session(&server, "the owner", "owner@example.com", &owner).await;
-        callers[2] = with_session(&server, "another user", "other@example.com", &other).await;
-        callers[3] = read_only(&server, "the owner's read-only key", "owner@example.com").await;
-        callers[4] = with_session(&server, "a banned user", "banned@example.com", &banned).await;
-        callers[5] = with_session(&server, "an admin", "admin@example.com", &admin).await;
-        callers[6] = read_only(&server, "an admin's read-only key", "admin@example.com").await;
+    pub async fn assemble(scene: Scene) -> Self {
+        let Site { server, admin, mut owner } = Site::start().await;
+        let session = server.signed_in("admin@example.com").await;
+        let (team, elsewhere) = (create_team(&owner, "Team").await, create_team(&owner, "Elsewhere").await);
+        let invited = owner.post(&format!("/api/v1/workspaces/{team}/invitations"), json!({"role": "viewer"})).await;
+        let callers = match scene {
+            Scene::Personal => personal_callers(&server, &admin, &owner).await,
+            Scene::Team => team_callers(&server, &owner, team, elsewhere).await,
+        };
+        if scene == Scene::Team {
+            owner = owner.within(team);
+        }
 
         let link = json!({"alias": "mine", "url": "https://example.com/", "title": SECRET, "tags": ["work"]});
         let link = owner.link(link).await["id"].to_string();
@@ -62,10 +68,9 @@ impl Cast {
         server.db.execute("INSERT INTO users (email) VALUES ('bystander@example.com')").await;
         let user =
             async |name| server.db.number(&format!("SELECT id FROM users WHERE email = '{name}@example.com'")).await;
-        admin
-            .patch(&format!("/api/v1/admin/users/{}", user("banned").await), json!({"state": "banned"}))
-            .await
-            .expect(200);
+        // So that the first owner may delete their account.
+        add_member(&server, team, "bystander@example.com", "owner").await;
+        let guarded = if scene == Scene::Team { team } else { user("owner").await };
 
         let newest =
             async |rows: &str| server.db.number(&format!("SELECT max(id)::bigint FROM {rows}")).await.to_string();
@@ -82,6 +87,10 @@ impl Cast {
             ("{block}", newest("blocks").await),
             ("{domain}", newest("domains").await),
             ("{invitation}", newest("tickets").await),
+            ("{team}", team.to_string()),
+            ("{elsewhere}", elsewhere.to_string()),
+            ("{invited}", invited.expect(201).json()["id"].to_string()),
+            ("{list-links}", "list-links".to_owned()),
             ("{base}", server.base.clone()),
             ("{password}", PASSWORD.to_owned()),
             ("{any}", "anything".to_owned()),
@@ -91,7 +100,7 @@ impl Cast {
         let tables = tables.bind(RESTLESS).fetch_all(&server.db.pool).await.unwrap();
         let http = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false);
         let http = http.redirect(reqwest::redirect::Policy::none()).build().unwrap();
-        let cast = Self { server, callers, http, names, tables };
+        let cast = Self { server, callers, guarded, http, names, tables };
         cast.for_each_table("CREATE SCHEMA saved", |table| format!("CREATE TABLE saved.{table} AS TABLE {table}"))
             .await;
         cast
@@ -105,6 +114,12 @@ impl Cast {
         };
         let method = if row.method == "ANY" { Method::GET } else { row.method.parse().unwrap() };
         let mut request = self.http.request(method, self.server.base.clone() + &fill(&row.target));
+        if let Some(workspace) = caller.workspace {
+            request = request.header("x-workspace", workspace);
+            if row.takes_cookie() && !row.target.contains("workspace=") {
+                request = request.query(&[("workspace", workspace)]);
+            }
+        }
         if let Some(cookie) = &caller.cookie {
             request = request.header("cookie", cookie);
         }
@@ -120,14 +135,18 @@ impl Cast {
         }
     }
 
-    /// The tables that differ from how they began, and those of them that have lost or changed a row of the owner's.
+    /// The tables that differ from how they began, and whether a row of the link's workspace is among the changed.
     pub async fn changes(&self) -> Vec<(String, bool)> {
-        let owner = &self.names.iter().find(|name| name.0 == "{owner}").unwrap().1;
+        let owner = self.guarded;
         let compare = |table: &String| {
             let rows = |schema| format!("SELECT to_jsonb(t) - 'last_used_at' AS row FROM {schema}.{table} t");
-            let (then, now, column) = (rows("saved"), rows("public"), if table == "users" { "id" } else { "user_id" });
+            let (then, now, column) = (
+                rows("saved"),
+                rows("public"),
+                if table == "users" || table == "workspaces" { "id" } else { "user_id" },
+            );
             format!(
-                "SELECT '{table}', coalesce(bool_or(row ->> '{column}' = '{owner}'), false)
+                "SELECT '{table}', coalesce(bool_or('{owner}' IN (row ->> '{column}', row ->> 'workspace_id')), false)
                  FROM (({then} EXCEPT {now}) UNION ALL ({now} EXCEPT {then})) changed HAVING count(*) > 0"
             )
         };
@@ -142,7 +161,8 @@ impl Cast {
         };
         self.for_each_table("SET LOCAL session_replication_role = replica", refill).await;
         let recount = "DELETE FROM tag_changes; DELETE FROM tag_counts;
-            INSERT INTO tag_counts SELECT user_id, tag, count(*) FROM links, unnest(tags) AS tag GROUP BY 1, 2";
+            INSERT INTO tag_counts SELECT coalesce(workspace_id, user_id), tag, count(*)
+            FROM links, unnest(tags) AS tag GROUP BY 1, 2";
         self.server.db.execute(recount).await;
     }
 
@@ -155,15 +175,63 @@ impl Cast {
     }
 }
 
+async fn personal_callers(server: &Server, admin: &Client, owner: &Client) -> Vec<Caller> {
+    let (other, banned) = tokio::join!(server.user("other@example.com"), server.user("banned@example.com"));
+    let callers = vec![
+        Caller { name: "a visitor", ..Caller::default() },
+        with_session(server, "the owner", "owner@example.com", owner).await,
+        with_session(server, "another user", "other@example.com", &other).await,
+        read_only(server, "the owner's read-only key", "owner@example.com").await,
+        with_session(server, "a banned user", "banned@example.com", &banned).await,
+        with_session(server, "an admin", "admin@example.com", admin).await,
+        read_only(server, "an admin's read-only key", "admin@example.com").await,
+    ];
+    let id = server.db.number("SELECT id FROM users WHERE email = 'banned@example.com'").await;
+    admin.patch(&format!("/api/v1/admin/users/{id}"), json!({"state": "banned"})).await.expect(200);
+    callers
+}
+
+async fn team_callers(server: &Server, owner: &Client, team: i64, elsewhere: i64) -> Vec<Caller> {
+    let member = async |name, email, role| {
+        let api = server.user(email).await;
+        add_member(server, team, email, role).await;
+        with_session(server, name, email, &api).await
+    };
+    let bound = async |name, workspace| {
+        let key = bound_key(server, "owner@example.com", workspace).await.key;
+        Caller { name, email: "owner@example.com".to_owned(), key, ..Caller::default() }
+    };
+    let mut callers = vec![
+        member("a viewer", "viewer@example.com", "viewer").await,
+        member("an editor", "other@example.com", "editor").await,
+        with_session(server, "an owner", "owner@example.com", owner).await,
+        member("a former member", "former@example.com", "owner").await,
+        bound("a key for elsewhere", elsewhere).await,
+        bound("a key for the team", team).await,
+    ];
+    let id = server.db.number("SELECT id FROM users WHERE email = 'former@example.com'").await;
+    owner.delete(&format!("/api/v1/workspaces/{team}/members/{id}")).await.expect(204);
+    for caller in callers.iter_mut().filter(|caller| !caller.name.contains("elsewhere")) {
+        caller.workspace = Some(team);
+    }
+    callers
+}
+
 async fn with_session(server: &Server, name: &'static str, email: &str, api: &Client) -> Caller {
     let reply = server.visitor().form("/app/fn/sign-in", &[("email", email), ("password", PASSWORD)]).await.expect(200);
     let cookies =
         reply.headers.get_all("set-cookie").iter().map(|line| line.to_str().unwrap().split(';').next().unwrap());
-    Caller { name, email: email.to_owned(), cookie: Some(cookies.collect::<Vec<_>>().join("; ")), key: api.key.clone() }
+    Caller {
+        name,
+        email: email.to_owned(),
+        cookie: Some(cookies.collect::<Vec<_>>().join("; ")),
+        key: api.key.clone(),
+        workspace: None,
+    }
 }
 
 async fn read_only(server: &Server, name: &'static str, email: &str) -> Caller {
     let fields = [("name", if email.starts_with("owner") { SECRET } else { "reports" }), ("read_only", "true")];
     let key = server.signed_in(email).await.form("/app/fn/create-key", &fields).await.expect(200).json();
-    Caller { name, email: email.to_owned(), cookie: None, key: key.as_str().map(str::to_owned) }
+    Caller { name, email: email.to_owned(), cookie: None, key: key.as_str().map(str::to_owned), workspace: None }
 }

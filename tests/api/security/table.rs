@@ -2,20 +2,30 @@
 
 use std::fs;
 
-pub const CALLERS: usize = 7;
+/// Whose the link is that the calls are about.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scene {
+    Personal,
+    Team,
+}
 
 #[derive(Clone)]
 pub struct Row {
     pub method: String,
     /// With its query, and with names in braces to be filled in.
     pub target: String,
-    pub statuses: [u16; CALLERS],
+    pub statuses: [u16; 7],
+    team_statuses: [u16; 6],
     pub body: String,
 }
 
 impl Row {
     pub fn route(&self) -> String {
         super::routes::name(&self.method, self.target.split('?').next().unwrap())
+    }
+
+    pub fn expected(&self, scene: Scene) -> &[u16] {
+        if scene == Scene::Team { &self.team_statuses } else { &self.statuses }
     }
 
     /// Whether it belongs to the pages, which go by a session's cookie.
@@ -34,7 +44,9 @@ fn parse(line: &str) -> Row {
     let mut word = || words.next().unwrap_or_else(|| panic!("this row is too short: {line}"));
     let (method, target) = (word().to_owned(), word().to_owned());
     let statuses = std::array::from_fn(|_| word().parse().unwrap());
-    Row { method, target, statuses, body: words.collect::<Vec<_>>().join(" ") }
+    assert_eq!(word(), "|", "{line}");
+    let team_statuses = std::array::from_fn(|_| word().parse().unwrap());
+    Row { method, target, statuses, team_statuses, body: words.collect::<Vec<_>>().join(" ") }
 }
 
 fn expand(row: Row) -> Vec<Row> {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 pub struct Client {
     pub base: String,
     pub key: Option<String>,
+    workspace: Option<i64>,
     http: reqwest::Client,
 }
 
@@ -23,12 +24,20 @@ impl Client {
         // Reading the system's certificates would take longer than most requests.
         let http = reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false);
         let http = http.cookie_store(true).redirect(reqwest::redirect::Policy::none());
-        Self { base: base.to_owned(), key, http: http.build().unwrap() }
+        Self { base: base.to_owned(), key, workspace: None, http: http.build().unwrap() }
+    }
+
+    /// The same client, whose requests name a workspace in `X-Workspace`.
+    pub fn within(&self, workspace: i64) -> Self {
+        Self { workspace: Some(workspace), ..self.clone() }
     }
 
     /// A request for `path`, with the key. Send it with `Reply::to`.
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
-        let request = self.http.request(method, format!("{}{path}", self.base));
+        let mut request = self.http.request(method, format!("{}{path}", self.base));
+        if let Some(workspace) = self.workspace {
+            request = request.header("x-workspace", workspace);
+        }
         match &self.key {
             Some(key) => request.bearer_auth(key),
             None => request,

@@ -3,7 +3,7 @@
 use chrono::TimeDelta;
 use duan_model::account::{Invitation, Mailing, OneTimeLink};
 use duan_model::moderation::Listing;
-use duan_model::text::{accounts as text, moderation};
+use duan_model::text::{accounts as text, moderation, workspaces};
 use duan_model::{Email, Error, ErrorCode, InvitationId, Lang, Result};
 use sea_orm::TransactionTrait;
 
@@ -15,7 +15,7 @@ use crate::db::Db;
 use crate::mail;
 use crate::scope::Scope;
 
-const DAYS: i64 = 7;
+pub const INVITATION_DAYS: i64 = 7;
 const ON_A_PAGE: usize = 10;
 
 /// An invitation for `email`, mailed in `lang` where mail is set up. With an empty `email`, one for whoever holds it.
@@ -30,7 +30,7 @@ pub async fn invite(accounts: &Accounts, scope: &Scope, email: &str, lang: Lang)
     {
         return Err(Error::invalid("email", text::email_taken()));
     }
-    let expires_at = accounts.db.now() + TimeDelta::days(DAYS);
+    let expires_at = accounts.db.now() + TimeDelta::days(INVITATION_DAYS);
     let terms = Terms {
         user_id: None,
         email: email.as_ref().map(Email::as_str),
@@ -40,12 +40,24 @@ pub async fn invite(accounts: &Accounts, scope: &Scope, email: &str, lang: Lang)
     let url = tickets::issue(accounts, Purpose::Invitation, terms).await?;
     let site = &accounts.edge.site().name;
     let subject = text::mail::invitation_subject(site);
-    let body = text::mail::invitation(site, &url, DAYS);
+    let body = text::mail::invitation(site, &url, INVITATION_DAYS);
     let mailing = match email {
         Some(email) => mail::send(&accounts.config, email.as_str(), subject.get(lang), body.get(lang)).await,
         None => Mailing::NotTried,
     };
     Ok(OneTimeLink::new(url, expires_at, mailing))
+}
+
+/// Mails an invitation to the scope's workspace. Where anyone may sign up, only admins make the server send mail.
+pub async fn mail_team_invitation(accounts: &Accounts, scope: &Scope, to: &Email, url: &str, lang: Lang) -> Mailing {
+    let is_trusted = scope.is_admin() || accounts.config.signup() != Signup::Open;
+    if !is_trusted || accounts.limits.invitation_mails.spend(&scope.user_id).is_err() {
+        return Mailing::NotTried;
+    }
+    let (site, name) = (&accounts.edge.site().name, &scope.current().name);
+    let subject = workspaces::mail_subject(name, site);
+    let body = workspaces::mail_body(&scope.email, name, site, url, INVITATION_DAYS);
+    mail::send(&accounts.config, to.as_str(), subject.get(lang), body.get(lang)).await
 }
 
 /// The invitations that can still be used, newest first.

@@ -20,6 +20,7 @@ pub(super) struct AccountLimits {
     pub resets_by_network: Limit<IpAddr>,
     pub resets_by_account: Limit<Email>,
     pub sign_ons: Limit<IpAddr>,
+    pub invitation_mails: Limit<UserId>,
     /// Codes sent all at once meet the limit one by one.
     pub code_checks: Lanes<UserId>,
     hashes_by_email: Lanes<(Option<IpAddr>, String)>,
@@ -37,6 +38,7 @@ impl Default for AccountLimits {
             resets_by_network: Limit::new(10, 6 * MINUTE, text::too_many_tries),
             resets_by_account: Limit::new(3, 20 * MINUTE, text::too_many_tries),
             sign_ons: Limit::new(60, Duration::from_secs(1), text::too_many_tries),
+            invitation_mails: Limit::new(50, 10 * MINUTE, text::too_many_tries),
             code_checks: Lanes::new(),
             hashes_by_email: Lanes::new(),
             hashes_by_network: Lanes::new(),
@@ -55,6 +57,7 @@ impl AccountLimits {
         self.resets_by_network.shrink();
         self.resets_by_account.shrink();
         self.sign_ons.shrink();
+        self.invitation_mails.shrink();
     }
 
     /// Runs `hashing` once nothing else from `network` hashes, so that a flood holds one place in the hasher's queue.

@@ -30,6 +30,7 @@ use crate::db::Db;
 use crate::tasks::Tasks;
 
 pub use browsers::{Caller, remember_browser};
+pub(crate) use invitations::{INVITATION_DAYS, mail_team_invitation};
 pub use invitations::{invitations, invite, revoke_invitation};
 pub use keys::{by_key, create_key, keys, revoke_key};
 pub use profile::{
@@ -42,15 +43,16 @@ pub use sessions::{count_session, renew_session};
 pub(crate) use sign_in::confirm;
 pub use sign_in::{Pass, SignIn, by_pass, doors, sign_in};
 pub use sign_up::{Newcomer, check_setup_link, set_up, setup_link, sign_up, sign_up_email};
+pub(crate) use sign_up::{admits_invited, vet};
 pub use tickets::revoke_issued_by;
 pub use users::{NewUser, all_users, create_user, end_access, keep_an_admin, mail_admins};
-pub(crate) use users::{find_user, get_user};
+pub(crate) use users::{find_user, get_user, must_be_active};
 
 /// What this module's functions work with. Cheap to clone.
 #[derive(Clone)]
 pub struct Accounts {
-    db: Db,
-    config: Arc<Config>,
+    pub(crate) db: Db,
+    pub(crate) config: Arc<Config>,
     /// For the site's name.
     edge: Arc<Edge>,
     limits: Arc<AccountLimits>,

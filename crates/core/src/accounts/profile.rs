@@ -40,7 +40,7 @@ pub fn time_zones(scope: &Scope) -> Vec<String> {
 }
 
 pub async fn set_time_zone(db: &Db, scope: &Scope, name: &str) -> Result<()> {
-    scope.must_write()?;
+    scope.must_manage()?;
     let zone = name.trim().parse::<Tz>().map_err(|_| Error::invalid("time_zone", text::unknown_time_zone()))?;
     choose_zone(scope.user_id, zone).exec(&db.orm()).await?;
     Ok(())
@@ -120,7 +120,7 @@ pub async fn overwrite_email(db: &Db, user_id: UserId, email: &Email) -> Result<
 
 /// The browser that asks stays known, so that a stranger's guesses cannot keep it from signing in again.
 pub async fn sign_out_everywhere(db: &Db, scope: &Scope, caller: &Caller) -> Result<()> {
-    scope.must_write()?;
+    scope.must_manage()?;
     users::end_sessions(&db.orm(), scope.user_id, None).await?;
     remember_browser(db, caller, scope.user_id).await
 }

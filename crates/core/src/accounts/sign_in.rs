@@ -5,10 +5,10 @@ use std::net::IpAddr;
 use duan_model::account::Doors;
 use duan_model::text::accounts as text;
 use duan_model::{Email, Error, ErrorCode, Result, UserId};
-use sea_orm::EntityTrait;
 use serde::{Deserialize, Serialize};
 
 use super::limits::Guesser;
+use super::scopes::AccountRow;
 use super::{Accounts, Caller, browsers, secret, sso, two_step, users};
 use crate::config::{Config, Signup};
 use crate::db::Db;
@@ -25,7 +25,7 @@ pub struct Pass {
 }
 
 impl Pass {
-    pub(super) fn of(user: &user::Model) -> Self {
+    pub(crate) fn of(user: &user::Model) -> Self {
         Self { user_id: user.id, version: user.session_version }
     }
 }
@@ -50,9 +50,10 @@ impl SignIn {
 
 /// The account that a pass still stands for.
 pub async fn by_pass(accounts: &Accounts, pass: Pass) -> Result<Option<Scope>> {
-    let user = user::Entity::find_by_id(pass.user_id).one(&accounts.db.orm()).await?;
-    let user = user.filter(|user| user.session_version == pass.version && user.state == users::ACTIVE);
-    Ok(user.map(|user| Scope::of(user, &accounts.config)))
+    let account = AccountRow::find(&accounts.db, pass.user_id).await?;
+    let holds =
+        |AccountRow { user, .. }: &AccountRow| user.session_version == pass.version && user.state == users::ACTIVE;
+    Ok(account.filter(holds).map(|account| account.into_scope(&accounts.config)))
 }
 
 pub async fn doors(accounts: &Accounts) -> Result<Doors> {
@@ -90,7 +91,7 @@ pub async fn sign_in(accounts: &Accounts, caller: &Caller, email: &str, password
 
 /// Asks someone who is signed in for their password again, if they have one.
 pub async fn confirm(accounts: &Accounts, scope: &Scope, password: &str) -> Result<user::Model> {
-    scope.must_write()?;
+    scope.must_manage()?;
     let user = users::get_user(&accounts.db.orm(), scope.user_id).await?;
     if let Some(hash) = &user.password_hash
         && may_use_password(&accounts.config, user.is_admin)

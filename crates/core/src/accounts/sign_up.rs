@@ -6,7 +6,7 @@ use sea_orm::{ConnectionTrait, TransactionTrait};
 
 use super::tickets::{self, Purpose, Terms};
 use super::{Accounts, Caller, NewUser, Pass, create_user, password, users};
-use crate::config::Signup;
+use crate::config::{Config, Signup};
 use crate::db::Db;
 
 /// What the set-up and sign-up forms send.
@@ -64,19 +64,7 @@ pub async fn sign_up_email(accounts: &Accounts, token: &str) -> Result<Option<St
 
 pub async fn sign_up(accounts: &Accounts, caller: &Caller, newcomer: Newcomer) -> Result<Pass> {
     let reserved = sign_up_email(accounts, &newcomer.token).await?;
-    let email = Email::parse(&newcomer.email)?;
-    if let Some(reserved) = &reserved
-        && reserved != email.as_str()
-    {
-        return Err(Error::invalid("email", text::invitation_is_for(reserved)));
-    }
-    password::check_new(&newcomer.password)?;
-    // An invitation with a name on it is exempt, so that a whole office can join on one morning.
-    if reserved.is_none() {
-        accounts.limits.sign_ups.spend(&caller.network)?;
-    }
-    let hashing = NewUser::with_password(email.clone(), &newcomer.password);
-    let new = accounts.limits.in_lane(Some(caller.network), email.as_str(), hashing).await?;
+    let new = vet(accounts, caller, &newcomer, reserved.as_deref(), true).await?;
     let txn = accounts.db.orm().begin().await?;
     if !newcomer.token.is_empty() {
         tickets::redeem(&txn, Purpose::Invitation, &newcomer.token).await?;
@@ -84,4 +72,36 @@ pub async fn sign_up(accounts: &Accounts, caller: &Caller, newcomer: Newcomer) -
     let user = create_user(&txn, new).await?;
     txn.commit().await?;
     Ok(Pass::of(&user))
+}
+
+/// Whether an invitation to a workspace lets its holder make an account with a password.
+pub fn admits_invited(config: &Config, by_admin: bool) -> bool {
+    match config.signup() {
+        Signup::Open => true,
+        Signup::Invite => by_admin,
+        Signup::Sso | Signup::Closed => false,
+    }
+}
+
+/// Checks what a newcomer typed, and hashes the password. `reserved` is the email that their invitation is for.
+pub async fn vet(
+    accounts: &Accounts,
+    caller: &Caller,
+    newcomer: &Newcomer,
+    reserved: Option<&str>,
+    by_admin: bool,
+) -> Result<NewUser> {
+    let email = Email::parse(&newcomer.email)?;
+    if let Some(reserved) = reserved
+        && reserved != email.as_str()
+    {
+        return Err(Error::invalid("email", text::invitation_is_for(reserved)));
+    }
+    password::check_new(&newcomer.password)?;
+    // An admin's invitation with a name on it is exempt, so that a whole office can join on one morning.
+    if reserved.is_none() || !by_admin {
+        accounts.limits.sign_ups.spend(&caller.network)?;
+    }
+    let hashing = NewUser::with_password(email.clone(), &newcomer.password);
+    accounts.limits.in_lane(Some(caller.network), email.as_str(), hashing).await
 }

@@ -121,7 +121,7 @@ async fn use_up(db: &Db, user_id: UserId, code: &str) -> Result<bool> {
 
 /// Replaces the recovery codes.
 pub async fn renew_recovery_codes(accounts: &Accounts, scope: &Scope, code: &str) -> Result<Vec<String>> {
-    scope.must_write()?;
+    scope.must_manage()?;
     verify(accounts, scope.user_id, code).await?;
     let (codes, hashes) = recovery_codes();
     let renew = Entity::update_many().col_expr(Column::RecoveryCodes, hashes.into());
@@ -130,7 +130,7 @@ pub async fn renew_recovery_codes(accounts: &Accounts, scope: &Scope, code: &str
 }
 
 pub async fn turn_off(accounts: &Accounts, scope: &Scope, code: &str) -> Result<()> {
-    scope.must_write()?;
+    scope.must_manage()?;
     verify(accounts, scope.user_id, code).await?;
     remove(&accounts.db.orm(), scope.user_id).await
 }

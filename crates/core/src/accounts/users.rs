@@ -70,7 +70,7 @@ pub async fn get_user(db: &impl ConnectionTrait, id: UserId) -> Result<user::Mod
     user::Entity::find_by_id(id).one(db).await?.ok_or_else(Error::not_found)
 }
 
-pub(super) fn must_be_active(user: &user::Model) -> Result<()> {
+pub fn must_be_active(user: &user::Model) -> Result<()> {
     if user.state == ACTIVE { Ok(()) } else { Err(ErrorCode::Forbidden.because(text::account_closed())) }
 }
 

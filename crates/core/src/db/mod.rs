@@ -8,6 +8,7 @@ mod connections;
 pub mod entities;
 mod hot_rows;
 mod migrate;
+pub(crate) mod paging;
 mod pool;
 mod pooler;
 pub mod stored;

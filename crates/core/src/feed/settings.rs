@@ -1,7 +1,7 @@
 //! Reads what nodes hold whole in memory: blocks, bans, domains and the site's name.
 
 use duan_edge::Blocks;
-use duan_model::link::Domain;
+use duan_model::domain::Domain;
 use duan_model::moderation::{Site, UserState};
 use duan_model::postgres::internal;
 use duan_model::{BlockId, Error, Result, UserId};
@@ -85,13 +85,7 @@ impl Feed {
         // The default domain's host is stored empty, so it comes first.
         let in_use = domain::Entity::find().filter(domain::Column::Removed.eq(false));
         let rows = in_use.order_by_asc(domain::Column::Host).all(&self.db.orm()).await?;
-        let domain = |row: domain::Model| Domain {
-            id: row.id,
-            host: row.host,
-            root_url: row.root_url,
-            not_found_url: row.not_found_url,
-        };
-        self.edge.domains.replace(rows.into_iter().map(domain).collect());
+        self.edge.domains.replace(rows.into_iter().map(Domain::from).collect());
         Ok(())
     }
 }

@@ -98,7 +98,7 @@ const SHAPES: &[Shape] = &[
     Shape {
         format: Format::Duan,
         marks: &[Named(&["code", "url", "haspassword"]), Named(&["code", "url", "oldcodes"])],
-        columns: &[("url", Url), ("shorturl", Address), ("id", Derived)],
+        columns: &[("url", Url), ("shorturl", Address), ("id", Derived), ("workspaceid", Derived), ("createdby", Derived)],
     },
     Shape {
         format: Format::Dub,

@@ -79,6 +79,7 @@ pub async fn import(
 ) -> Result<Summary> {
     let Permit { importer, scope, metered, job, .. } = permit;
     let store = &importer.store;
+    scope.editor()?;
     let zone = zone(scope, options.tz.as_deref())?;
     let _turn = permit.turn().await?;
     let source = spawn_blocking(move || open(file)).await.map_err(internal)??;
@@ -90,7 +91,7 @@ pub async fn import(
 
     let parser = RowParser {
         store: store.clone(),
-        owner: scope.user_id,
+        scope: scope.clone(),
         table: source.survey.table.clone(),
         zone,
         dates: options.dates,

@@ -1,6 +1,6 @@
 //! How a row with no code is known again: by its destination, its title, and each option that its file holds.
 
-use duan_model::{DomainId, Result, UserId};
+use duan_model::{DomainId, Result, WorkspaceId};
 use foldhash::HashMap;
 use sea_orm::sea_query::sea_value_to_json_value;
 use sea_orm::{ColumnTrait, ColumnType, DatabaseTransaction, IdenStatic, Iterable, ModelTrait};
@@ -11,7 +11,7 @@ use super::parse::ParsedRow;
 use super::plan::Place;
 use super::tables::{column, select};
 use crate::db;
-use crate::db::entities::link;
+use crate::db::entities::link::{self, WORKSPACE};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Likeness(Map<String, Value>);
@@ -42,7 +42,7 @@ impl Likeness {
 /// For each parsed row with no code, the owner's oldest link that is like it.
 pub async fn look_up(
     txn: &DatabaseTransaction,
-    owner: UserId,
+    owner: WorkspaceId,
     parsed_rows: &[ParsedRow],
 ) -> Result<HashMap<Likeness, Place>> {
     let codeless = parsed_rows.iter().filter(|parsed| parsed.claims.is_empty());
@@ -55,7 +55,7 @@ pub async fn look_up(
         "SELECT DISTINCT ON (likeness) likeness, domain_id, code
          FROM (SELECT DISTINCT unnest($2::text[])) AS wanted (url), LATERAL (
              SELECT id, created_at, domain_id, code, {likeness} AS likeness
-             FROM (SELECT {columns} FROM links WHERE url = wanted.url OFFSET 0) same_url WHERE user_id = $1 OFFSET 0
+             FROM (SELECT {columns} FROM links WHERE url = wanted.url OFFSET 0) l WHERE {WORKSPACE} = $1 OFFSET 0
          ) l
          WHERE likeness IN (SELECT unnest($3::text[])::jsonb)
            AND EXISTS (SELECT FROM codes WHERE link_id = l.id OFFSET 0)

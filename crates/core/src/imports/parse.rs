@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use duan_model::import::{DateOrder, Format};
 use duan_model::link::limits;
 use duan_model::text::imports as text;
-use duan_model::{Error, ErrorCode, Result, Text, UserId, utm};
+use duan_model::{Error, ErrorCode, Result, Text, utm};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -20,6 +20,7 @@ use super::values;
 use crate::db::entities::link;
 use crate::documents::cell_lists;
 use crate::links::{self, LinkStore, UrlDigest, fields};
+use crate::scope::Scope;
 
 /// The values of a `Status` column under which a link did not redirect, whatever its other columns say.
 const STOPPED: [&str; 5] = ["blocked", "banned", "deleted", "trashed", "suspended"];
@@ -46,7 +47,7 @@ pub struct ParsedRow {
 /// What is the same for every row of a file.
 pub struct RowParser {
     pub store: LinkStore,
-    pub owner: UserId,
+    pub scope: Scope,
     pub table: Table,
     pub zone: Tz,
     pub dates: Option<DateOrder>,
@@ -70,6 +71,11 @@ impl RowParser {
         let (domain_id, claims) = codes::claims(&self.store.edge.domains, &mut cells)
             .map_err(|error| cells.refusal.take().unwrap_or(error))?;
         link.domain_id = domain_id;
+        for domain_id in claims.iter().map(Claim::domain_id).chain([domain_id]) {
+            if let Err(closed) = self.store.edge.domains.must_be_open(domain_id, link.workspace()) {
+                cells.refuse(closed);
+            }
+        }
         if let Some(shown) = claims.first() {
             link.code.clone_from(&shown.code);
             links::derive_columns(&mut link);
@@ -102,7 +108,8 @@ impl RowParser {
         };
         let destination = |typed: &str| self.destination(typed);
         let mut link = link::Model {
-            user_id: self.owner,
+            user_id: self.scope.user_id,
+            workspace_id: self.scope.team(),
             url,
             title: title(cells),
             tags: tags(cells),

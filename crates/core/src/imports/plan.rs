@@ -71,7 +71,7 @@ impl Known {
         self.codes.entry(claim.key.clone()).or_default().push(holder);
     }
 
-    /// The user's links with a code that one of `parsed_rows` spells in another letter case.
+    /// The workspace's links with a code that one of `parsed_rows` spells in another letter case.
     pub fn namesakes(&self, parsed_rows: &[ParsedRow]) -> Vec<LinkId> {
         let mut ids = HashSet::default();
         let claims = parsed_rows.iter().flat_map(|parsed| &parsed.claims);
@@ -89,7 +89,7 @@ impl Known {
         self.holders(claim).iter().all(|holder| !holder.any_case && holder.code != claim.code)
     }
 
-    /// The user's link to `url` that has exactly this code; none if the code is theirs to take.
+    /// The workspace's link to `url` that has exactly this code; none if the code is theirs to take.
     fn link_at(&self, claim: &Claim, url: &UrlDigest, blocked: &HashSet<LinkId>) -> Result<Option<LinkId>> {
         let holders = self.holders(claim);
         let is_blocked = |holder: &Holder| holder.link.as_ref().is_some_and(|(id, _)| blocked.contains(id));

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use duan_model::{LinkId, Result, UserId};
+use duan_model::{LinkId, Result, WorkspaceId};
 use foldhash::HashMap;
 use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
 
@@ -19,7 +19,7 @@ use crate::links::{self, LinkStore, UrlDigest};
 pub struct Rehearsal {
     store: LinkStore,
     txn: DatabaseTransaction,
-    owner: UserId,
+    owner: WorkspaceId,
     headrooms: Vec<Headroom>,
     hasher: RandomState,
 }
@@ -36,7 +36,7 @@ impl Rehearsal {
         Ok(Self {
             store: writer.store.clone(),
             txn,
-            owner: writer.scope.user_id,
+            owner: writer.scope.workspace(),
             headrooms,
             hasher: RandomState::new(),
         })
@@ -48,7 +48,7 @@ impl Rehearsal {
 
         let mut known = tables::look_up(&self.txn, self.owner, &tables::keys(parsed_rows), parsed_rows).await?;
         let namesakes = known.namesakes(parsed_rows);
-        let blocked = links::blocked_among(&self.store.edge.policy, &self.txn, self.owner, &namesakes).await?;
+        let blocked = links::blocked_among(&self.store.edge.policy, &self.txn, &namesakes).await?;
         let mut hashes: Vec<_> = parsed_rows.iter().flat_map(|parsed| &parsed.claims).map(of_code).collect();
         let codeless = parsed_rows.iter().filter(|parsed| parsed.claims.is_empty());
         hashes.extend(codeless.filter_map(|parsed| parsed.likeness.as_ref()).map(of_likeness));

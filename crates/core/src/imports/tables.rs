@@ -1,7 +1,7 @@
 //! The statements that read and write a whole batch at once.
 
 use duan_edge::CodeKey;
-use duan_model::{LinkId, Result, UserId};
+use duan_model::{LinkId, Result, WorkspaceId};
 use sea_orm::{ConnectionTrait, DatabaseTransaction, TryGetableMany, Value};
 
 use super::likeness;
@@ -37,7 +37,7 @@ pub async fn prepare(txn: &DatabaseTransaction) -> Result<()> {
 /// Who holds the codes under `keys`, and which of the owner's links are like a parsed row that has no code.
 pub async fn look_up(
     txn: &DatabaseTransaction,
-    owner: UserId,
+    owner: WorkspaceId,
     keys: &[CodeKey],
     parsed_rows: &[ParsedRow],
 ) -> Result<Known> {

@@ -82,7 +82,7 @@ impl BatchWriter {
         parsed_rows: &mut [ParsedRow],
         previous: &CancellationToken,
     ) -> Result<Option<Vec<Result<Verdict>>>> {
-        let owner = self.scope.user_id;
+        let owner = self.scope.workspace();
         let txn = self.store.db.orm().begin().await?;
         let mut headrooms = self.headrooms(&txn).await?;
         tables::prepare(&txn).await?;
@@ -94,7 +94,7 @@ impl BatchWriter {
         let mut keys = tables::keys(parsed_rows);
         let mut seen = tables::look_up(&txn, owner, &keys, parsed_rows).await?;
         let mut namesakes = seen.namesakes(parsed_rows);
-        let blocked = links::blocked_among(&self.store.edge.policy, &txn, owner, &namesakes).await?;
+        let blocked = links::blocked_among(&self.store.edge.policy, &txn, &namesakes).await?;
         namesakes.retain(|id| !blocked.contains(id));
         let mut planned = seen.clone();
         let mut verdicts = planned.plan(parsed_rows, &blocked, &mut headrooms);
@@ -130,7 +130,7 @@ impl BatchWriter {
             return Ok(None);
         }
         if self.metered {
-            let values = [owner.into(), (new_codes.len() as i64).into()];
+            let values = [self.scope.user_id.into(), (new_codes.len() as i64).into()];
             txn.execute_raw(sql("INSERT INTO import_usage (user_id, links) VALUES ($1, $2)", values)).await?;
         }
         if let Some(step) = &self.job {
@@ -164,7 +164,7 @@ impl BatchWriter {
                 break;
             }
             let keys: Vec<_> = tries.iter().map(|(_, claim)| claim.key.clone()).collect();
-            sight.widen(tables::look_up(txn, self.scope.user_id, &keys, &[]).await?, keys);
+            sight.widen(tables::look_up(txn, self.scope.workspace(), &keys, &[]).await?, keys);
             for (index, claim) in tries {
                 let ParsedRow { link, url_digest, .. } = &mut parsed_rows[index];
                 if sight.planned.may_generate(&claim) {

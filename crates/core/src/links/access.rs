@@ -2,66 +2,96 @@
 
 use duan_edge::Domains;
 use duan_model::link::Link;
-use duan_model::{Error, LinkId, Result};
-use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, QueryFilter, QueryOrder, QuerySelect};
+use duan_model::text::workspaces as text;
+use duan_model::workspace::Role;
+use duan_model::{Error, ErrorCode, LinkId, Result, WorkspaceId};
+use sea_orm::sea_query::Expr;
+use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, ExprTrait, QueryFilter, QueryOrder, QuerySelect};
 use sqlx::{Postgres, QueryBuilder};
 
-use super::LinkStore;
 use super::fields::view;
 use super::row::{self, Counted};
+use super::{Filter, LinkStore};
 use crate::audit::{self, Action};
 use crate::db::Db;
-use crate::db::entities::link;
-use crate::scope::{Editor, Reach, Scope};
+use crate::db::entities::link::{self, WORKSPACE};
+use crate::scope::{Reach, Scope, Writer};
 
+/// A link's id reaches it in any of the scope's workspaces, and an admin reaches all. Any other is not found.
 pub async fn get(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<Link> {
-    let Counted { link, clicks } = find(&store.db, scope, id).await?;
-    Ok(view(&store.edge, link, clicks))
+    Ok(view(&store.edge, find(&store.db, scope, id).await?))
+}
+
+/// The team that has a link; none for a personal one.
+pub async fn team_of(db: &Db, scope: &Scope, id: LinkId) -> Result<Option<WorkspaceId>> {
+    Ok(find(db, scope, id).await?.link.workspace_id)
 }
 
 pub(super) async fn find(db: &Db, scope: &Scope, id: LinkId) -> Result<Counted> {
     match row::fetch(db, &[id]).await?.pop() {
-        Some(found) if is_within(scope.links_by_id(), &found.link) => Ok(found),
+        Some(found) if scope.is_admin() || scope.role_in(found.link.workspace()).is_some() => Ok(found),
         _ => Err(Error::not_found()),
     }
 }
 
-/// Reads the links that `txn` is about to change: those of `ids` that the editor reaches, of which there must be one.
-pub(super) async fn lock(txn: &DatabaseTransaction, editor: Editor<'_>, ids: &[LinkId]) -> Result<Vec<link::Model>> {
+/// `SELECT columns FROM links l WHERE …` for those of `ids` that the scope reaches, as `Filter::select` gives it.
+pub(super) fn select_by_id(store: &LinkStore, scope: &Scope, ids: &[LinkId], columns: &str) -> QueryBuilder<Postgres> {
+    let mut sql = Filter::ids(ids).select(&store.edge.domains, Reach::Site, columns);
+    if !scope.is_admin() {
+        sql.push(format_args!(" AND {WORKSPACE} = ANY (")).push_bind(scope.holding(Role::Viewer)).push(")");
+    }
+    sql
+}
+
+/// Reads the links that `txn` is about to change: those of `ids` that the writer reaches, of which there must be one.
+/// It is refused if they may only view any of them.
+pub(super) async fn lock(txn: &DatabaseTransaction, writer: Writer<'_>, ids: &[LinkId]) -> Result<Vec<link::Model>> {
     let mut query = link::Entity::find().filter(link::Column::Id.is_in(ids.iter().copied()));
-    if let Reach::Workspace(workspace) = editor.links_by_id() {
-        query = query.filter(link::Column::UserId.eq(workspace));
+    if !writer.is_admin() {
+        query = query.filter(Expr::cust("coalesce(workspace_id, user_id)").is_in(writer.holding(Role::Viewer)));
     }
     let links = query.order_by_asc(link::Column::Id).lock_exclusive().all(txn).await?;
-    if links.is_empty() { Err(Error::not_found()) } else { Ok(links) }
-}
-
-pub(super) fn is_within(reach: Reach, link: &link::Model) -> bool {
-    match reach {
-        Reach::Workspace(workspace) => link.workspace() == workspace,
-        Reach::Site => true,
+    if links.is_empty() {
+        Err(Error::not_found())
+    } else if writer.is_admin() || links.iter().all(|link| is_editor_of(&writer, link)) {
+        Ok(links)
+    } else {
+        Err(ErrorCode::Forbidden.because(text::editors_only()))
     }
 }
 
-/// The same as a condition on `table`, which is the alias of `links` or of `link_totals`.
-pub(super) fn push_within(sql: &mut QueryBuilder<Postgres>, reach: Reach, table: &str) {
+fn is_editor_of(scope: &Scope, link: &link::Model) -> bool {
+    scope.role_in(link.workspace()) >= Some(Role::Editor)
+}
+
+/// A condition on `links l`.
+pub(super) fn push_within(sql: &mut QueryBuilder<Postgres>, reach: Reach) {
+    push_workspace(sql, reach, WORKSPACE);
+}
+
+/// The same on `link_totals t`, whose indexes have links in the order of their clicks.
+pub(super) fn push_totals_within(sql: &mut QueryBuilder<Postgres>, reach: Reach) {
+    push_workspace(sql, reach, "t.user_id");
+}
+
+fn push_workspace(sql: &mut QueryBuilder<Postgres>, reach: Reach, column: &str) {
     match reach {
-        Reach::Workspace(workspace) => sql.push(format_args!("{table}.user_id = ")).push_bind(workspace),
+        Reach::Workspace(workspace) => sql.push(format_args!("{column} = ")).push_bind(workspace),
         Reach::Site => sql.push("true"),
     };
 }
 
-/// Notes `action` in the audit log for each of these links that is not the editor's own: only an admin gets that far.
+/// Notes `action` in the audit log for each of these links that the writer could change only as an admin.
 pub(super) async fn audit_others(
     txn: &DatabaseTransaction,
     domains: &Domains,
-    editor: Editor<'_>,
+    writer: Writer<'_>,
     action: Action,
     links: &[link::Model],
 ) -> Result<()> {
-    for link in links.iter().filter(|link| !is_within(editor.own_links(), link)) {
+    for link in links.iter().filter(|link| !is_editor_of(&writer, link)) {
         let short_url = domains.short_url(link.domain_id, &link.code);
-        audit::record_as(txn, Some(editor.email.clone()), action, &short_url, &link.url).await?;
+        audit::record_as(txn, Some(writer.email.clone()), action, &short_url, &link.url).await?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use sea_orm::TransactionTrait;
 
 use super::history::{BATCH, Edit};
 use super::parts::ROW_BYTES;
-use super::{Filter, LinkStore, access, claim, fields, trash};
+use super::{LinkStore, access, claim, fields, trash};
 use crate::audit::Action;
 use crate::scope::Scope;
 
@@ -22,21 +22,15 @@ pub async fn bulk(
     ids: &[LinkId],
     tag: &str,
 ) -> Result<Vec<LinkId>> {
-    let editor = scope.editor()?;
-    if !(1..=BATCH).contains(&ids.len()) {
-        return Err(Error::invalid("ids", text::bad_selection(BATCH)));
-    }
-    let bytes = store.turns.costly(scope, measure(store, scope, ids)).await?;
-    if bytes > SELECTION_MIB << 20 && ids.len() > 1 {
-        return Err(Error::invalid("ids", bounds::selection_too_large(SELECTION_MIB)));
-    }
+    let writer = scope.writer()?;
+    let bytes = check_selection(store, scope, ids).await?;
     // A link can be deleted only once for each time that it is made or brought back.
     if action != BulkAction::Delete {
         store.allowances.spend_on_edits(scope, ids.len(), 2 * bytes)?;
     }
     let (column, value, condition) = match action {
-        BulkAction::Delete => return trash::discard(store, editor, ids).await,
-        BulkAction::Restore => return trash::restore(store, editor, ids).await,
+        BulkAction::Delete => return trash::discard(store, writer, ids).await,
+        BulkAction::Restore => return trash::restore(store, writer, ids).await,
         BulkAction::Tag => ("tags", "array_append(tags, $3)", "id = ANY ($2) AND $3 <> ALL (tags)"),
         BulkAction::Untag => ("tags", "array_remove(tags, $3)", "id = ANY ($2) AND $3 = ANY (tags)"),
         BulkAction::Disable | BulkAction::Enable => ("disabled", "$3", "id = ANY ($2) AND disabled <> $3"),
@@ -46,7 +40,7 @@ pub async fn bulk(
         _ => None,
     };
     let txn = store.db.orm().begin().await?;
-    let links = access::lock(&txn, editor, ids).await?;
+    let links = access::lock(&txn, writer, ids).await?;
     let overfills = |tag: &String| links.iter().any(|link| link.tags.len() >= limits::TAGS && !link.tags.contains(tag));
     if action == BulkAction::Tag && tag.as_ref().is_some_and(overfills) {
         return Err(Error::invalid("tag", text::too_many_tags(limits::TAGS)));
@@ -56,18 +50,30 @@ pub async fn bulk(
         Some(tag) => tag.into(),
         None => (action == BulkAction::Disable).into(),
     };
-    let changed = Edit { column, value, condition }.run(&txn, editor, &[ids.into(), argument]).await?;
+    let changed = Edit { column, value, condition }.run(&txn, writer, &[ids.into(), argument]).await?;
     let edited: Vec<_> = links.into_iter().filter(|link| changed.contains(&link.id)).collect();
-    access::audit_others(&txn, &store.edge.domains, editor, Action::EditLink, &edited).await?;
+    access::audit_others(&txn, &store.edge.domains, writer, Action::EditLink, &edited).await?;
     let change = claim::codes_changed(&txn, &changed).await?;
     store.feed.commit(txn, &[change]).await?;
     Ok(changed)
 }
 
+/// Refuses too large a selection, and gives its bytes.
+pub(super) async fn check_selection(store: &LinkStore, scope: &Scope, ids: &[LinkId]) -> Result<usize> {
+    if !(1..=BATCH).contains(&ids.len()) {
+        return Err(Error::invalid("ids", text::bad_selection(BATCH)));
+    }
+    let bytes = store.turns.costly(scope, measure(store, scope, ids)).await?;
+    if bytes > SELECTION_MIB << 20 && ids.len() > 1 {
+        return Err(Error::invalid("ids", bounds::selection_too_large(SELECTION_MIB)));
+    }
+    Ok(bytes)
+}
+
 /// The bytes of those of `ids` that the scope may change or bring back.
 async fn measure(store: &LinkStore, scope: &Scope, ids: &[LinkId]) -> Result<usize> {
     let sum = format!("coalesce(sum({}), 0)::bigint", *ROW_BYTES);
-    let mut live = Filter::ids(ids).select(&store.edge.domains, scope.links_by_id(), &sum);
+    let mut live = access::select_by_id(store, scope, ids, &sum);
     let live: i64 = live.build_query_scalar().persistent(false).fetch_one(&store.db.pool()).await?;
     Ok(live as usize + trash::measure(&store.db, scope, ids).await?)
 }

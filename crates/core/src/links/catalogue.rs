@@ -74,7 +74,7 @@ pub async fn select(store: &LinkStore, scope: &Scope, selection: &Selection) -> 
     let key = order.key();
     let direction = direction(*ascending);
     let push_where = |sql: &mut QueryBuilder<Postgres>| {
-        push_within(sql, scope.own_links(), "l");
+        push_within(sql, scope.own_links());
         filter.push_conditions(sql, &store.edge.domains);
     };
     let mut sql = QueryBuilder::new("SELECT (SELECT count(*) FROM links l WHERE ");
@@ -95,7 +95,7 @@ fn direction(ascending: bool) -> &'static str {
 /// `start`, and then the scope's own links with their totals.
 fn own_totals(start: &str, scope: &Scope) -> QueryBuilder<Postgres> {
     let mut sql = QueryBuilder::new(format!("{start} FROM links l JOIN link_totals t ON t.link_id = l.id WHERE "));
-    push_within(&mut sql, scope.own_links(), "l");
+    push_within(&mut sql, scope.own_links());
     sql
 }
 

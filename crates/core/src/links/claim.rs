@@ -24,7 +24,7 @@ fn arguments(link: &link::Model, code: &str, alias: bool) -> [Value; 7] {
         fold(code).into_owned().into(),
         code.into(),
         alias.into(),
-        link.user_id.into(),
+        link.workspace().into(),
         link.id.into(),
         (Lock::Codes as i32).into(),
     ]
@@ -72,8 +72,9 @@ pub async fn lock_codes(txn: &impl ConnectionTrait) -> Result<()> {
 pub async fn check_alias(store: &LinkStore, scope: &Scope, typed: &str, domain: &str) -> Result<()> {
     let alias = Alias::parse(typed)?;
     let domain_id = store.edge.domains.named(domain)?;
+    store.edge.domains.must_be_open(domain_id, scope.workspace())?;
     let query = sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, NULL)");
-    let query = query.bind(domain_id).bind(fold(alias.as_str())).bind(alias.as_str()).bind(scope.user_id);
+    let query = query.bind(domain_id).bind(fold(alias.as_str())).bind(alias.as_str()).bind(scope.workspace());
     if query.fetch_one(&store.db.pool()).await? { Err(taken(alias.as_str())) } else { Ok(()) }
 }
 

@@ -2,7 +2,7 @@
 
 use duan_edge::{CodeKey, Policy};
 use duan_model::postgres::internal;
-use duan_model::{DomainId, LinkId, Result, UserId};
+use duan_model::{DomainId, LinkId, Result, UserId, WorkspaceId};
 use foldhash::{HashMap, HashSet};
 use sea_orm::{ConnectionTrait, DatabaseTransaction};
 use serde::Serialize;
@@ -27,18 +27,19 @@ pub struct Holder {
     pub any_case: bool,
     /// Whether it keeps the owner from its other spellings, even where its link is not blocked.
     pub in_the_way: bool,
-    /// The owner's link and its destination. None once that is deleted, and for other users' codes.
+    /// The owner's link and its destination. None once that is deleted, and for other workspaces' codes.
     pub link: Option<(LinkId, UrlDigest)>,
 }
 
 /// Who holds the codes under `keys`, as `owner` finds them.
 pub async fn holders(
     txn: &DatabaseTransaction,
-    owner: UserId,
+    owner: WorkspaceId,
     keys: &[CodeKey],
 ) -> Result<HashMap<CodeKey, Vec<Holder>>> {
     let query = "SELECT k.domain_id, k.folded, code, any_case, in_the_way, link_id,
-            (SELECT sha256(convert_to(url, 'UTF8')) FROM links WHERE id = link_id AND user_id = $1)
+            (SELECT sha256(convert_to(url, 'UTF8')) FROM links
+             WHERE id = link_id AND coalesce(workspace_id, user_id) = $1)
         FROM (SELECT DISTINCT domain_id, folded FROM unnest($2::integer[], $3::text[]) AS k (domain_id, folded)) k,
         LATERAL (
             SELECT code, any_case, link_id, code_is_in_the_way(held, '', true, $1, ARRAY[link_id]) AS in_the_way
@@ -54,19 +55,14 @@ pub async fn holders(
     Ok(holders)
 }
 
-/// Those of the owner's links `ids` that are blocked. Another spelling of such a link's code would lift its block.
-pub async fn blocked_among(
-    policy: &Policy,
-    txn: &DatabaseTransaction,
-    owner: UserId,
-    ids: &[LinkId],
-) -> Result<HashSet<LinkId>> {
+/// Those of the links `ids` that are blocked. Another spelling of such a link's code would lift its block.
+pub async fn blocked_among(policy: &Policy, txn: &DatabaseTransaction, ids: &[LinkId]) -> Result<HashSet<LinkId>> {
     let mut blocked = HashSet::default();
     for ids in ids.chunks(LINKS_AT_ONCE) {
-        let query = sql("SELECT id, link_urls(l) FROM links l WHERE id = ANY ($1)", [ids.to_vec().into()]);
+        let query = sql("SELECT id, user_id, link_urls(l) FROM links l WHERE id = ANY ($1)", [ids.to_vec().into()]);
         for row in txn.query_all_raw(query).await? {
-            let (id, urls): (LinkId, Vec<String>) = row.try_get_many_by_index()?;
-            if policy.stops(id, owner, urls.iter().map(String::as_str)) {
+            let (id, user_id, urls): (LinkId, UserId, Vec<String>) = row.try_get_many_by_index()?;
+            if policy.stops(id, user_id, urls.iter().map(String::as_str)) {
                 blocked.insert(id);
             }
         }
@@ -90,7 +86,7 @@ pub struct NewCode<'a> {
 /// trip: a client that is suspended or cut off at any moment holds no lock.
 pub async fn claim_and_commit(
     txn: DatabaseTransaction,
-    owner: UserId,
+    owner: WorkspaceId,
     codes: &[NewCode<'_>],
     beside: &[LinkId],
 ) -> Result<()> {

@@ -11,8 +11,9 @@ use serde_json::json;
 use super::fields::{self, view};
 use super::insert::{insert, insert_with_others, key};
 use super::limits::{self, Allowance};
+use super::row::{Counted, MAKER};
 use super::{LinkStore, claim, derive_columns, generate, row, strategy};
-use crate::db::entities::link;
+use crate::db::entities::link::{self, WORKSPACE};
 use crate::db::{self, Lock, sql};
 use crate::feed::Change;
 use crate::limits::turns;
@@ -29,7 +30,7 @@ pub(super) struct NewLink {
     reuse: Option<Reuse>,
 }
 
-/// Which of the user's active links without options will do in place of a new one.
+/// Which of the workspace's active links without options will do in place of a new one.
 #[derive(Clone, Copy)]
 struct Reuse {
     with_alias: bool,
@@ -38,6 +39,8 @@ struct Reuse {
 }
 
 pub async fn create(store: &LinkStore, scope: &Scope, input: LinkInput) -> Result<Shortened> {
+    let named = input.workspace_id.flatten().map(|id| scope.in_workspace(id)).transpose()?;
+    let scope = named.as_ref().unwrap_or(scope);
     let editor = scope.editor()?;
     let new_link = NewLink::new(store, scope, input).await?;
     Ok(save(store, editor, vec![new_link]).await?.remove(0))
@@ -46,9 +49,11 @@ pub async fn create(store: &LinkStore, scope: &Scope, input: LinkInput) -> Resul
 impl NewLink {
     pub async fn new(store: &LinkStore, scope: &Scope, input: LinkInput) -> Result<Self> {
         let created_at = store.db.now().trunc_subsecs(6);
-        let blank = link::Model { user_id: scope.user_id, created_at, ..Default::default() };
+        let blank =
+            link::Model { user_id: scope.user_id, workspace_id: scope.team(), created_at, ..Default::default() };
         let mut link = blank.clone();
         fields::apply(store, scope, &mut link, &input)?;
+        store.edge.domains.must_be_open(link.domain_id, link.workspace())?;
         let alias = input.alias.flatten().as_deref().map(Alias::parse).transpose()?;
         link.password_hash = fields::password_hash(store, scope, &input.password).await?.flatten();
 
@@ -94,7 +99,11 @@ async fn save_plain(store: &LinkStore, scope: &Scope, new_link: NewLink) -> Resu
             None => failures += 1,
         }
     };
-    Ok(Shortened { created: true, link: view(&store.edge, link, 0) })
+    Ok(Shortened { created: true, link: view_new(&store.edge, scope, link) })
+}
+
+fn view_new(edge: &Edge, scope: &Scope, link: link::Model) -> Link {
+    view(edge, Counted { link, clicks: 0, maker: Some(scope.email.clone()) })
 }
 
 async fn write(
@@ -132,7 +141,7 @@ async fn write(
     let keys = to_make.iter().map(|new_link| key(&new_link.link)).collect();
     let outcome = |(new_link, existing): (NewLink, Option<Link>)| Shortened {
         created: existing.is_none(),
-        link: existing.unwrap_or_else(|| view(&store.edge, new_link.link, 0)),
+        link: existing.unwrap_or_else(|| view_new(&store.edge, scope, new_link.link)),
     };
     Ok((new_links.into_iter().zip(existing).map(outcome).collect(), keys))
 }
@@ -162,24 +171,24 @@ async fn reusable(
     if urls.is_empty() {
         return Ok(vec![None; new_links.len()]);
     }
-    // At most 32 locks for each user, taken in order: a long post neither deadlocks nor fills the lock table.
+    // At most 32 locks for each workspace, taken in order: a long post neither deadlocks nor fills the lock table.
     let lock = "SELECT pg_advisory_xact_lock($1, key) FROM (
         SELECT DISTINCT ($2::bigint % 50000000 * 32 + (hashtext(url) & 31))::integer AS key FROM unnest($3::text[]) url
         ORDER BY key) keys";
-    txn.execute_raw(sql(lock, [(Lock::Reuse as i32).into(), scope.user_id.into(), urls.into()])).await?;
+    txn.execute_raw(sql(lock, [(Lock::Reuse as i32).into(), scope.workspace().into(), urls.into()])).await?;
     let columns = db::columns::<link::Entity>();
     let may_not_have =
         link::Column::iter().filter(|column| column.is_option() && !matches!(column, link::Column::ExpiresAt));
     let has_options = link::any_is_set(may_not_have);
     // One row for each new link at most, however many links have its URL.
     let oldest_plain = format!(
-        "SELECT place, {columns}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
+        "SELECT place, {columns}, {MAKER}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
          FROM jsonb_to_recordset($2)
              AS wanted (place integer, wanted_url text, alias text, with_alias bool, with_expiry bool),
          LATERAL (
              SELECT {columns} FROM (SELECT {columns} FROM links WHERE url = wanted_url OFFSET 0) l,
                  LATERAL (SELECT bool_or(any_case) AS aliased FROM codes WHERE link_id = l.id) c
-             WHERE user_id = $1 AND NOT {has_options}
+             WHERE {WORKSPACE} = $1 AND NOT {has_options}
                AND (expires_at IS NULL OR with_expiry AND expires_at > now())
                AND coalesce(code = alias, true) AND (with_alias OR NOT aliased)
                AND NOT EXISTS (SELECT FROM blocks WHERE kind = 'link' AND md5(value) = md5(l.id::text))
@@ -198,7 +207,8 @@ async fn reusable(
     let wanted: serde_json::Value = new_links.iter().enumerate().filter_map(wanted).collect();
     let mut serving = vec![None; new_links.len()];
     for row in txn.query_all_raw(sql(&oldest_plain, [scope.workspace().into(), wanted.into()])).await? {
-        let link = view(edge, link::Model::from_query_result(&row, "")?, row.try_get("", "clicks")?);
+        let link = link::Model::from_query_result(&row, "")?;
+        let link = view(edge, Counted { link, clicks: row.try_get("", "clicks")?, maker: row.try_get("", "maker")? });
         serving[row.try_get::<i32>("", "place")? as usize] = Some(link);
     }
     Ok(serving)

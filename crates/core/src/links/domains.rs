@@ -1,9 +1,9 @@
 //! Adding, changing and removing the hosts that short links live on.
 
 use duan_edge::Domains;
-use duan_model::link::Domain;
-use duan_model::text::links as text;
-use duan_model::{DomainId, Error, ErrorCode, Result};
+use duan_model::domain::{Domain, DomainInput};
+use duan_model::text::{links as text, workspaces::no_such_workspace};
+use duan_model::{DomainId, Error, ErrorCode, Result, WorkspaceId};
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect, TransactionTrait};
@@ -15,93 +15,132 @@ use crate::audit::{self, Action};
 use crate::db::entities::{code, domain};
 use crate::feed::Change;
 use crate::scope::{Admin, Scope};
+use crate::workspaces;
 
-/// All domains, the default one first.
-pub fn domains(domains: &Domains, scope: &Scope) -> Result<Vec<Domain>> {
+const MOST_WORKSPACES: usize = 1000;
+
+/// The domains that the scope's workspace may use, the default one first.
+pub fn domains(domains: &Domains, scope: &Scope) -> Vec<Domain> {
+    let mut open = domains.open_to(scope.workspace());
+    if !scope.is_admin() {
+        for ids in open.iter_mut().filter_map(|domain| domain.workspace_ids.as_mut()) {
+            ids.retain(|id| scope.role_in(*id).is_some());
+        }
+    }
+    open
+}
+
+pub fn all_domains(domains: &Domains, scope: &Scope) -> Result<Vec<Domain>> {
     scope.must_be_admin()?;
     Ok(domains.all())
 }
 
-/// An empty address is none.
-pub async fn add_domain(
-    store: &LinkStore,
-    scope: &Scope,
-    host: &str,
-    root_url: &str,
-    not_found_url: &str,
-) -> Result<()> {
+pub async fn add_domain(store: &LinkStore, scope: &Scope, input: DomainInput) -> Result<Domain> {
     let admin = scope.admin()?;
     let is_label = |label: &str| {
         (1..=63).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
     };
-    let url = Domains::origin(host).filter(|url| url.port().is_none());
+    let url = Domains::origin(input.host.as_deref().unwrap_or_default()).filter(|url| url.port().is_none());
     let host = url.as_ref().and_then(Url::host_str).map(|host| host.trim_end_matches('.'));
     let host = host.filter(|host| host.len() <= 253 && host.split('.').all(is_label));
     let host = host.ok_or_else(|| Error::invalid("host", text::bad_host()))?;
     if store.edge.domains.named(host).is_ok() {
         return Err(Error::invalid("host", text::domain_exists(host)));
     }
-    save(store, admin, host, host, root_url, not_found_url).await
+    save(store, admin, host, Domain { host: host.to_owned(), ..Domain::default() }, &input).await
 }
 
-/// An address that is not given stays, and an empty one is removed.
-pub async fn update_domain(
-    store: &LinkStore,
-    scope: &Scope,
-    id: DomainId,
-    root_url: Option<String>,
-    not_found_url: Option<String>,
-) -> Result<()> {
+/// Keeping a domain to some workspaces leaves the links that others have there as they are.
+pub async fn update_domain(store: &LinkStore, scope: &Scope, id: DomainId, input: DomainInput) -> Result<Domain> {
     let admin = scope.admin()?;
-    let domain = store.edge.domains.get(id).ok_or_else(Error::not_found)?;
-    let root_url = root_url.or(domain.root_url).unwrap_or_default();
-    let not_found_url = not_found_url.or(domain.not_found_url).unwrap_or_default();
-    let key = if id == DomainId::DEFAULT { "" } else { &domain.host };
-    save(store, admin, key, &domain.host, &root_url, &not_found_url).await
+    let host = store.edge.domains.get(id).ok_or_else(Error::not_found)?.host;
+    if input.host.as_ref().is_some_and(|host| store.edge.domains.named(host) != Ok(id)) {
+        return Err(Error::invalid("host", text::host_is_fixed()));
+    }
+    // Memory may lack what was just saved through another node.
+    let row = domain::Entity::find_by_id(id).one(&store.db.orm()).await?.filter(|row| !row.removed);
+    let row = row.ok_or_else(Error::not_found)?;
+    let key = row.host.clone();
+    save(store, admin, &key, Domain { host, ..row.into() }, &input).await
 }
 
-/// Writes the row whose `host` column is `key`. A domain that was removed comes back with its retired codes.
+/// Lays `input` over `domain`, and writes the row whose `host` column is `key`. A domain that was removed comes back
+/// with its retired codes.
 async fn save(
     store: &LinkStore,
     admin: Admin<'_>,
     key: &str,
-    host: &str,
-    root_url: &str,
-    not_found_url: &str,
-) -> Result<()> {
-    let address = |typed: &str, field: &str| {
-        if typed.trim().is_empty() {
-            return Ok(None);
-        }
-        let destination = super::destination(store, typed).map_err(|error| error.at(field))?;
-        let url = destination.url();
-        let comes_back = url.host_str() == Some(host) && url.port() == store.config.base_url().port();
-        if comes_back && !url.path().starts_with("/app/") {
-            return Err(ErrorCode::InvalidUrl.because(text::root_loop()).at(field));
-        }
-        Ok(Some(String::from(destination)))
-    };
-    let (root, not_found) = (address(root_url, "root_url")?, address(not_found_url, "not_found_url")?);
-    let planned =
-        Domain { host: host.to_owned(), root_url: root.clone(), not_found_url: not_found.clone(), ..Domain::default() };
-    for (url, field) in [(&root, "root_url"), (&not_found, "not_found_url")] {
-        if url.as_ref().is_some_and(|url| store.edge.domains.would_loop(&planned, url)) {
+    mut domain: Domain,
+    input: &DomainInput,
+) -> Result<Domain> {
+    if let Some(typed) = &input.root_url {
+        domain.root_url = address(store, &domain.host, typed.as_deref(), "root_url")?;
+    }
+    if let Some(typed) = &input.not_found_url {
+        domain.not_found_url = address(store, &domain.host, typed.as_deref(), "not_found_url")?;
+    }
+    for (url, field) in [(&domain.root_url, "root_url"), (&domain.not_found_url, "not_found_url")] {
+        if url.as_ref().is_some_and(|url| store.edge.domains.would_loop(&domain, url)) {
             return Err(ErrorCode::InvalidUrl.because(text::root_loop()).at(field));
         }
     }
+    let mut noted: Vec<String> = [&domain.root_url, &domain.not_found_url].into_iter().flatten().cloned().collect();
+    match &input.workspace_ids {
+        Some(Some(ids)) => {
+            let had = domain.workspace_ids.unwrap_or_default();
+            let (ids, names): (Vec<_>, Vec<_>) = chosen(store, admin, ids, &had).await?.into_iter().unzip();
+            domain.workspace_ids = Some(ids);
+            noted.push(format!("[{}]", names.join(", ")));
+        }
+        Some(None) => domain.workspace_ids = None,
+        None => {}
+    }
     let row = domain::ActiveModel {
         host: Set(key.to_owned()),
-        root_url: Set(root),
-        not_found_url: Set(not_found),
+        root_url: Set(domain.root_url.clone()),
+        not_found_url: Set(domain.not_found_url.clone()),
+        workspace_ids: Set(domain.workspace_ids.as_ref().map(|ids| ids.iter().map(|id| id.0).collect())),
         removed: Set(false),
         ..Default::default()
     };
-    let columns = [domain::Column::RootUrl, domain::Column::NotFoundUrl, domain::Column::Removed];
+    let columns =
+        [domain::Column::RootUrl, domain::Column::NotFoundUrl, domain::Column::WorkspaceIds, domain::Column::Removed];
     let or_update = OnConflict::column(domain::Column::Host).update_columns(columns).to_owned();
     let txn = store.db.orm().begin().await?;
-    domain::Entity::insert(row).on_conflict(or_update).exec_without_returning(&txn).await?;
-    audit::record(&txn, Some(admin), Action::SaveDomain, host, format!("{root_url} {not_found_url}").trim()).await?;
-    store.feed.commit(txn, &[Change::Domains]).await
+    domain.id = domain::Entity::insert(row).on_conflict(or_update).exec(&txn).await?.last_insert_id;
+    audit::record(&txn, Some(admin), Action::SaveDomain, &domain.host, &noted.join(" ")).await?;
+    store.feed.commit(txn, &[Change::Domains]).await?;
+    Ok(domain)
+}
+
+/// An empty address is none.
+fn address(store: &LinkStore, host: &str, typed: Option<&str>, field: &str) -> Result<Option<String>> {
+    let Some(typed) = typed.filter(|typed| !typed.trim().is_empty()) else { return Ok(None) };
+    let destination = super::destination(store, typed).map_err(|error| error.at(field))?;
+    let url = destination.url();
+    let comes_back = url.host_str() == Some(host) && url.port() == store.config.base_url().port();
+    if comes_back && !url.path().starts_with("/app/") {
+        return Err(ErrorCode::InvalidUrl.because(text::root_loop()).at(field));
+    }
+    Ok(Some(String::from(destination)))
+}
+
+/// The workspaces `ids` with their names, by id. One that the domain `had` may be gone by now, and is left out.
+async fn chosen(
+    store: &LinkStore,
+    admin: Admin<'_>,
+    ids: &[WorkspaceId],
+    had: &[WorkspaceId],
+) -> Result<Vec<(WorkspaceId, String)>> {
+    if ids.len() > MOST_WORKSPACES {
+        return Err(Error::invalid("workspace_ids", text::too_many_workspaces(MOST_WORKSPACES)));
+    }
+    let mut found = workspaces::named(&store.db, &admin, ids, 0).await?;
+    found.sort();
+    match ids.iter().find(|id| !had.contains(id) && !found.iter().any(|(known, _)| known == *id)) {
+        Some(unknown) => Err(Error::invalid("workspace_ids", no_such_workspace(unknown.to_string()))),
+        None => Ok(found),
+    }
 }
 
 /// Refused while any link answers there, since its code would then be looked up on the default domain.

@@ -12,13 +12,14 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::languages::check_languages;
 use super::limits::Allowance;
+use super::row::Counted;
 use super::{LinkStore, campaign, parse_expiry, parse_start, row};
 use crate::db::entities::link;
 use crate::db::stored;
 use crate::limits::Hasher;
 use crate::scope::Scope;
 
-/// Applies all but the alias and the password. A value that the link has already is not judged again, so an expired or
+/// Applies all but the alias, the password and the workspace. A value that the link has already is not judged again, so an expired or
 /// blocked link can still be given a title.
 pub(super) fn apply(store: &LinkStore, scope: &Scope, link: &mut link::Model, input: &LinkInput) -> Result<()> {
     let before = link.clone();
@@ -183,7 +184,7 @@ fn condition(typed: &Condition) -> Result<Condition> {
 }
 
 /// A link as the pages and the API show it.
-pub(super) fn view(edge: &Edge, link: link::Model, clicks: i64) -> Link {
+pub(super) fn view(edge: &Edge, Counted { link, clicks, maker }: Counted) -> Link {
     let standing = Standing {
         blocked: row::is_blocked(&edge.policy, &link),
         disabled: link.disabled,
@@ -193,6 +194,8 @@ pub(super) fn view(edge: &Edge, link: link::Model, clicks: i64) -> Link {
     };
     Link {
         id: link.id,
+        workspace_id: link.workspace(),
+        created_by: maker,
         short_url: edge.domains.short_url(link.domain_id, &link.code),
         code: link.code,
         url: link.url,

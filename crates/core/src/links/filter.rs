@@ -5,7 +5,7 @@ use duan_edge::Domains;
 use duan_model::code::fold;
 use duan_model::destination::Destination;
 use duan_model::link::Status;
-use duan_model::{DomainId, LinkId, Result};
+use duan_model::{DomainId, LinkId, Result, UserId};
 use sqlx::{Postgres, QueryBuilder};
 
 use super::access::push_within;
@@ -29,6 +29,8 @@ pub struct Filter {
     pub with: Tags,
     pub without: Tags,
     pub domain_id: Option<DomainId>,
+    /// Who answers for them.
+    pub user_id: Option<UserId>,
     pub made_from: Option<DateTime<Utc>>,
     pub made_until: Option<DateTime<Utc>>,
     pub not_used_up: bool,
@@ -61,7 +63,7 @@ impl Filter {
     /// the values.
     pub(super) fn select(&self, domains: &Domains, reach: Reach, columns: &str) -> QueryBuilder<Postgres> {
         let mut sql = QueryBuilder::new(format!("SELECT {columns} FROM links l WHERE "));
-        push_within(&mut sql, reach, "l");
+        push_within(&mut sql, reach);
         self.push_conditions(&mut sql, domains);
         sql
     }
@@ -85,6 +87,9 @@ impl Filter {
         self.without.push(sql, " AND NOT ");
         if let Some(domain_id) = self.domain_id {
             sql.push(" AND l.domain_id = ").push_bind(domain_id);
+        }
+        if let Some(user_id) = self.user_id {
+            sql.push(" AND l.user_id = ").push_bind(user_id);
         }
         if let Some(from) = self.made_from {
             sql.push(" AND l.created_at >= ").push_bind(from);

@@ -11,17 +11,18 @@ use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, Qu
 use serde_json::{Map, Value, json};
 
 use super::fields::view;
+use super::row::Counted;
 use super::{LinkStore, access, update};
 use crate::db::entities::{link, revision};
 use crate::db::sql;
-use crate::scope::{Editor, Scope};
+use crate::scope::{Scope, Writer};
 
 /// How many links one transaction changes or deletes, so that none holds its locks for long.
 pub(super) const BATCH: usize = 500;
 /// What a page shows of a long address: this many characters of its start, and of its end.
 const SHOWN_OF_EACH_END: usize = 200;
 /// The fields of a `Link` that are not edited, or not under that name. The history notes every other one.
-const NOT_NOTED: [&str; 6] = ["id", "short_url", "status", "clicks", "created_at", "has_password"];
+const NOT_NOTED: [&str; 7] = ["id", "short_url", "status", "clicks", "created_at", "created_by", "has_password"];
 /// The order in which the changes of one edit are shown. Any other field follows.
 const ORDER: [&str; 13] = [
     "url",
@@ -108,18 +109,19 @@ pub async fn restore_destination(store: &LinkStore, scope: &Scope, id: LinkId, r
 pub(super) async fn record(
     edge: &Edge,
     txn: &DatabaseTransaction,
-    editor: Editor<'_>,
+    writer: Writer<'_>,
     before: &link::Model,
     after: &link::Model,
 ) -> Result<()> {
-    let [old, new] = [before, after].map(|link| json!(view(edge, link.clone(), 0)));
+    let [old, new] =
+        [before, after].map(|link| json!(view(edge, Counted { link: link.clone(), clicks: 0, maker: None })));
     let names = new.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
     let mut changed: Vec<&str> = names.filter(|field| !NOT_NOTED.contains(field) && old[field] != new[field]).collect();
     // The history is shown newest first.
     changed.sort_by_key(|field| Reverse(ORDER.iter().position(|listed| listed == field).unwrap_or(ORDER.len())));
     let note = |field: &str, key: &str| revision::ActiveModel {
         link_id: Set(after.id),
-        user_id: Set(Some(editor.user_id)),
+        user_id: Set(Some(writer.user_id)),
         field: Set(field.to_owned()),
         old: Set(old[key].clone()),
         new: Set(new[key].clone()),
@@ -143,17 +145,18 @@ pub(super) struct Edit<'a> {
 }
 
 impl Edit<'_> {
-    /// Changes up to `BATCH` links, notes it in their histories, and gives their ids. `$1` is the editor's id, and
+    /// Changes up to `BATCH` links, notes it in their histories, and gives their ids. `$1` is the writer's id, and
     /// `values` follow it.
     pub async fn run(
         &self,
         txn: &DatabaseTransaction,
-        editor: Editor<'_>,
+        writer: Writer<'_>,
         values: &[sea_orm::Value],
     ) -> Result<Vec<LinkId>> {
         let Self { column, value, condition } = self;
         let (field, shown) = match *column {
             "user_id" => ("owner", "(SELECT email FROM users WHERE id = links.user_id)"),
+            "workspace_id" => ("workspace_id", "coalesce(links.workspace_id, links.user_id)"),
             _ => (*column, *column),
         };
         let statement = format!(
@@ -166,7 +169,7 @@ impl Edit<'_> {
             INSERT INTO link_history (link_id, user_id, field, old, new)
             SELECT id, $1, '{field}', to_jsonb(was), to_jsonb(is_now) FROM changed RETURNING link_id"
         );
-        let values = std::iter::once(editor.user_id.into()).chain(values.iter().cloned());
+        let values = std::iter::once(writer.user_id.into()).chain(values.iter().cloned());
         let rows = txn.query_all_raw(sql(&statement, values)).await?;
         Ok(rows.iter().map(|row| row.try_get_by_index(0)).collect::<Result<_, _>>()?)
     }

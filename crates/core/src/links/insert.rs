@@ -61,10 +61,10 @@ pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], ali
         format!(
             "WITH claimed AS MATERIALIZED (
                 SELECT place, link, change, claim_code(
-                    (link->'domain_id')::integer, folded, link->>'code', $2, (link->'user_id')::bigint, NULL, $3
+                    (link->'domain_id')::integer, folded, link->>'code', $2, workspace, NULL, $3
                 ) AS made
-                FROM ROWS FROM (jsonb_to_recordset($1) AS (link jsonb, folded text, change jsonb))
-                    WITH ORDINALITY AS wanted (link, folded, change, place)
+                FROM ROWS FROM (jsonb_to_recordset($1) AS (link jsonb, workspace bigint, folded text, change jsonb))
+                    WITH ORDINALITY AS wanted (link, workspace, folded, change, place)
             ), stored AS ({insert} WHERE made IS NOT NULL),
             told AS (INSERT INTO changes (change) SELECT change FROM claimed WHERE made IS NOT NULL)
             SELECT made FROM claimed ORDER BY place"
@@ -72,7 +72,7 @@ pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], ali
     });
     let wanted = |link: &link::Model| {
         let change = Change::Links(vec![key(link)]);
-        json!({"link": link, "folded": fold(&link.code), "change": change})
+        json!({"link": link, "workspace": link.workspace(), "folded": fold(&link.code), "change": change})
     };
     let wanted: serde_json::Value = links.iter().map(wanted).collect();
     let rows = db.query_all_raw(sql(&STATEMENT, [wanted.into(), aliases.into(), (Lock::Codes as i32).into()])).await?;

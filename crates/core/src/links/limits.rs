@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use governor::clock::Clock;
 use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
-use sea_orm::{ColumnTrait, ConnectionTrait, EntityTrait, PaginatorTrait, QueryFilter};
+use sea_orm::ConnectionTrait;
 
 use crate::config::RateLimit;
 use crate::db::entities::link;
@@ -81,8 +81,17 @@ pub async fn room(txn: &impl ConnectionTrait, scope: &Scope) -> Result<Option<i6
     let Some(quota) = scope.link_quota else { return Ok(None) };
     let lock = [(Lock::Quota as i32).into(), (scope.user_id.0 as i32).into()];
     txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, $2)", lock)).await?;
-    let held = link::Entity::find().filter(link::Column::UserId.eq(scope.user_id)).count(txn).await?;
-    Ok(Some((quota - held as i64).max(0)))
+    let count =
+        "SELECT (SELECT count(*) FROM links WHERE user_id = $1 AND (workspace_id IS NULL OR created_by IS NULL))
+                      + (SELECT count(*) FROM links WHERE created_by = $1 AND workspace_id IS NOT NULL)";
+    let held = txn.query_one_raw(sql(count, [scope.user_id.into()])).await?;
+    let held: i64 = held.map_or(Ok(0), |row| row.try_get_by_index(0))?;
+    Ok(Some((quota - held).max(0)))
+}
+
+/// Whose quota a link is in, as `room` counts: a team's link stays in its maker's, whoever edits it.
+pub(super) fn holder(link: &link::Model) -> UserId {
+    link.created_by.filter(|_| link.workspace_id.is_some()).unwrap_or(link.user_id)
 }
 
 pub fn quota_exceeded(scope: &Scope) -> Error {

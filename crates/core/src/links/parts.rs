@@ -10,7 +10,7 @@ use sqlx::AssertSqlSafe;
 
 use super::LinkStore;
 use super::fields::view;
-use super::row::{self, Counted};
+use super::row::{self, Counted, MAKER};
 use crate::db::entities::link;
 use crate::db::{self, sql};
 use crate::limits::turns::Asker;
@@ -98,7 +98,7 @@ pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
 
     let columns = db::columns::<link::Entity>();
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {columns}, t.clicks, t.bots, ARRAY(
+        "SELECT {columns}, {MAKER}, t.clicks, t.bots, ARRAY(
              SELECT concat_ws('/', nullif(d.host, ''), c.code) FROM codes c JOIN domains d ON d.id = c.domain_id
              WHERE c.link_id = l.id AND (c.domain_id, c.code) <> (l.domain_id, l.code) ORDER BY c.claimed_at, c.code
          ) AS old_codes
@@ -110,7 +110,7 @@ pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
     let rows: Vec<ListedRow> = query.bind(ids).fetch_all(&store.db.pool()).await?;
     let listed = rows.into_iter().map(|ListedRow { counted, bots, old_codes }| Listed {
         clicks_used: counted.link.clicks_used,
-        link: view(&store.edge, counted.link, counted.clicks),
+        link: view(&store.edge, counted),
         bots,
         old_codes,
     });
@@ -123,8 +123,8 @@ pub async fn by_ids(store: &LinkStore, mut ids: &[LinkId]) -> Result<Vec<Link>> 
     let mut links = Vec::new();
     while !ids.is_empty() {
         let part = first_part(&store.db.orm(), ids).await?;
-        for Counted { link, clicks } in row::fetch(&store.db, part).await? {
-            let whole = view(&store.edge, link, clicks);
+        for counted in row::fetch(&store.db, part).await? {
+            let whole = view(&store.edge, counted);
             links.push(Link { rules: Vec::new(), split: Vec::new(), fallback_url: None, ..whole });
         }
         ids = &ids[part.len()..];

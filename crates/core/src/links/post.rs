@@ -27,6 +27,7 @@ pub async fn shorten_post_with_moves(store: &LinkStore, scope: &Scope, typed: &s
         let new_link = match NewLink::new(store, scope, input).await {
             Ok(new_link) => new_link,
             Err(error) if error.code == ErrorCode::InvalidUrl => continue,
+            Err(error) if error.code == ErrorCode::Forbidden => return Err(error),
             Err(error) => return Err(error.code.because(text::post_refused(url)).at("text")),
         };
         let place = match new_links.iter().position(|earlier| earlier.link.url == new_link.link.url) {

@@ -75,7 +75,7 @@ pub async fn qr_archive(store: &LinkStore, scope: &Scope, tag: Option<String>, i
 
 /// Those of `ids` that the scope reaches, in that order.
 async fn by_ids(store: &LinkStore, scope: &Scope, ids: &[LinkId]) -> Result<Vec<Printed>> {
-    let mut sql = Filter::ids(ids).select(&store.edge.domains, scope.links_by_id(), PRINTED);
+    let mut sql = super::access::select_by_id(store, scope, ids, PRINTED);
     sql.push(" ORDER BY array_position(").push_bind(ids).push(", id)");
     printed(store, sql).await
 }

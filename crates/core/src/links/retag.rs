@@ -1,7 +1,7 @@
 //! Renaming a tag, or taking it off its links. There may be many, so it is a job.
 
 use duan_model::text::jobs as text;
-use duan_model::{Error, Result, UserId};
+use duan_model::{Error, Result, UserId, WorkspaceId};
 use sea_orm::TransactionTrait;
 use serde::{Deserialize, Serialize};
 
@@ -11,13 +11,14 @@ use crate::accounts;
 use crate::jobs::{Shown, Step, Work};
 use crate::scope::Scope;
 
-const HAS_TAG: &str = "user_id = $1 AND tags <> '{}' AND tags @> ARRAY[$2::text]";
+const HAS_TAG: &str = "coalesce(workspace_id, user_id) = $2 AND tags <> '{}' AND tags @> ARRAY[$3::text]";
 /// The most links that a rename costs of the allowance for edits, so that a tag of any size can be renamed.
 const MOST_COUNTED: usize = 8192;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Retag {
     user_id: UserId,
+    team: Option<WorkspaceId>,
     from: String,
     /// None takes the tag off.
     to: Option<String>,
@@ -27,13 +28,13 @@ pub(super) struct Retag {
 pub async fn rename_tag(store: &LinkStore, scope: &Scope, from: &str, to: &str) -> Result<usize> {
     scope.editor()?;
     let to = fields::tag(to).map_err(|error| error.at("to"))?;
-    retag(store, scope, Retag { user_id: scope.user_id, from: from.to_owned(), to: Some(to) }).await
+    retag(store, scope, Retag { user_id: scope.user_id, team: scope.team(), from: from.to_owned(), to: Some(to) }).await
 }
 
 /// Takes the tag off its links, which stay. Says how many had it.
 pub async fn delete_tag(store: &LinkStore, scope: &Scope, name: &str) -> Result<usize> {
     scope.editor()?;
-    retag(store, scope, Retag { user_id: scope.user_id, from: name.to_owned(), to: None }).await
+    retag(store, scope, Retag { user_id: scope.user_id, team: scope.team(), from: name.to_owned(), to: None }).await
 }
 
 async fn retag(store: &LinkStore, scope: &Scope, retag: Retag) -> Result<usize> {
@@ -51,6 +52,12 @@ async fn retag(store: &LinkStore, scope: &Scope, retag: Retag) -> Result<usize> 
     if changed == 0 { Err(Error::not_found()) } else { Ok(changed as usize) }
 }
 
+impl Retag {
+    fn workspace(&self) -> WorkspaceId {
+        self.team.unwrap_or(WorkspaceId::personal(self.user_id))
+    }
+}
+
 impl Work for Retag {
     const KIND: &'static str = "retag";
     const AT_ONCE: usize = 2;
@@ -60,21 +67,21 @@ impl Work for Retag {
 
     /// Two renames that undo each other would never end if they ran side by side.
     fn lane(&self) -> String {
-        self.user_id.to_string()
+        self.workspace().to_string()
     }
 
     async fn step(&self, store: &LinkStore, step: &Step) -> Result<()> {
         let scope = accounts::by_id(&store.db, &store.config, self.user_id).await?;
-        let (value, values) = match &self.to {
-            Some(to) => (
-                "CASE WHEN $3 = ANY (tags) THEN array_remove(tags, $2) ELSE array_replace(tags, $2, $3) END",
-                vec![self.from.as_str().into(), to.as_str().into()],
-            ),
-            None => ("array_remove(tags, $2)", vec![self.from.as_str().into()]),
+        let scope = scope.in_workspace(self.workspace())?;
+        let mut values = vec![self.workspace().into(), self.from.as_str().into()];
+        values.extend(self.to.as_deref().map(Into::into));
+        let value = match self.to {
+            Some(_) => "CASE WHEN $4 = ANY (tags) THEN array_remove(tags, $3) ELSE array_replace(tags, $3, $4) END",
+            None => "array_remove(tags, $3)",
         };
         let txn = store.db.orm().begin().await?;
         let edit = Edit { column: "tags", value, condition: HAS_TAG };
-        let changed = edit.run(&txn, scope.editor()?, &values).await?.len();
+        let changed = edit.run(&txn, scope.editor()?.writer(), &values).await?.len();
         let done = step.done + changed as i64;
         step.record(&txn, done).await?;
         if changed == 0 {

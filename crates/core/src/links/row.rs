@@ -17,11 +17,17 @@ const SEARCHED_OF_TITLE: usize = 1000;
 /// The index's work grows with the length of a search, and the start of a long URL is as good as all of it.
 const SEARCHED_OF_TERM: usize = 300;
 
+/// SQL for `Counted::maker` of the row `l`.
+pub(super) const MAKER: &str = "(SELECT email FROM users WHERE id = coalesce(l.created_by, l.user_id)) AS maker";
+
+/// A row with what other tables say of it.
 #[derive(sqlx::FromRow)]
 pub(super) struct Counted {
     #[sqlx(flatten)]
     pub link: link::Model,
     pub clicks: i64,
+    /// The email of whoever made it, while they have an account.
+    pub maker: Option<String>,
 }
 
 /// The links that still exist among `ids`, in that order. There must be no more than a part of them: see `parts`.
@@ -29,7 +35,7 @@ pub(super) async fn fetch(db: &Db, ids: &[LinkId]) -> Result<Vec<Counted>> {
     let columns = db::columns::<link::Entity>();
     // OFFSET 0 keeps each id an index probe, even in a plan that was cached while the table was small.
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {columns}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
+        "SELECT {columns}, {MAKER}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
          FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (wanted_id, place),
               LATERAL (SELECT {columns} FROM links WHERE id = wanted_id OFFSET 0) l
          ORDER BY place"

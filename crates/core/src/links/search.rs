@@ -6,15 +6,15 @@ use duan_model::destination::Destination;
 use duan_model::link::limits::PAGE_BYTES;
 use duan_model::link::{Audience, Link, LinkPage, LinkQuery, OwnedLink, OwnedLinkPage, Sort, Status};
 use duan_model::text::links as text;
-use duan_model::{Error, LinkId, Result, WorkspaceId};
+use duan_model::{Error, LinkId, Result, UserId};
 use foldhash::HashMap;
 use futures::TryStreamExt;
 use sqlx::{Postgres, QueryBuilder};
 
-use super::access::push_within;
+use super::access::{push_totals_within, push_within};
 use super::cursor::Cursor;
 use super::fields::view;
-use super::row::{self, Counted};
+use super::row;
 use super::{Filter, LinkStore, parts};
 use crate::scope::{Reach, Scope};
 
@@ -23,21 +23,21 @@ const MOST: u32 = 500;
 /// Rows read at a time once a status filter has turned some down.
 const LONG_STEP: usize = 2000;
 
-/// The scope's own links.
+/// The links of the scope's workspace.
 pub async fn list(store: &LinkStore, scope: &Scope, query: LinkQuery) -> Result<LinkPage> {
-    let page = store.turns.costly(scope, page(store, scope.own_links(), query)).await?;
+    let page = store.turns.costly(scope, page(store, scope.own_links(), None, query)).await?;
     Ok(LinkPage { items: page.items.into_iter().map(|item| item.link).collect(), next: page.next })
 }
 
-/// Everyone's links, or one workspace's, for an admin.
+/// Everyone's links, or those that one user answers for, for an admin.
 pub async fn list_all(
     store: &LinkStore,
     scope: &Scope,
-    only: Option<WorkspaceId>,
+    only: Option<UserId>,
     query: LinkQuery,
 ) -> Result<OwnedLinkPage> {
     let everyones = scope.all_links()?;
-    store.turns.costly(scope, page(store, only.map_or(everyones, Reach::Workspace), query)).await
+    store.turns.costly(scope, page(store, everyones, only, query)).await
 }
 
 /// The scope's newest link that leads to this URL now, however it is typed.
@@ -49,7 +49,7 @@ pub async fn already_shortened(store: &LinkStore, scope: &Scope, typed: &str) ->
     sql.push(" AND split IS NULL ORDER BY id DESC LIMIT 5");
     let ids: Vec<LinkId> = sql.build_query_scalar().persistent(false).fetch_all(&store.db.pool()).await?;
     let rows = row::fetch(&store.db, &ids).await?;
-    let mut links = rows.into_iter().map(|Counted { link, clicks }| view(&store.edge, link, clicks));
+    let mut links = rows.into_iter().map(|counted| view(&store.edge, counted));
     Ok(links.find(|link| link.status == Status::Active && link.audience_of_url() == Audience::Visitors))
 }
 
@@ -62,13 +62,13 @@ struct Found {
     rank: i64,
 }
 
-async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<OwnedLinkPage> {
+async fn page(store: &LinkStore, reach: Reach, user_id: Option<UserId>, query: LinkQuery) -> Result<OwnedLinkPage> {
     let limit = match query.limit.unwrap_or(DEFAULT_LIMIT) {
         limit @ 1..=MOST => limit as usize,
         _ => return Err(Error::invalid("limit", text::bad_limit(MOST))),
     };
     let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
-    let filter = filter(store, reach, &query).await?;
+    let filter = Filter { user_id, ..filter(store, reach, &query).await? };
     let place = |found: &Found| match query.sort {
         Some(Sort::Clicks) => Cursor { key: found.rank, id: found.id },
         _ => Cursor::at(found.created_at, found.id),
@@ -88,13 +88,14 @@ async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<Owned
         while !unread.is_empty() {
             let part = parts::first_part(&store.db.orm(), unread).await?;
             unread = &unread[part.len()..];
-            for Counted { link, clicks } in row::fetch(&store.db, part).await? {
+            for counted in row::fetch(&store.db, part).await? {
+                let link = &counted.link;
                 if let Some(status) = query.status
-                    && row::is_blocked(&store.edge.policy, &link) != (status == Status::Blocked)
+                    && row::is_blocked(&store.edge.policy, link) != (status == Status::Blocked)
                 {
                     continue;
                 }
-                bytes += row::size(&link);
+                bytes += row::size(link);
                 if page.items.len() == limit || (bytes > PAGE_BYTES && !page.items.is_empty()) {
                     page.next = last_kept.as_ref().map(Cursor::to_string);
                     return Ok(page);
@@ -102,7 +103,7 @@ async fn page(store: &LinkStore, reach: Reach, query: LinkQuery) -> Result<Owned
                 let found = by_id[&link.id];
                 last_kept = Some(place(found));
                 let (owner_id, owner) = (link.user_id, found.email.clone());
-                page.items.push(OwnedLink { owner_id, owner, link: view(&store.edge, link, clicks) });
+                page.items.push(OwnedLink { owner_id, owner, link: view(&store.edge, counted) });
             }
         }
         if matches.len() < step {
@@ -160,7 +161,10 @@ fn select(
         Sort::Clicks => "t.ranked_clicks AS rank FROM links l JOIN link_totals t ON t.link_id = l.id WHERE ",
         _ => "0::bigint AS rank FROM links l WHERE ",
     });
-    push_within(&mut sql, reach, if sort == Sort::Clicks { "t" } else { "l" });
+    match sort {
+        Sort::Clicks => push_totals_within(&mut sql, reach),
+        _ => push_within(&mut sql, reach),
+    }
     filter.push_conditions(&mut sql, domains);
     let (beyond, direction) = if sort == Sort::Oldest { (">", "ASC") } else { ("<", "DESC") };
     let (key, id) = if sort == Sort::Clicks { ("t.ranked_clicks", "t.link_id") } else { ("l.created_at", "l.id") };

@@ -4,7 +4,7 @@ use duan_model::link::{BulkAction, Tagged, limits};
 use duan_model::text::links as text;
 use duan_model::{Error, LinkId, Result};
 
-use super::{Filter, LinkStore, bulk, fields};
+use super::{LinkStore, access, bulk, fields};
 use crate::scope::Scope;
 
 /// Says which links gained which tag. A bad tag, or one too many for any link, refuses them all.
@@ -27,7 +27,7 @@ pub async fn add_tags(store: &LinkStore, scope: &Scope, ids: &[LinkId], typed: &
 }
 
 async fn would_overfill(store: &LinkStore, scope: &Scope, ids: &[LinkId], tags: &[String]) -> Result<bool> {
-    let mut sql = Filter::ids(ids).select(&store.edge.domains, scope.links_by_id(), "count(*) > 0");
+    let mut sql = access::select_by_id(store, scope, ids, "count(*) > 0");
     sql.push(" AND (SELECT count(DISTINCT tag) FROM unnest(tags || ").push_bind(tags).push(") tag)");
     sql.push(" > ").push_bind(limits::TAGS as i64);
     Ok(sql.build_query_scalar().persistent(false).fetch_one(&store.db.pool()).await?)

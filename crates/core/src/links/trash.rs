@@ -5,6 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use duan_model::link::{DeletedLink, DeletedLinkPage};
 use duan_model::text::links as text;
+use duan_model::workspace::Role;
 use duan_model::{DomainId, ErrorCode, LinkId, Result};
 use sea_orm::sea_query::{Expr, SimpleExpr};
 use sea_orm::{
@@ -20,7 +21,7 @@ use super::{LinkStore, access, limits, parts, row};
 use crate::audit::Action;
 use crate::db::entities::{link, trashed_link};
 use crate::db::{self, Db, sql};
-use crate::scope::{Editor, Scope};
+use crate::scope::{Scope, Writer};
 
 const UNDO_TIME: Duration = Duration::from_secs(3600);
 
@@ -28,23 +29,30 @@ const PAGE_SIZE: usize = 25;
 /// How much of a deleted link's URL is listed.
 const URL_CHARS_LISTED: usize = 300;
 
-/// Of a row `t` of the trash: its owner is still there, and its codes have neither a new link nor a removed domain.
+/// Of a row `t` of the trash: its owner and its team are still there, and its codes have neither a new link nor a
+/// removed domain.
 const CAN_RETURN: &str = "EXISTS (SELECT FROM users WHERE id = (t.link ->> 'user_id')::bigint)
+    AND (t.link ->> 'workspace_id' IS NULL OR (t.link ->> 'workspace_id')::bigint IN (SELECT id FROM workspaces))
     AND NOT EXISTS (
         SELECT FROM jsonb_populate_recordset(NULL::codes, t.codes) was
         JOIN codes c USING (domain_id, folded, code) JOIN domains d ON d.id = was.domain_id
         WHERE c.link_id IS NOT NULL OR d.removed)";
 
+/// Of a row of the trash, for the user `$1` who is an editor of the workspaces `$2`. What an admin deleted from outside
+/// a team is for that admin to restore, and not for the team.
+const MAY_RESTORE: &str =
+    "(workspace_id = ANY ($2) OR workspace_id IS NULL AND deleted_by = $1 AND $1 = ANY ($2)) AND keep_until > now()";
+
 /// The link's codes stay retired.
 pub async fn delete(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<()> {
-    discard(store, scope.editor()?, &[id]).await.map(drop)
+    discard(store, scope.writer()?, &[id]).await.map(drop)
 }
 
-pub(super) async fn discard(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
+pub(super) async fn discard(store: &LinkStore, writer: Writer<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
     let txn = store.db.orm().begin().await?;
-    let links = access::lock(&txn, editor, ids).await?;
-    access::audit_others(&txn, &store.edge.domains, editor, Action::DeleteLink, &links).await?;
-    remove(store, txn, &links, Some(editor)).await
+    let links = access::lock(&txn, writer, ids).await?;
+    access::audit_others(&txn, &store.edge.domains, writer, Action::DeleteLink, &links).await?;
+    remove(store, txn, &links, Some(writer)).await
 }
 
 /// Deletes a batch of the links that `condition` picks, with no undo. Says whether there were any.
@@ -62,12 +70,12 @@ pub(super) async fn erase_some(store: &LinkStore, condition: SimpleExpr) -> Resu
     Ok(true)
 }
 
-/// Moves locked links to the trash, from where the one who deleted them can take them back.
+/// Moves locked links to the trash, from where the one who deleted them, or their team, can take them back.
 async fn remove(
     store: &LinkStore,
     txn: DatabaseTransaction,
     links: &[link::Model],
-    by: Option<Editor<'_>>,
+    by: Option<Writer<'_>>,
 ) -> Result<Vec<LinkId>> {
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
     // If its owner could claim a blocked link's alias again, deleting the link would lift the block.
@@ -80,11 +88,13 @@ async fn remove(
             UPDATE codes SET link_id = NULL, user_id = CASE WHEN link_id <> ALL ($2) THEN user_id END
             WHERE link_id = ANY ($1)
         )
-        INSERT INTO link_trash (link_id, deleted_by, keep_until, link, codes)
-        SELECT id, $3, now() + make_interval(secs => $4), to_jsonb(gone),
-               (SELECT coalesce(jsonb_agg(c), '[]') FROM codes c WHERE link_id = gone.id)
+        INSERT INTO link_trash (link_id, deleted_by, workspace_id, keep_until, link, codes)
+        SELECT id, $3, CASE WHEN workspace_id = ANY ($5) THEN workspace_id END, now() + make_interval(secs => $4),
+               to_jsonb(gone), (SELECT coalesce(jsonb_agg(c), '[]') FROM codes c WHERE link_id = gone.id)
         FROM gone";
-    let values = [ids.clone().into(), blocked.into(), by.map(|editor| editor.user_id).into(), kept_for.into()];
+    let (deleter, teams) = (by.map(|writer| writer.user_id), by.map(|writer| writer.holding(Role::Editor)));
+    let values =
+        [ids.clone().into(), blocked.into(), deleter.into(), kept_for.into(), teams.unwrap_or_default().into()];
     // Deleting waits for a flush of clicks, which takes seconds on a busy site.
     txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
     txn.execute_raw(sql(statement, values)).await?;
@@ -103,19 +113,23 @@ struct TrashRow {
     can_return: bool,
 }
 
-/// A page of the links that the scope deleted and that are still kept, the latest first.
+/// A page of the deleted links that the scope may restore, the latest first. In the personal workspace that includes
+/// what an admin deleted of others'.
 pub async fn recently_deleted(store: &LinkStore, scope: &Scope, cursor: Option<&str>) -> Result<DeletedLinkPage> {
     let after = cursor.map(Cursor::parse).transpose()?;
     let query = sqlx::query_as::<_, TrashRow>(AssertSqlSafe(format!(
         "SELECT link_id, keep_until, l.domain_id, l.code, left(l.url, {URL_CHARS_LISTED}) AS url, l.title,
                 {CAN_RETURN} AS can_return
          FROM (SELECT link_id, keep_until, link, codes FROM link_trash
-               WHERE deleted_by = $1 AND keep_until > now() AND ((keep_until, link_id) < ($2, $3)) IS NOT FALSE
+               WHERE {MAY_RESTORE} AND ((keep_until, link_id) < ($3, $4)) IS NOT FALSE
+                 AND CASE WHEN $5::bigint IS NULL THEN workspace_id IS NULL
+                          ELSE coalesce(workspace_id, (link ->> 'workspace_id')::bigint) = $5 END
                ORDER BY keep_until DESC, link_id DESC LIMIT {PAGE_SIZE} + 1) t,
               jsonb_to_record(t.link) AS l (domain_id integer, code text, url text, title text)
          ORDER BY keep_until DESC, link_id DESC"
     )));
-    let query = query.bind(scope.user_id).bind(after.map(Cursor::time).transpose()?).bind(after.map(|last| last.id));
+    let query = query.bind(scope.user_id).bind(scope.holding(Role::Editor));
+    let query = query.bind(after.map(Cursor::time).transpose()?).bind(after.map(|last| last.id)).bind(scope.team());
     let mut rows = store.turns.costly(scope, async { Ok(query.fetch_all(&store.db.pool()).await?) }).await?;
     let has_more = rows.len() > PAGE_SIZE;
     rows.truncate(PAGE_SIZE);
@@ -131,17 +145,16 @@ pub async fn recently_deleted(store: &LinkStore, scope: &Scope, cursor: Option<&
     Ok(DeletedLinkPage { items: rows.into_iter().map(listed).collect(), next })
 }
 
-/// Brings back those of `ids` that the scope deleted, with their statistics, unless their code has a new link by now.
-pub(super) async fn restore(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
+/// Brings back those of `ids` that the writer may, with their statistics, unless their code has a new link by now.
+pub(super) async fn restore(store: &LinkStore, writer: Writer<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
     let txn = store.db.orm().begin().await?;
-    let room = limits::room(&txn, &editor).await?;
+    let room = limits::room(&txn, &writer).await?;
     lock_codes(&txn).await?;
     let columns = db::columns::<link::Entity>();
     let insert = insert_from("back, jsonb_populate_record(NULL::links, back.link)");
     let statement = format!(
         "WITH back AS (
-            DELETE FROM link_trash t WHERE link_id = ANY ($1) AND deleted_by = $2 AND keep_until > now()
-              AND {CAN_RETURN}
+            DELETE FROM link_trash t WHERE link_id = ANY ($3) AND {MAY_RESTORE} AND {CAN_RETURN}
             RETURNING link, codes
         ), claimed AS (
             UPDATE codes c SET link_id = was.link_id, user_id = was.user_id
@@ -150,14 +163,14 @@ pub(super) async fn restore(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId
         )
         {insert} RETURNING {columns}"
     );
-    let statement = sql(&statement, [ids.to_vec().into(), editor.user_id.into()]);
+    let statement = sql(&statement, [writer.user_id.into(), writer.holding(Role::Editor).into(), ids.to_vec().into()]);
     let back = link::Entity::find().from_raw_sql(statement).all(&txn).await?;
     if back.is_empty() {
         return Err(ErrorCode::NotFound.because(text::cannot_restore()));
     }
-    let own = back.iter().filter(|link| access::is_within(editor.own_links(), link)).count();
-    limits::must_fit(&editor, room, own)?;
-    access::audit_others(&txn, &store.edge.domains, editor, Action::RestoreLink, &back).await?;
+    let own = back.iter().filter(|link| limits::holder(link) == writer.user_id).count();
+    limits::must_fit(&writer, room, own)?;
+    access::audit_others(&txn, &store.edge.domains, writer, Action::RestoreLink, &back).await?;
     let ids: Vec<_> = back.iter().map(|link| link.id).collect();
     let change = claim::codes_changed(&txn, &ids).await?;
     store.feed.commit(txn, &[change]).await?;
@@ -166,11 +179,11 @@ pub(super) async fn restore(store: &LinkStore, editor: Editor<'_>, ids: &[LinkId
 
 /// The bytes of those of `ids` that the scope may bring back.
 pub(super) async fn measure(db: &Db, scope: &Scope, ids: &[LinkId]) -> Result<usize> {
-    let theirs = trashed_link::Entity::find()
-        .filter(trashed_link::Column::DeletedBy.eq(scope.user_id))
-        .filter(trashed_link::Column::LinkId.is_in(ids.iter().copied()));
-    let sum = theirs.select_only().expr(Expr::cust("coalesce(sum(octet_length(link::text)), 0)::bigint"));
-    Ok(sum.into_tuple::<i64>().one(&db.orm()).await?.unwrap_or(0) as usize)
+    let query = sqlx::query_scalar::<_, i64>(AssertSqlSafe(format!(
+        "SELECT coalesce(sum(octet_length(link::text)), 0)::bigint FROM link_trash
+         WHERE link_id = ANY ($3) AND {MAY_RESTORE}"
+    )));
+    Ok(query.bind(scope.user_id).bind(scope.holding(Role::Editor)).bind(ids).fetch_one(&db.pool()).await? as usize)
 }
 
 /// Deletes a batch of the links that expired before this. Says whether there were any. It passes over links that are

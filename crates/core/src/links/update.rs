@@ -3,44 +3,60 @@
 use duan_model::code::Alias;
 use duan_model::link::{Link, LinkInput, Patch};
 use duan_model::text::links as text;
-use duan_model::{ErrorCode, LinkId, Result};
+use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::{ActiveModelTrait, DatabaseTransaction, IntoActiveModel, Iterable, ModelTrait, TransactionTrait};
 
 use super::claim::{self, claim_alias, claim_any, has_alias};
 use super::limits::Allowance;
-use super::{LinkStore, access, derive_columns, fields, history, row};
+use super::{LinkStore, access, derive_columns, fields, history, moving, row};
 use crate::audit::Action;
 use crate::config::Config;
 use crate::db::entities::link;
 use crate::scope::Scope;
 
 pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInput) -> Result<Link> {
-    let editor = scope.editor()?;
+    let writer = scope.writer()?;
     let password_hash = fields::password_hash(store, scope, &input.password).await?;
     let txn = store.db.orm().begin().await?;
-    let before = access::lock(&txn, editor, &[id]).await?.remove(0);
+    let mut before = access::lock(&txn, writer, &[id]).await?.remove(0);
+    let to = input.workspace_id.map(|to| to.unwrap_or(WorkspaceId::personal(scope.user_id)));
+    let to = to.filter(|to| *to != before.workspace());
+    if let Some(to) = to {
+        moving::relocate(store, &txn, writer, vec![before], to).await?;
+        before = access::lock(&txn, writer, &[id]).await?.remove(0);
+    }
     let mut link = before.clone();
     fields::apply(store, scope, &mut link, &input)?;
     link.password_hash = password_hash.unwrap_or(link.password_hash);
-    // Otherwise whoever had a link blocked could point it at their next host, and the mail they sent would work again.
-    if !scope.is_admin() && row::is_blocked(&store.edge.policy, &before) && row::urls(&link) != row::urls(&before) {
-        return Err(ErrorCode::BlockedDestination.because(text::blocked_link()).at("url"));
+    if row::urls(&link) != row::urls(&before) {
+        // Otherwise whoever had a link blocked could point it at their next host, and their mail would work again.
+        if !scope.is_admin() && row::is_blocked(&store.edge.policy, &before) {
+            return Err(ErrorCode::BlockedDestination.because(text::blocked_link()).at("url"));
+        }
+        // Whoever last set a team link's addresses answers for it.
+        if link.workspace_id.is_some() {
+            link.user_id = scope.user_id;
+        }
     }
     recode(&store.config, &txn, &before, &mut link, &input.alias).await?;
     if (link.domain_id, &link.code) != (before.domain_id, &before.code) {
+        store.edge.domains.must_be_open(link.domain_id, link.workspace())?;
         store.allowances.spend(scope, Allowance::Renames, 1)?;
     }
-    if link == before {
+    let is_edited = link != before;
+    if !is_edited && to.is_none() {
         txn.rollback().await?;
-    } else {
-        store.allowances.spend_on_edits(scope, 1, row::size(&before) + row::size(&link))?;
-        derive_columns(&mut link);
-        history::record(&store.edge, &txn, editor, &before, &link).await?;
-        access::audit_others(&txn, &store.edge.domains, editor, Action::EditLink, std::slice::from_ref(&link)).await?;
-        changed_columns(&before, link).update(&txn).await?;
-        let change = claim::codes_changed(&txn, &[id]).await?;
-        store.feed.commit(txn, &[change]).await?;
+        return access::get(store, scope, id).await;
     }
+    store.allowances.spend_on_edits(scope, 1, row::size(&before) + row::size(&link))?;
+    if is_edited {
+        derive_columns(&mut link);
+        history::record(&store.edge, &txn, writer, &before, &link).await?;
+        access::audit_others(&txn, &store.edge.domains, writer, Action::EditLink, std::slice::from_ref(&link)).await?;
+        changed_columns(&before, link).update(&txn).await?;
+    }
+    let change = claim::codes_changed(&txn, &[id]).await?;
+    store.feed.commit(txn, &[change]).await?;
     access::get(store, scope, id).await
 }
 

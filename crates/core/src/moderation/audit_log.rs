@@ -6,10 +6,10 @@ use duan_model::{Lang, Result, Text};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, Condition, EntityTrait, Iterable, QueryFilter, QueryOrder, QuerySelect};
 
-use super::paging::Window;
 use crate::audit::Action;
 use crate::db::Db;
 use crate::db::entities::audit_entry::{Column, Entity};
+use crate::db::paging::Window;
 use crate::scope::Scope;
 
 const MOST_WORDS: usize = 10;
@@ -71,5 +71,8 @@ fn describe(action: Action) -> Text {
         Action::SaveDomain => text::did_save_domain(),
         Action::RemoveDomain => text::did_remove_domain(),
         Action::EditSite => text::did_edit_site(),
+        Action::OpenWorkspace => text::did_open_workspace(),
+        Action::CloseWorkspace => text::did_close_workspace(),
+        Action::AppointOwner => text::did_appoint_owner(),
     }
 }

@@ -15,10 +15,10 @@ use sea_orm::{
     ColumnTrait, Condition, ConnectionTrait, EntityTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait,
 };
 
-use super::paging::Window;
 use super::{Moderation, reports};
 use crate::audit::{self, Action};
 use crate::db::entities::block::{Column, Entity, Model};
+use crate::db::paging::Window;
 use crate::db::sql;
 use crate::feed::Change;
 use crate::links::{self, LinkStore};

@@ -6,7 +6,6 @@ pub mod blocks;
 mod host_list;
 pub mod measures;
 pub mod ownership;
-mod paging;
 pub mod reports;
 pub mod site;
 mod standing;

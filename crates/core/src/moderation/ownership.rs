@@ -4,7 +4,7 @@ use duan_model::link::{LinkQuery, OwnedLinkPage};
 use duan_model::moderation::User;
 use duan_model::text::jobs::transferring;
 use duan_model::text::{grouped, moderation as text};
-use duan_model::{Email, Error, ErrorCode, LinkId, Result, UserId, WorkspaceId};
+use duan_model::{Email, Error, ErrorCode, LinkId, Result, UserId};
 use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, TransactionTrait};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,7 @@ struct Party {
     email: String,
 }
 
-/// Searches all links, or those of the account with the email `owner`.
+/// Searches all links, or those that the account with the email `owner` answers for.
 pub async fn search(
     moderation: &Moderation,
     scope: &Scope,
@@ -40,18 +40,18 @@ pub async fn search(
     query: LinkQuery,
 ) -> Result<OwnedLinkPage> {
     scope.must_be_admin()?;
-    let workspace = match owner {
-        Some(email) => Some(workspace_of(&moderation.db, email).await?),
+    let user_id = match owner {
+        Some(email) => Some(id_of(&moderation.db, email).await?),
         None => None,
     };
-    links::list_all(&moderation.links, scope, workspace, query).await
+    links::list_all(&moderation.links, scope, user_id, query).await
 }
 
 /// No account has the id 0, so an unknown email finds nothing.
-async fn workspace_of(db: &Db, email: &str) -> Result<WorkspaceId> {
-    let Ok(email) = Email::parse(email) else { return Ok(WorkspaceId(0)) };
+async fn id_of(db: &Db, email: &str) -> Result<UserId> {
+    let Ok(email) = Email::parse(email) else { return Ok(UserId(0)) };
     let user = accounts::find_user(&db.orm(), &email).await?;
-    Ok(user.map_or(WorkspaceId(0), |user| WorkspaceId::personal(user.id)))
+    Ok(user.map_or(UserId(0), |user| user.id))
 }
 
 /// Gives one of a user's links, or all of them, to the active account with the email `to`. Says how many moved.

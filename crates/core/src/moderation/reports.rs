@@ -22,9 +22,9 @@ use sqlx::types::Json;
 use url::Url;
 
 use super::Moderation;
-use super::paging::Window;
 use crate::audit::{self, Action};
 use crate::db::entities::report;
+use crate::db::paging::Window;
 use crate::limits::Limit;
 use crate::scope::{Admin, Scope};
 use crate::{accounts, links};

@@ -12,7 +12,6 @@ use sea_orm::{
     TransactionTrait,
 };
 
-use super::paging::Window;
 use super::standing::AccountStanding;
 use super::{Moderation, reports};
 use crate::accounts::{self, NewUser};
@@ -20,6 +19,7 @@ use crate::audit::{self, Action};
 use crate::config::RateLimit;
 use crate::db::Db;
 use crate::db::entities::user;
+use crate::db::paging::Window;
 use crate::feed::Change;
 use crate::scope::{Admin, Scope};
 

@@ -10,7 +10,7 @@ use crate::db::Db;
 use crate::links::{self, Filter, LinkStore};
 use crate::scope::Scope;
 
-/// Another user's link is not found, except by an admin.
+/// Another workspace's link is not found, except by an admin.
 pub async fn for_link(store: &LinkStore, scope: &Scope, id: LinkId, query: &StatsQuery) -> Result<Stats> {
     let link = links::get(store, scope, id).await?;
     store.turns.costly(scope, read_for_link(&store.db, link, Span::new(query, scope.time_zone)?)).await

@@ -2,7 +2,8 @@ use std::net::Ipv4Addr;
 use std::sync::Arc;
 
 use chrono::DateTime;
-use duan_model::link::{Condition, Domain, Rule, SplitTarget};
+use duan_model::domain::Domain;
+use duan_model::link::{Condition, Rule, SplitTarget};
 use duan_model::{BlockId, DomainId, LinkId, UserId};
 
 use super::*;

@@ -2,5 +2,6 @@
 
 mod errors;
 mod ids;
+mod role;
 
 pub use errors::{busy, internal, warn_seldom};

@@ -66,8 +66,8 @@ super::messages! {
     row => "Row", "行", "列";
     reason => "Reason", "原因", "原因";
     export => "Export", "导出", "匯出";
-    export_lead => "All your links with their options and click totals. Passwords are left out.",
-        "你的全部链接及其选项和点击总数，不含密码。", "你的所有連結及其選項和點擊總數，不含密碼。";
+    export_lead => "All the links here, with their options and click totals. Passwords are left out.",
+        "这里的全部链接及其选项和点击总数，不含密码。", "這裡的所有連結及其選項和點擊總數，不含密碼。";
     export_as(format) => "Export as {format}", "导出为 {format}", "匯出為 {format}";
     tools => "Extensions and apps", "扩展和应用", "擴充功能與應用程式";
     tools_lead => "Browser extensions, phone apps and scripts made for Shlink or YOURLS work with one of your API keys.",

@@ -82,6 +82,10 @@ super::messages! {
     unknown_domain(host) => "{host} is not a domain of this server. An admin can add it.",
         "{host} 不是本站的域名，可请管理员添加。", "{host} 不是本站的網域，可請管理員新增。";
     bad_host => "Write a host name alone, such as go.example.com.", "请只填写主机名，如 go.example.com。", "請只填寫主機名稱，如 go.example.com。";
+    host_is_fixed => "A domain's host cannot be changed. Add the other one as a new domain.",
+        "域名的主机名不能修改，请另外添加一个域名。", "網域的主機名稱不能修改，請另外新增一個網域。";
+    too_many_workspaces(most) => "A domain can be kept to {most} workspaces at most.",
+        "一个域名最多可限定给 {most} 个工作区。", "一個網域最多可限定給 {most} 個工作區。";
     domain_exists(host) => "{host} is a domain of this server already.", "{host} 已经是本站的域名。", "{host} 已經是本站的網域。";
     domain_in_use(count) => "{count} {count|link answers|links answer} on this domain. Delete {count|it|them} first.",
         "此域名下仍有 {count} 个链接，请先删除。", "此網域下仍有 {count} 個連結，請先刪除。";

@@ -18,5 +18,6 @@ pub mod moderation;
 pub mod requests;
 pub mod stats;
 pub mod visitor;
+pub mod workspaces;
 
 pub use message::{Arg, Lang, Text, grouped, ungrouped};

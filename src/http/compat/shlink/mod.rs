@@ -7,13 +7,12 @@ mod tags;
 
 use axum::Router;
 use axum::extract::{FromRequestParts, Request, State};
-use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use duan_core::accounts;
 use duan_core::links::catalogue;
 use duan_core::scope::Scope;
 use duan_model::text::{common, imports as text};
@@ -23,7 +22,6 @@ use serde_json::{Value, json};
 use self::refusal::Refusal;
 use super::{Params, invalid};
 use crate::App;
-use crate::http::admission::admit;
 use crate::http::api;
 use crate::http::problem::Json;
 
@@ -74,14 +72,13 @@ impl FromRequestParts<App> for ShlinkKey {
     type Rejection = Refusal;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> ShlinkResult<Self> {
-        authenticate(app, api::key(&parts.headers)).await.map(Self)
+        authenticate(app, api::key(&parts.headers), &parts.headers).await.map(Self)
     }
 }
 
-async fn authenticate(app: &App, key: Option<&str>) -> ShlinkResult<Scope> {
+async fn authenticate(app: &App, key: Option<&str>, headers: &HeaderMap) -> ShlinkResult<Scope> {
     let missing = || Refusal::new(StatusCode::UNAUTHORIZED, "missing-authentication", common::key_needed());
-    let scope = accounts::by_key(&app.accounts, key.ok_or_else(missing)?).await?;
-    Ok(admit(&app.turns, scope).await?)
+    Ok(api::authenticate(app, key.ok_or_else(missing)?, headers).await?)
 }
 
 async fn health(State(app): State<App>) -> Response {
@@ -93,7 +90,7 @@ async fn health(State(app): State<App>) -> Response {
     (status, [(CONTENT_TYPE, "application/json")], body.to_string()).into_response()
 }
 
-async fn domains(State(app): State<App>, _: ShlinkKey) -> ShlinkResult {
+async fn domains(State(app): State<App>, ShlinkKey(scope): ShlinkKey) -> ShlinkResult {
     let redirects = |id| {
         let (root, not_found) = (app.edge.root_url(id), app.edge.not_found_url(id));
         json!({"baseUrlRedirect": root, "regular404Redirect": not_found, "invalidShortUrlRedirect": not_found})
@@ -101,8 +98,8 @@ async fn domains(State(app): State<App>, _: ShlinkKey) -> ShlinkResult {
     let entry =
         |host: &str, id| json!({"domain": host, "isDefault": id == DomainId::DEFAULT, "redirects": redirects(id)});
     let mut data = vec![entry(app.config.base_url().authority(), DomainId::DEFAULT)];
-    for host in app.edge.domains.hosts().iter().skip(1) {
-        data.push(entry(host, app.edge.domains.id_for_host(host)));
+    for added in app.edge.domains.open_to(scope.workspace()).iter().filter(|domain| domain.id != DomainId::DEFAULT) {
+        data.push(entry(&added.host, added.id));
     }
     Ok(Json(json!({"domains": {"data": data, "defaultRedirects": redirects(DomainId::DEFAULT)}})))
 }

@@ -126,7 +126,7 @@ async fn existing(app: &App, scope: &Scope, input: &LinkInput) -> Result<Option<
 /// Makes a link from a `GET`, for tools that can send nothing else.
 pub async fn shorten(State(app): State<App>, uri: Uri, headers: HeaderMap) -> ShlinkResult<Response> {
     let params = Params::of(&uri);
-    let scope = authenticate(&app, params.get("apiKey").or(api::key(&headers))).await?;
+    let scope = authenticate(&app, params.get("apiKey").or(api::key(&headers)), &headers).await?;
     let body = Body::from_iter([("longUrl".into(), params.get("longUrl").into())]);
     let made = make(&app, &scope, &body).await?;
     let accepts_text = headers.get(ACCEPT).is_some_and(|accept| accept.as_bytes().starts_with(b"text/plain"));

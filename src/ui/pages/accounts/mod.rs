@@ -1,5 +1,6 @@
-//! Signing in and up, and an account's settings.
+//! Signing in and up, joining a workspace, and an account's settings.
 
+mod join;
 mod recovery;
 mod settings;
 mod sign_in;
@@ -11,6 +12,7 @@ use duan_model::text::accounts::{https_needed, signing_in as text};
 use crate::ui::context::base_url;
 use crate::ui::kit::*;
 
+pub use join::JoinPage;
 pub use recovery::{ForgotPage, ResetPage};
 pub use settings::SettingsPage;
 pub use sign_in::{LoginPage, SecondStepPage};

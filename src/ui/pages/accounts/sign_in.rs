@@ -30,8 +30,7 @@ async fn sign_in(
 
 #[server(prefix = "/app/fn", endpoint = "sign-in-code")]
 async fn sign_in_code(code: String, #[server(default)] next: String) -> Result<Done> {
-    crate::http::call::browser().await?.enter_code(&code).await?;
-    Ok(Done::go_to(safe_next(&next)))
+    crate::http::call::browser().await?.enter_code(&code, &next).await.map(Done::go_to)
 }
 
 #[component]

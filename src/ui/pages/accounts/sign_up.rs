@@ -60,7 +60,7 @@ pub fn SignupPage() -> impl IntoView {
         let lead =
             if reserved.is_ok() && !param("token").is_empty() { text::invited_lead() } else { text::sign_up_lead() };
         let content = match reserved {
-            Ok(email) => form(SignUp::PATH, email.unwrap_or_default()),
+            Ok(email) => form(SignUp::PATH, email.unwrap_or_default(), text::create_account()),
             Err(error) => {
                 let uninvited = doors.sign_up.then(|| way_on("/app/signup", text::sign_up_uninvited()));
                 view! { <div class="stack">{refusal(*error.detail)} {uninvited}</div> }.into_any()
@@ -81,13 +81,13 @@ pub fn SignupPage() -> impl IntoView {
 pub fn SetupPage() -> impl IntoView {
     let open = load(|| check_setup(param("token")));
     let content = |open: Result<()>| match open {
-        Ok(()) => form(SetUp::PATH, String::new()),
+        Ok(()) => form(SetUp::PATH, String::new(), text::create_account()),
         Err(error) => (refusal(*error.detail), back_to_sign_in()).into_any(),
     };
     view! { <Page title=t(text::setup_title()) lead=t(text::setup_lead())>{plain_http_warning} {open.view(content)}</Page> }
 }
 
-fn form(action: &'static str, email: String) -> AnyView {
+pub(super) fn form(action: &'static str, email: String, label: Text) -> AnyView {
     let invited = !email.is_empty();
     view! {
         <Form action>
@@ -95,7 +95,7 @@ fn form(action: &'static str, email: String) -> AnyView {
             {arrival_fields()}
             <EmailField value=email autofocus=!invited/>
             <NewPasswordField label=text::password() autofocus=invited/>
-            <Submit label=t(text::create_account()) class="primary wide"/>
+            <Submit label=t(label) class="primary wide"/>
         </Form>
     }
     .into_any()

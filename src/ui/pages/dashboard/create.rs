@@ -164,7 +164,7 @@ fn Made(link: Link, created: bool) -> impl IntoView {
             <div class="row">
                 <CopyButton text=to_copy class="primary"/>
                 <ShareButton url=link.short_url/>
-                <a class="button" href=format!("/app/links/{}/edit#qr", link.id)><Icon glyph=Glyph::Qr/>{t(text::qr_code())}</a>
+                <a class="button" href={link_href(link.id, "/edit") + "#qr"}><Icon glyph=Glyph::Qr/>{t(text::qr_code())}</a>
             </div>
         </div>
     }

@@ -75,7 +75,7 @@ pub fn UrlHint(url: RwSignal<String>) -> impl IntoView {
     let answer = follow(move || url.get(), find_shortened);
     let existing = move || {
         let link = answer.get()?.ok()??;
-        let (href, name) = (format!("/app/links/{}", link.id), bare(&link.short_url));
+        let (href, name) = (link_href(link.id, ""), bare(&link.short_url));
         Some(view! {
             <Notice>
                 <div class="row">
@@ -86,7 +86,7 @@ pub fn UrlHint(url: RwSignal<String>) -> impl IntoView {
     };
     let offer = move || {
         let (found, title) = url.with(|typed| split_shared(typed))?;
-        let href = format!("/app/links?url={}&title={}", encoded(&found), encoded(&title));
+        let href = scoped(&format!("/app/links?url={}&title={}", encoded(&found), encoded(&title)));
         let label = t(if title.is_empty() { text::use_the_url_alone() } else { text::use_the_url() });
         let accept = move |event: leptos::ev::MouseEvent| {
             event.prevent_default();

@@ -3,7 +3,7 @@
 use duan_model::LinkId;
 use duan_model::link::{Link, LinkQuery, Sort, Status};
 use duan_model::page::encoded;
-use duan_model::text::{dashboard as text, layout};
+use duan_model::text::{dashboard as text, layout, workspaces};
 use serde::{Deserialize, Serialize};
 
 use super::selection::{ChangeLinks, SELECTION, Selection};
@@ -92,7 +92,8 @@ pub fn LinkList() -> impl IntoView {
         }
         let shown = rows.iter().map(|(link, _)| link.id).collect();
         let rows = rows.into_iter().map(|(link, trend)| view! { <Row link trend selected/> }).collect_view();
-        view! { <Selection shown selected/><ul class="link-list">{rows}</ul><Pager next/> }.into_any()
+        let selection = may_edit().then(|| view! { <Selection shown selected/> });
+        view! { {selection}<ul class="link-list">{rows}</ul><Pager next/> }.into_any()
     });
     view! {
         <Card class="flush links">
@@ -111,18 +112,23 @@ pub fn LinkList() -> impl IntoView {
 #[component]
 fn Nothing() -> impl IntoView {
     let is_filtered = ["q", "tag", "status", "cursor"].iter().any(|name| query(name).is_some());
+    if !is_filtered && !may_edit() {
+        return view! { <Empty icon=Glyph::Link title=t(text::no_links()) text=t(workspaces::no_links_yet())/> }
+            .into_any();
+    }
     let (icon, title, lead, href, label) = if is_filtered {
         (Glyph::Search, text::no_match(), text::no_match_lead(), "/app/links", text::clear_filters())
     } else {
         (Glyph::Link, text::no_links(), text::no_links_lead(), "/app/import", text::import_links())
     };
-    view! { <Empty icon title=t(title) text=t(lead)><a class="button" href=href>{t(label)}</a></Empty> }
+    view! { <Empty icon title=t(title) text=t(lead)><a class="button" href=scoped(href)>{t(label)}</a></Empty> }
+        .into_any()
 }
 
 #[component]
 fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl IntoView {
     let (id, name) = (link.id, bare(&link.short_url));
-    let page = move |rest: &str| format!("/app/links/{id}{rest}");
+    let page = move |rest: &str| link_href(id, rest);
     let pick = move |event| {
         selected.update(|selected| {
             selected.retain(|other| *other != id);
@@ -132,7 +138,7 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl Int
         });
     };
     let tag = |tag: String| {
-        let href = format!("/app/links?tag={}", encoded(&tag));
+        let href = scoped(&format!("/app/links?tag={}", encoded(&tag)));
         view! { <a class="badge" href=href>{tag}</a> }
     };
     let action = |op: &'static str, glyph, label: Text| {
@@ -153,14 +159,34 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl Int
     let about = link.title.as_ref().map_or_else(String::new, |title| format!("{title} · ")) + &leads_to(&link);
     let select = t(text::select(&name));
     let status = link.status;
-    view! {
-        <li class="link-row">
+    let maker = link.created_by.filter(|_| team().is_some());
+    let copy = view! { <CopyButton text=link.short_url class="quiet icon-only"/> };
+    let (checkbox, actions) = if may_edit() {
+        let checkbox = view! {
             <label class="pick">
                 <input
                     type="checkbox" name="ids[]" value=id.to_string() form=SELECTION aria-label=select
                     prop:checked=move || selected.with(|selected| selected.contains(&id)) on:change=pick
                 />
             </label>
+        };
+        let actions = view! {
+            <Form action=ChangeLinks::PATH key=id.to_string() class="inline">
+                <Hidden name="ids[]" value=id/>
+                {copy}
+                {way_to(page("/edit"), Glyph::Edit, layout::edit())}
+                {switch}
+                {action("delete", Glyph::Trash, layout::delete())}
+            </Form>
+        };
+        (Some(checkbox), actions.into_any())
+    } else {
+        let qr = way_to(page("/edit") + "#qr", Glyph::Qr, text::qr_code());
+        (None, view! { <div class="link-actions">{copy}{qr}</div> }.into_any())
+    };
+    view! {
+        <li class="link-row">
+            {checkbox}
             <div class="link-about">
                 <div class="row">
                     <a class="link-name truncate" href=page("")>{name}</a>
@@ -171,18 +197,18 @@ fn Row(link: Link, trend: Vec<i64>, selected: RwSignal<Vec<LinkId>>) -> impl Int
                     {link.tags.into_iter().map(tag).collect_view()}
                     {ends.map(|ends| view! { <span class="link-facts">{ends}</span> })}
                 </div>
-                <p class="link-facts truncate">{about}</p>
+                <div class="link-facts link-line">
+                    <p class="truncate">{about}</p>
+                    {maker.map(|email| view! { <p class="truncate link-maker">{t(workspaces::made_by(email))}</p> })}
+                </div>
             </div>
             <a class="link-clicks number" href=page("")><Sparkline values=trend/><span>{t(text::clicks(link.clicks))}</span></a>
-            <Form action=ChangeLinks::PATH key=id.to_string() class="inline">
-                <Hidden name="ids[]" value=id/>
-                <CopyButton text=link.short_url class="quiet icon-only"/>
-                <a class="button quiet icon-only" href=page("/edit") title=t(layout::edit())>
-                    <Icon glyph=Glyph::Edit/><span>{t(layout::edit())}</span>
-                </a>
-                {switch}
-                {action("delete", Glyph::Trash, layout::delete())}
-            </Form>
+            {actions}
         </li>
     }
+}
+
+fn way_to(href: String, glyph: Glyph, label: Text) -> AnyView {
+    let (title, label) = (t(label.clone()), t(label));
+    view! { <a class="button quiet icon-only" href=href title=title><Icon glyph/><span>{label}</span></a> }.into_any()
 }

@@ -5,26 +5,33 @@ mod hints;
 mod list;
 mod selection;
 
-use duan_model::text::{dashboard as text, layout, link_pages};
+use duan_model::text::{dashboard as text, layout, link_pages, workspaces};
 
 use self::create::NewLink;
 use self::list::LinkList;
 use crate::ui::context::base_url;
 use crate::ui::kit::*;
+use crate::ui::workspace;
 
 #[component]
 pub fn DashboardPage() -> impl IntoView {
     let actions = view! {
-        <a class="button quiet to-deleted" href="/app/deleted">
-            <Icon glyph=Glyph::Trash/><span>{t(link_pages::recently_deleted())}</span>
-        </a>
-        <a class="button" href="/app/tags"><Icon glyph=Glyph::Tag/>{t(text::tags())}</a>
+        <Show when=may_edit>
+            <a class="button quiet to-deleted" href=scoped("/app/deleted")>
+                <Icon glyph=Glyph::Trash/><span>{t(link_pages::recently_deleted())}</span>
+            </a>
+        </Show>
+        <a class="button" href=scoped("/app/tags")><Icon glyph=Glyph::Tag/>{t(text::tags())}</a>
+    };
+    let viewing = || {
+        let is_member = workspace::workspaces().iter().any(|workspace| workspace.team() == team());
+        view! { <Notice>{t(if is_member { workspaces::viewing() } else { workspaces::looking_in() })}</Notice> }
     };
     view! {
         <Page title=t(layout::links()) actions=actions.into_any()>
-            <NewLink/>
+            <Show when=may_edit fallback=viewing><NewLink/></Show>
             <LinkList/>
-            <Bookmarklet/>
+            <Show when=may_edit><Bookmarklet/></Show>
         </Page>
     }
 }
@@ -33,9 +40,10 @@ pub fn DashboardPage() -> impl IntoView {
 #[component]
 fn Bookmarklet() -> impl IntoView {
     let script = format!(
-        "javascript:void open('{}/app/links?url='+encodeURIComponent(location.href)\
+        "javascript:void open('{}{}'+encodeURIComponent(location.href)\
         +'&title='+encodeURIComponent(document.title))",
-        base_url()
+        base_url(),
+        scoped("/app/links?url="),
     );
     view! {
         <p class="bookmarklet row muted small with-script">

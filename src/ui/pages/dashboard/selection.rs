@@ -1,10 +1,11 @@
 //! Doing one thing to many links, and undoing it.
 
-use duan_model::LinkId;
 use duan_model::link::BulkAction;
 use duan_model::text::{dashboard as text, layout};
+use duan_model::{LinkId, WorkspaceId};
 
 use crate::ui::kit::*;
+use crate::ui::pages::links::moving::{self, MoveTo};
 
 /// The id of the form that the rows' checkboxes belong to.
 pub const SELECTION: &str = "selection";
@@ -12,7 +13,8 @@ pub const SELECTION: &str = "selection";
 /// Each link may have gained other tags, so the Undo of tagging names them in `added`, as JSON.
 #[server(prefix = "/app/fn", endpoint = "change-links")]
 pub async fn change_links(
-    op: BulkAction,
+    op: Option<BulkAction>,
+    #[server(default)] to: String,
     #[server(default)] ids: Vec<LinkId>,
     #[server(default)] tag: String,
     added: Option<String>,
@@ -25,6 +27,8 @@ pub async fn change_links(
         let removed = links::remove_tags(&app.links, &scope, added).await?;
         return Ok(Done::saying(text::untagged(Tagged::count_links(&removed))));
     }
+    // The button that moves sends no `op`.
+    let Some(op) = op else { return moving::move_links(ids, to).await };
     if op == BulkAction::Tag {
         let added = links::add_tags(&app.links, &scope, &ids, &duan_model::tag_list::read(&tag)).await?;
         let done = Done::saying(text::tagged(Tagged::count_links(&added)));
@@ -55,8 +59,10 @@ pub fn Selection(shown: Vec<LinkId>, selected: RwSignal<Vec<LinkId>>) -> impl In
     let count = move || selected.with(Vec::len);
     let select_all = move |event| selected.set(if event_target_checked(&event) { shown.clone() } else { Vec::new() });
     let button = |op: &'static str, label, class| view! { <Submit name="op" value=op label=t(label) class/> };
+    let destinations = moving::destinations(team().or(me().map(|me| WorkspaceId::personal(me.id))).unwrap_or_default());
     view! {
         <Form action=ChangeLinks::PATH id=SELECTION class="selection" reset=true on_done=move |()| selected.set(Vec::new())>
+            {this_workspace()}
             <label class="pick with-script">
                 <input
                     type="checkbox" aria-label=t(text::select_all()) on:change=select_all
@@ -72,6 +78,7 @@ pub fn Selection(shown: Vec<LinkId>, selected: RwSignal<Vec<LinkId>>) -> impl In
                 <button class="button small" formaction="/app/qr.zip" formmethod="get">
                     <Icon glyph=Glyph::Download/>{t(text::qr_codes())}
                 </button>
+                {(!destinations.is_empty()).then(|| view! { <MoveTo destinations class="small"/> })}
                 {button("delete", layout::delete(), "small danger")}
             </div>
         </Form>

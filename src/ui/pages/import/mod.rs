@@ -39,22 +39,30 @@ pub fn ImportPage() -> impl IntoView {
         };
         Some(view! { <Notice tone=Tone::Danger>{t(reason)}</Notice> })
     };
+    let export = || {
+        view! {
+            <div class="row">
+                {download("/app/export?format=csv", text::export_as("CSV"))}
+                {download("/app/export?format=json", text::export_as("JSON"))}
+            </div>
+        }
+    };
+    let export_alone = move || {
+        view! { <Page title=t(text::export()) lead=t(text::export_lead())><Card>{export()}</Card></Page> }
+    };
     view! {
-        <Page title=t(text::title()) lead=t(text::lead())>
-            {refusal}
-            {current.view(step)}
-            <Card title=t(text::export()) lead=t(text::export_lead())>
-                <div class="row">
-                    {download("/app/export?format=csv", text::export_as("CSV"))}
-                    {download("/app/export?format=json", text::export_as("JSON"))}
-                </div>
-            </Card>
-        </Page>
+        <Show when=may_edit fallback=export_alone>
+            <Page title=t(text::title()) lead=t(text::lead())>
+                {refusal}
+                {current.view(step)}
+                <Card title=t(text::export()) lead=t(text::export_lead())>{export()}</Card>
+            </Page>
+        </Show>
     }
 }
 
 fn download(href: &'static str, label: Text) -> AnyView {
-    view! { <a class="button" href=href rel="external"><Icon glyph=Glyph::Download/>{t(label)}</a> }.into_any()
+    view! { <a class="button" href=scoped(href) rel="external"><Icon glyph=Glyph::Download/>{t(label)}</a> }.into_any()
 }
 
 fn progress(label: Text, percent: u8) -> AnyView {

@@ -14,16 +14,17 @@ use crate::ui::kit::*;
 async fn run_import(id: UploadId, dry_run: bool, tz: String, dates: String) -> Result<Done> {
     use duan_core::imports::{Permit, uploads};
     let browser = crate::http::call::browser().await?;
-    let permit = Permit::over_http(&browser.app.importer, browser.signed_in()?)?;
+    let scope = browser.signed_in()?;
+    let permit = Permit::over_http(&browser.app.importer, scope)?;
     uploads::run(permit, browser.caller.lang, id, dry_run, tz, dates.parse().ok()).await?;
-    Ok(Done::go_to("/app/import"))
+    Ok(Done::go_to(duan_model::page::in_workspace("/app/import", scope.team())))
 }
 
 #[server(prefix = "/app/fn", endpoint = "discard-import")]
 async fn discard_import() -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     duan_core::imports::uploads::discard(&app.db, &scope).await?;
-    Ok(Done::go_to("/app/import"))
+    Ok(Done::go_to(duan_model::page::in_workspace("/app/import", scope.team())))
 }
 
 #[component]
@@ -87,7 +88,7 @@ fn report(id: UploadId, upload: &Upload, summary: Summary, first_rejected: Vec<R
     } else {
         view! {
             <div class="row">
-                <a class="button primary" href="/app/links">{t(text::see_links())}</a>
+                <a class="button primary" href=scoped("/app/links")>{t(text::see_links())}</a>
                 {download("/app/import/results.csv", text::download_results())}
             </div>
         }

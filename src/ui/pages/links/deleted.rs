@@ -25,7 +25,7 @@ pub fn DeletedPage() -> impl IntoView {
         let rows = if items.is_empty() {
             view! {
                 <Empty icon=Glyph::Trash title=t(text::nothing_deleted())>
-                    <a class="button" href="/app/links">{t(text::go_to_links())}</a>
+                    <a class="button" href=scoped("/app/links")>{t(text::go_to_links())}</a>
                 </Empty>
             }
             .into_any()

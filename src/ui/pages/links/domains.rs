@@ -1,26 +1,42 @@
 //! The admin's page for domains.
 
-use duan_model::DomainId;
-use duan_model::link::Domain;
+use duan_model::domain::Domain;
 use duan_model::page::encoded;
-use duan_model::text::{layout, link_pages as text, moderation};
+use duan_model::text::{layout, link_pages as text, moderation, workspaces};
+use duan_model::{DomainId, WorkspaceId};
 
 use crate::ui::kit::*;
 
+/// The workspaces that a domain can be kept to, with their names.
+type Choices = Vec<(WorkspaceId, String)>;
+
 #[server(prefix = "/app/fn", endpoint = "list-domains")]
-async fn list_domains() -> Result<Vec<Domain>> {
+async fn list_domains() -> Result<(Vec<Domain>, Choices)> {
+    /// The API takes any others.
+    const TEAMS_OFFERED: i64 = 200;
     let (app, scope) = crate::http::call::signed_in().await?;
-    duan_core::links::domains(&app.edge.domains, &scope)
+    let domains = duan_core::links::all_domains(&app.edge.domains, &scope)?;
+    let mut known: Vec<_> = scope.workspaces().iter().filter_map(|workspace| workspace.team()).collect();
+    known.extend(domains.iter().filter_map(|domain| domain.workspace_ids.as_ref()).flatten());
+    Ok((domains, duan_core::workspaces::named(&app.db, &scope, &known, TEAMS_OFFERED).await?))
 }
 
 #[server(prefix = "/app/fn", endpoint = "add-domain")]
 async fn add_domain(
     host: String,
-    #[server(default)] root_url: String,
-    #[server(default)] not_found_url: String,
+    root_url: Option<String>,
+    not_found_url: Option<String>,
+    #[server(default)] kept: bool,
+    #[server(default)] workspace_ids: Vec<WorkspaceId>,
 ) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    duan_core::links::add_domain(&app.links, &scope, &host, &root_url, &not_found_url).await?;
+    let input = duan_model::domain::DomainInput {
+        host: Some(host),
+        root_url: Some(root_url),
+        not_found_url: Some(not_found_url),
+        workspace_ids: Some(kept.then_some(workspace_ids)),
+    };
+    duan_core::links::add_domain(&app.links, &scope, input).await?;
     Ok(Done::saying(text::domain_added()))
 }
 
@@ -32,9 +48,21 @@ async fn save_domain(
     #[server(flatten)] twins: Twins,
 ) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    let root_url = twins.changed("root_url", root_url);
-    let not_found_url = twins.changed("not_found_url", not_found_url);
-    duan_core::links::update_domain(&app.links, &scope, id, root_url, not_found_url).await?;
+    let input = duan_model::domain::DomainInput {
+        root_url: twins.changed("root_url", root_url).map(Some),
+        not_found_url: twins.changed("not_found_url", not_found_url).map(Some),
+        ..Default::default()
+    };
+    duan_core::links::update_domain(&app.links, &scope, id, input).await?;
+    Ok(Done::saying(text::saved()))
+}
+
+#[server(prefix = "/app/fn", endpoint = "keep-domain")]
+async fn keep_domain(id: DomainId, kept: bool, #[server(default)] workspace_ids: Vec<WorkspaceId>) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let input =
+        duan_model::domain::DomainInput { workspace_ids: Some(kept.then_some(workspace_ids)), ..Default::default() };
+    duan_core::links::update_domain(&app.links, &scope, id, input).await?;
     Ok(Done::saying(text::saved()))
 }
 
@@ -47,7 +75,10 @@ async fn remove_domain(id: DomainId) -> Result<Done> {
 
 #[component]
 pub fn DomainsPage() -> impl IntoView {
-    let list = load(list_domains).view(|domains| domains.into_iter().map(card).collect_view());
+    let domains = load(list_domains);
+    let list =
+        domains.view(|(domains, choices)| domains.into_iter().map(|domain| card(domain, &choices)).collect_view());
+    let users_of_new = move || domains.view(|(_, choices)| (!choices.is_empty()).then(|| users(None, &choices)));
     view! {
         <Page title=t(layout::domains()) lead=t(text::domains_lead())>
             {list}
@@ -55,6 +86,7 @@ pub fn DomainsPage() -> impl IntoView {
                 <Form action=AddDomain::PATH reset=true>
                     <Field name="host" label=t(text::host()) placeholder="go.example.com" inputmode="url" required=true/>
                     {addresses(None, None)}
+                    {users_of_new()}
                     <Submit label=t(text::add()) icon=Glyph::Plus/>
                 </Form>
             </Card>
@@ -62,7 +94,7 @@ pub fn DomainsPage() -> impl IntoView {
     }
 }
 
-fn card(Domain { id, host, root_url, not_found_url }: Domain) -> AnyView {
+fn card(Domain { id, host, root_url, not_found_url, workspace_ids }: Domain, choices: &Choices) -> AnyView {
     let question = t(text::remove_domain(&host));
     let links = format!("/app/admin/links?q={}", encoded(&host));
     let actions = match id {
@@ -76,6 +108,27 @@ fn card(Domain { id, host, root_url, not_found_url }: Domain) -> AnyView {
         }
         .into_any(),
     };
+    // A site without teams has nothing to choose.
+    let access = (!choices.is_empty() || workspace_ids.is_some()).then(|| {
+        let kept_to = |ids: &Vec<WorkspaceId>| {
+            let names: Vec<_> =
+                choices.iter().filter(|(id, _)| ids.contains(id)).map(|(_, name)| name.as_str()).collect();
+            if names.is_empty() { t(text::none()) } else { names.join(", ") }
+        };
+        let summary = t(workspaces::domain_used_by(
+            workspace_ids.as_ref().map_or_else(|| t(workspaces::all_workspaces()), kept_to),
+        ));
+        let choices = choices.clone();
+        view! {
+            <Form action=KeepDomain::PATH key=id.to_string() class="domain-access" reset=true>
+                <Hidden name="id" value=id/>
+                <Fold summary>
+                    {users(workspace_ids, &choices)}
+                    <Submit label=t(workspaces::save_access()) class=""/>
+                </Fold>
+            </Form>
+        }
+    });
     view! {
         <Card title=host actions>
             <Form action=SaveDomain::PATH key=id.to_string() reset=true>
@@ -83,6 +136,7 @@ fn card(Domain { id, host, root_url, not_found_url }: Domain) -> AnyView {
                 {addresses(root_url, not_found_url)}
                 <Submit label=t(layout::save()) class=""/>
             </Form>
+            {access}
         </Card>
     }
     .into_any()
@@ -98,6 +152,25 @@ fn addresses(root: Option<String>, not_found: Option<String>) -> AnyView {
             {field("root_url", text::root_url(), root, text::root_url_hint())}
             {field("not_found_url", text::not_found_url(), not_found, text::not_found_url_hint())}
         </div>
+    }
+    .into_any()
+}
+
+/// The choice between everyone and some workspaces.
+fn users(kept_to: Option<Vec<WorkspaceId>>, choices: &Choices) -> AnyView {
+    let is_kept = kept_to.is_some();
+    let choice = |(id, name): &(WorkspaceId, String)| {
+        let checked = kept_to.as_ref().is_some_and(|ids| ids.contains(id));
+        view! { <Checkbox name="workspace_ids[]" value=id.to_string() label=name.clone() checked/> }
+    };
+    let choices = choices.iter().map(choice).collect_view();
+    view! {
+        <fieldset class="domain-users stack tight">
+            <legend>{t(workspaces::domain_users())}</legend>
+            <Checkbox radio=true name="kept" value="false" label=t(workspaces::all_workspaces()) checked=!is_kept/>
+            <Checkbox radio=true name="kept" label=t(workspaces::these_workspaces()) hint=t(workspaces::domain_users_hint()) checked=is_kept/>
+            <div class="domain-choices">{choices}</div>
+        </fieldset>
     }
     .into_any()
 }

@@ -8,6 +8,7 @@ use duan_model::text::{dashboard, layout, link_pages as text};
 
 use super::history::History;
 use super::options::{LinkOptions, setting, switch, zone_hint};
+use super::{details, moving};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "link-to-edit")]
@@ -34,9 +35,10 @@ async fn save_link(id: LinkId, #[server(flatten)] form: LinkForm) -> Result<Done
 async fn delete_link(id: LinkId, #[server(default)] without_script: bool) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     duan_core::links::delete(&app.links, &scope, id).await?;
+    let next = if without_script { "/app/deleted" } else { "/app/links" };
     Ok(Done::saying(text::link_deleted())
         .with_undo(super::deleted::RestoreLink::PATH, [("id", id.to_string())])
-        .then_go_to(if without_script { "/app/deleted" } else { "/app/links" }))
+        .then_go_to(duan_model::page::in_workspace(next, scope.team())))
 }
 
 #[component]
@@ -44,26 +46,36 @@ pub fn EditPage() -> impl IntoView {
     let id = path_id();
     let arriving = StoredValue::new(true);
     let page = load(move || link_to_edit(id.get())).view(move |(link, revisions)| {
-        let (id, made, name) = (link.id, link.created_at, bare(&link.short_url));
+        let (id, name) = (link.id, bare(&link.short_url));
+        let (settings, delete) = if may_edit_link(&link) {
+            let link = link.clone();
+            (view! { <Card><LinkFields link/></Card> }.into_any(), Some(delete_card(id)))
+        } else {
+            (details::card(&link), None)
+        };
         view! {
             <LinkHeader link=link.clone()/>
             <div class="link-editor">
-                <Card><LinkFields link/></Card>
-                <div class="stack">
-                    <QrCard id name arriving/>
-                    <Card title=t(text::delete_link()) lead=t(text::delete_lead()) class="danger">
-                        <Form action=DeleteLink::PATH>
-                            <Hidden name="id" value=id/>
-                            <input type="hidden" name="without_script" value=|| (!hydrated()).to_string()/>
-                            <Submit label=t(layout::delete()) class="danger" icon=Glyph::Trash/>
-                        </Form>
-                    </Card>
-                </div>
+                {settings}
+                <div class="stack"><QrCard id name arriving/>{moving::card(&link)}{delete}</div>
             </div>
-            <History id made revisions/>
+            <History link revisions/>
         }
     });
     view! { <div class="page">{page}</div> }
+}
+
+fn delete_card(id: LinkId) -> AnyView {
+    view! {
+        <Card title=t(text::delete_link()) lead=t(text::delete_lead()) class="danger">
+            <Form action=DeleteLink::PATH>
+                <Hidden name="id" value=id/>
+                <input type="hidden" name="without_script" value=|| (!hydrated()).to_string()/>
+                <Submit label=t(layout::delete()) class="danger" icon=Glyph::Trash/>
+            </Form>
+        </Card>
+    }
+    .into_any()
 }
 
 #[component]

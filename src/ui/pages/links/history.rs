@@ -1,14 +1,14 @@
 //! What was changed in a link, by whom and when.
 
-use chrono::{DateTime, Utc};
-use duan_model::link::{Revision, Revisions};
+use duan_model::link::{Link, Revision, Revisions};
 use duan_model::link_form::DEVICES;
-use duan_model::text::{bounds, link_pages as text};
-use duan_model::{LinkId, RevisionId};
+use duan_model::text::{bounds, link_pages as text, workspaces};
+use duan_model::{LinkId, RevisionId, WorkspaceId};
 use serde_json::Value;
 
 use super::options::field_name;
 use crate::ui::kit::*;
+use crate::ui::workspace::name_by_id;
 
 #[server(prefix = "/app/fn", endpoint = "restore-destination")]
 async fn restore_destination(id: LinkId, revision: RevisionId) -> Result<Done> {
@@ -18,19 +18,25 @@ async fn restore_destination(id: LinkId, revision: RevisionId) -> Result<Done> {
 }
 
 #[component]
-pub(super) fn History(id: LinkId, made: DateTime<Utc>, revisions: Revisions) -> impl IntoView {
+pub(super) fn History(link: Link, revisions: Revisions) -> impl IntoView {
+    let editable = may_edit_link(&link).then_some(link.id);
     let Revisions { items: revisions, truncated } = revisions;
     let list = if revisions.is_empty() {
         view! { <p class="muted">{t(text::unchanged())}</p> }.into_any()
     } else {
-        view! { <ol class="revisions">{revisions.into_iter().map(|revision| row(id, revision)).collect_view()}</ol> }
+        view! { <ol class="revisions">{revisions.into_iter().map(|revision| row(editable, revision)).collect_view()}</ol> }
             .into_any()
     };
     let cut = truncated.then(|| view! { <p class="muted small">{t(bounds::history_cut())}</p> });
-    view! { <Card title=t(text::history()) lead=t(text::made_on(date_time(made)))>{list}{cut}</Card> }
+    let lead = match link.created_by.filter(|maker| team().is_some() || me().is_some_and(|me| me.email != *maker)) {
+        Some(maker) => workspaces::made_on_by(date_time(link.created_at), maker),
+        None => text::made_on(date_time(link.created_at)),
+    };
+    view! { <Card title=t(text::history()) lead=t(lead)>{list}{cut}</Card> }
 }
 
-fn row(link_id: LinkId, Revision { id, at, by, field, old, new }: Revision) -> AnyView {
+/// `editable` is the link's id, if the reader may change it.
+fn row(editable: Option<LinkId>, Revision { id, at, by, field, old, new }: Revision) -> AnyView {
     let change = if field == "password" && old == new {
         t(text::password_changed()).into_any()
     } else {
@@ -41,7 +47,7 @@ fn row(link_id: LinkId, Revision { id, at, by, field, old, new }: Revision) -> A
         }
         .into_any()
     };
-    let restore = (field == "url").then(|| {
+    let restore = editable.filter(|_| field == "url").map(|link_id| {
         view! {
             <Form action=RestoreDestination::PATH key=id.to_string() class="inline">
                 <Hidden name="id" value=link_id/>
@@ -61,10 +67,11 @@ fn row(link_id: LinkId, Revision { id, at, by, field, old, new }: Revision) -> A
     .into_any()
 }
 
-fn shown(field: &str, value: &Value) -> String {
+pub(super) fn shown(field: &str, value: &Value) -> String {
     match value {
         Value::Null if field == "domain" => t(text::default_domain()),
         Value::Bool(on) => t(if *on { text::on() } else { text::off() }),
+        Value::Number(id) if field == "workspace_id" => name_by_id(WorkspaceId(id.as_i64().unwrap_or_default())),
         Value::Number(number) => grouped(number),
         Value::String(time) if field.ends_with("_at") => time.parse().map_or_else(|_| time.clone(), date_time),
         Value::String(words) => words.clone(),

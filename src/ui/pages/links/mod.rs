@@ -1,9 +1,11 @@
 //! Editing a link, deleted links, tags, posts and domains.
 
 mod deleted;
+mod details;
 mod domains;
 mod edit;
 mod history;
+pub mod moving;
 mod options;
 mod post;
 mod routing;

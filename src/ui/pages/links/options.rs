@@ -2,8 +2,8 @@
 
 use duan_model::link::Link;
 use duan_model::link_form::as_twin;
-use duan_model::text::link_pages as text;
-use duan_model::{tag_list, utm};
+use duan_model::text::{link_pages as text, workspaces};
+use duan_model::{DomainId, tag_list, utm};
 
 use super::routing::Routing;
 use crate::ui::context::context;
@@ -19,7 +19,7 @@ pub fn LinkOptions(#[prop(optional)] link: Option<Link>, #[prop(optional)] title
     };
     let tags =
         setting("tags", text::tags(), link.map(|link| tag_list::written(&link.tags)), "text", Some(text::tags_hint()));
-    let domain = domain(link.and_then(|link| link.domain.clone()).unwrap_or_default());
+    let domain = domain(link);
     let (rules, split) = link.map(|link| (link.rules.clone(), link.split.clone())).unwrap_or_default();
     let forwards = link.is_some_and(|link| link.forward_query);
     let routes = forwards || !rules.is_empty() || !split.is_empty();
@@ -67,15 +67,23 @@ pub(super) fn zone_hint() -> Option<Text> {
     me().map(|me| text::in_zone(me.time_zone))
 }
 
-/// Shown only where there is a choice.
-fn domain(chosen: String) -> Option<AnyView> {
-    let hosts = context().frame.with_untracked(|frame| frame.domains.clone());
-    if hosts.len() <= 1 {
+/// Shown unless the default domain is the only one. That is sent as nothing.
+fn domain(link: Option<&Link>) -> Option<AnyView> {
+    let open = context().frame.with_untracked(|frame| frame.domains.clone());
+    let option =
+        |(id, host): (DomainId, String)| (if id == DomainId::DEFAULT { String::new() } else { host.clone() }, host);
+    let mut options: Vec<_> = open.into_iter().map(option).collect();
+    let chosen = link.and_then(|link| link.domain.clone()).unwrap_or_default();
+    // A link can stay on a domain that has since been kept to other workspaces.
+    if link.is_some() && options.iter().all(|(value, _)| *value != chosen) {
+        options.push((
+            chosen.clone(),
+            link.and_then(|link| link.domain.clone()).unwrap_or_else(|| t(text::default_domain())),
+        ));
+    }
+    if options.iter().all(|(value, _)| value.is_empty()) {
         return None;
     }
-    // The first is the default domain, which is sent as nothing.
-    let option = |(place, host): (usize, String)| (if place == 0 { String::new() } else { host.clone() }, host);
-    let options: Vec<_> = hosts.into_iter().enumerate().map(option).collect();
     let was = was("domain", &chosen);
     Some((view! { <Select name="domain" label=t(text::domain()) options value=chosen/> }, was).into_any())
 }
@@ -145,6 +153,7 @@ pub(super) fn field_name(field: &str) -> String {
         "rules" => text::rules(),
         "split" => text::split(),
         "owner" => text::owner(),
+        "workspace_id" => workspaces::workspace(),
         // One that a newer duan has changed.
         other => return other.to_owned(),
     })

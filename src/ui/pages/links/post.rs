@@ -1,7 +1,7 @@
 //! The page that shortens every URL in a text.
 
 use duan_model::post::{self, Post, TARGET_LENGTH, UrlInText};
-use duan_model::text::{layout, link_pages as text};
+use duan_model::text::{layout, link_pages as text, workspaces};
 
 use crate::ui::kit::*;
 
@@ -17,6 +17,16 @@ async fn shorten_post(text: String, #[server(default)] moves: String, preview: O
 
 #[component]
 pub fn PostPage() -> impl IntoView {
+    let refusal = || view! { <Failure error=ErrorCode::Forbidden.because(workspaces::editors_only())/> };
+    view! {
+        <Page title=t(text::post_title()) lead=t(text::post_lead())>
+            <Show when=may_edit fallback=refusal><PostForm/></Show>
+        </Page>
+    }
+}
+
+#[component]
+fn PostForm() -> impl IntoView {
     let sent = |name| submitted(ShortenPost::PATH, name).unwrap_or_default();
     let first_text = sent("text");
     let typed = RwSignal::new(first_text.clone());
@@ -27,27 +37,25 @@ pub fn PostPage() -> impl IntoView {
     };
     let shortened = move || result::<ShortenPost>().flatten().map(shortened);
     view! {
-        <Page title=t(text::post_title()) lead=t(text::post_lead())>
-            <Card>
-                <Form action=ShortenPost::PATH>
-                    <TextArea
-                        name="text" label=t(text::your_text()) value=first_text rows=7 required=true autofocus=true
-                        on:input=move |event| typed.set(event_target_value(&event))
-                    />
-                    {move || typed.with(|typed| found(typed, moves))}
-                    // A text field, so that the moves are part of the form's draft.
-                    <input
-                        name="moves" hidden value=untrack(in_force) prop:value=in_force
-                        on:input=move |event| moves.set(event_target_value(&event))
-                    />
-                    <div class="row">
-                        <Submit label=t(text::shorten_post())/>
-                        <Submit label=t(text::find_urls()) class="without-script" name="preview" value="true"/>
-                    </div>
-                </Form>
-            </Card>
-            <div aria-live="polite">{shortened}</div>
-        </Page>
+        <Card>
+            <Form action=ShortenPost::PATH>
+                <TextArea
+                    name="text" label=t(text::your_text()) value=first_text rows=7 required=true autofocus=true
+                    on:input=move |event| typed.set(event_target_value(&event))
+                />
+                {move || typed.with(|typed| found(typed, moves))}
+                // A text field, so that the moves are part of the form's draft.
+                <input
+                    name="moves" hidden value=untrack(in_force) prop:value=in_force
+                    on:input=move |event| moves.set(event_target_value(&event))
+                />
+                <div class="row">
+                    <Submit label=t(text::shorten_post())/>
+                    <Submit label=t(text::find_urls()) class="without-script" name="preview" value="true"/>
+                </div>
+            </Form>
+        </Card>
+        <div aria-live="polite">{shortened}</div>
     }
 }
 
@@ -101,7 +109,7 @@ fn measure(length: usize) -> AnyView {
 fn shortened(Post { text: words, links, length }: Post) -> AnyView {
     let actions = view! { {measure(length)}<CopyButton text=words.clone()/> }.into_any();
     let links = links.into_iter().map(|link| {
-        let (href, name, url) = (format!("/app/links/{}", link.id), bare(&link.short_url), bare(&link.url));
+        let (href, name, url) = (link_href(link.id, ""), bare(&link.short_url), bare(&link.url));
         view! { <li><a href=href>{name}</a><span class="muted truncate">{url}</span></li> }
     });
     let links = links.collect_view();

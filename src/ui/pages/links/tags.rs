@@ -3,7 +3,7 @@
 use duan_model::link::{Tag, limits};
 use duan_model::page::encoded;
 use duan_model::tag_list;
-use duan_model::text::{bounds, layout, link_pages as text};
+use duan_model::text::{bounds, layout, link_pages as text, workspaces};
 
 use crate::ui::kit::*;
 
@@ -58,36 +58,49 @@ pub fn TagsPage() -> impl IntoView {
         if tags.is_empty() {
             return view! {
                 <Empty icon=Glyph::Tag title=t(text::no_tags()) text=t(text::no_tags_lead())>
-                    <a class="button" href="/app/links">{t(text::go_to_links())}</a>
+                    <a class="button" href=scoped("/app/links")>{t(text::go_to_links())}</a>
                 </Empty>
             }
             .into_any();
         }
         view! { <ul class="tag-list">{tags.into_iter().map(row).collect_view()}</ul> }.into_any()
     });
-    view! { <Page title=t(text::tags()) lead=t(text::tags_lead())><JobsUnderway/>{search}<Card class="flush">{list}</Card></Page> }
+    let lead = t(if untrack(may_edit) { text::tags_lead() } else { workspaces::viewing() });
+    view! { <Page title=t(text::tags()) lead><JobsUnderway/>{search}<Card class="flush">{list}</Card></Page> }
 }
 
 fn row(Tag { name, links }: Tag) -> AnyView {
-    let [list, stats, codes] = ["links", "stats", "qr.zip"].map(|page| format!("/app/{page}?tag={}", encoded(&name)));
+    let [list, stats, codes] =
+        ["links", "stats", "qr.zip"].map(|page| scoped(&format!("/app/{page}?tag={}", encoded(&name))));
     let (label, question) = (t(text::name_of(&name)), t(text::delete_tag(&name)));
     let [rename_key, delete_key, from] = std::array::from_fn(|_| name.clone());
     let to = tag_list::written(std::slice::from_ref(&name));
-    view! {
-        <li>
+    let (rename, delete) = if may_edit() {
+        let rename = view! {
             <Form action=RenameTag::PATH key=rename_key class="row" reset=true>
                 <Hidden name="from" value=from/>
                 <Field name="to" label value=to hide_label=true required=true/>
                 <Submit label=t(text::rename()) class=""/>
             </Form>
+        };
+        let delete = view! {
+            <Form action=DeleteTag::PATH key=delete_key class="inline">
+                <Hidden name="tag" value=name/>
+                <Confirm label=t(layout::delete()) question class="quiet danger"/>
+            </Form>
+        };
+        (rename.into_any(), Some(delete))
+    } else {
+        (view! { <strong class="anywhere">{name}</strong> }.into_any(), None)
+    };
+    view! {
+        <li>
+            {rename}
             <div class="row">
                 <a class="button quiet" href=list><Icon glyph=Glyph::Link/>{t(text::link_count(links))}</a>
                 <a class="button quiet" href=stats><Icon glyph=Glyph::Chart/>{t(layout::statistics())}</a>
                 <a class="button quiet" href=codes rel="external"><Icon glyph=Glyph::Qr/>{t(text::qr_codes())}</a>
-                <Form action=DeleteTag::PATH key=delete_key class="inline">
-                    <Hidden name="tag" value=name/>
-                    <Confirm label=t(layout::delete()) question class="quiet danger"/>
-                </Form>
+                {delete}
             </div>
         </li>
     }

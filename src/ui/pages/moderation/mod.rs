@@ -8,6 +8,7 @@ mod measures;
 mod queue;
 mod report;
 mod site;
+mod teams;
 mod user;
 mod users;
 
@@ -17,8 +18,9 @@ pub use blocks::BlocksPage;
 pub use queue::ReportsPage;
 pub use report::ReportPage;
 pub use site::SitePage;
+pub use teams::TeamsPage;
 pub use user::UserPage;
-pub use users::UsersPage;
+pub use users::{UsersPage, one_time_link};
 
 use duan_model::text::moderation as text;
 

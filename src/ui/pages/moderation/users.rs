@@ -60,7 +60,7 @@ pub fn UsersPage() -> impl IntoView {
     }
 }
 
-pub(super) fn one_time_link(OneTimeLink { url, expires_at, mailed, mail_failed }: OneTimeLink) -> AnyView {
+pub fn one_time_link(OneTimeLink { url, expires_at, mailed, mail_failed }: OneTimeLink) -> AnyView {
     let until = date_time(expires_at);
     let sentence = if mailed { text::link_mailed(until) } else { text::pass_link_on(until) };
     let tone = if mail_failed { Tone::Warning } else { Tone::Success };

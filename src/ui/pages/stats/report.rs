@@ -67,7 +67,7 @@ pub fn StatsPage() -> impl IntoView {
         let title = t(tag.get().map_or_else(text::all_my_links, text::tagged));
         let actions = view! {
             {tag.get().map(|_| view! { <a class="button" href=|| href_with(&[("tag", "")])>{t(text::show_all_links())}</a> })}
-            <a class="button primary" rel="external" download="" href=|| format!("/app/download/report?{}", asked())>
+            <a class="button primary" rel="external" download="" href=|| scoped(&format!("/app/download/report?{}", asked()))>
                 <Icon glyph=Glyph::Download/>{t(text::download_report())}
             </a>
         };
@@ -83,7 +83,7 @@ pub fn StatsPage() -> impl IntoView {
 fn body(shown: ShownStats, link: Option<LinkId>, pointed: RwSignal<Option<usize>>) -> AnyView {
     let ShownStats { stats, all_time, knows_countries } = shown;
     let download =
-        format!("/app/download/statistics{}?{}", link.map(|id| format!("/{id}")).unwrap_or_default(), asked());
+        scoped(&format!("/app/download/statistics{}?{}", link.map(|id| format!("/{id}")).unwrap_or_default(), asked()));
     let chart = clicks_card(&stats, all_time, pointed);
     let tz = stats.tz;
     let targets = (!stats.targets.is_empty())

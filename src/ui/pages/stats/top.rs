@@ -1,7 +1,7 @@
-//! The most visited links: one's own, or for an admin everyone's.
+//! The most visited links: a workspace's, or for an admin everyone's.
 
 use duan_model::stats::{Period, Ranked, Ranking, TopScope};
-use duan_model::text::stats as text;
+use duan_model::text::{stats as text, workspaces};
 
 use super::bars::{Breakdown, Countries};
 use super::{Figure, current, imported_note, live, percent};
@@ -40,7 +40,8 @@ pub fn TopPage() -> impl IntoView {
         })
     };
     let scopes = || {
-        [("", TopScope::Mine, text::mine()), ("all", TopScope::All, text::everyones())].map(|(name, choice, label)| {
+        let own = if team().is_some() { workspaces::this_workspace() } else { text::mine() };
+        [("", TopScope::Mine, own), ("all", TopScope::All, text::everyones())].map(|(name, choice, label)| {
             view! { <Tab href=href_with(&[("scope", name)]) label=t(label) current=choice == scope()/> }
         })
     };
@@ -61,7 +62,7 @@ fn body(ranking: Ranking) -> AnyView {
     let list = if items.is_empty() {
         view! {
             <Empty icon=Glyph::Trend title=t(text::no_clicks()) text=t(text::no_clicks_advice())>
-                <a class="button" href="/app/links">{t(text::go_to_links())}</a>
+                <a class="button" href=scoped("/app/links")>{t(text::go_to_links())}</a>
             </Empty>
         }
         .into_any()
@@ -95,7 +96,7 @@ fn row(Ranked { link, clicks, trend, owner }: Ranked, most: i64) -> AnyView {
     view! {
         <li>
             <div class="about">
-                <a href=format!("/app/links/{}", link.id)>{host}<span class="code">{code}</span></a>
+                <a href=link_href(link.id, "")>{host}<span class="code">{code}</span></a>
                 <span class="muted small truncate">{owner.map(|owner| format!("{owner} · "))}{about}</span>
             </div>
             <Sparkline values=trend/>

@@ -1,6 +1,6 @@
 //! The `api_keys` table.
 
-use duan_model::{KeyId, UserId};
+use duan_model::{KeyId, UserId, WorkspaceId};
 use sea_orm::entity::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -12,20 +12,12 @@ pub struct Model {
     pub name: String,
     pub hash: Vec<u8>,
     pub read_only: bool,
+    pub workspace_id: Option<WorkspaceId>,
     pub created_at: DateTimeUtc,
     pub last_used_at: Option<DateTimeUtc>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
-pub enum Relation {
-    #[sea_orm(belongs_to = "super::user::Entity", from = "Column::UserId", to = "super::user::Column::Id")]
-    User,
-}
-
-impl Related<super::user::Entity> for Entity {
-    fn to() -> RelationDef {
-        Relation::User.def()
-    }
-}
+pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}

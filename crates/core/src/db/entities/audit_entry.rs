@@ -43,6 +43,9 @@ pub enum Action {
     SaveDomain,
     RemoveDomain,
     EditSite,
+    OpenWorkspace,
+    CloseWorkspace,
+    AppointOwner,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]

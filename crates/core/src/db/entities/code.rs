@@ -1,6 +1,6 @@
 //! The `codes` table.
 
-use duan_model::{DomainId, LinkId, UserId};
+use duan_model::{DomainId, LinkId, WorkspaceId};
 use sea_orm::entity::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -14,7 +14,8 @@ pub struct Model {
     pub code: String,
     pub any_case: bool,
     pub link_id: Option<LinkId>,
-    pub user_id: Option<UserId>,
+    #[sea_orm(column_name = "user_id")]
+    pub workspace_id: Option<WorkspaceId>,
     pub claimed_at: DateTimeUtc,
 }
 

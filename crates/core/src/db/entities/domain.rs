@@ -1,6 +1,7 @@
 //! The `domains` table.
 
-use duan_model::DomainId;
+use duan_model::domain::Domain;
+use duan_model::{DomainId, WorkspaceId};
 use sea_orm::entity::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -12,9 +13,18 @@ pub struct Model {
     pub root_url: Option<String>,
     pub not_found_url: Option<String>,
     pub removed: bool,
+    pub workspace_ids: Option<Vec<i64>>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
 pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
+
+/// The default domain's host is empty here.
+impl From<Model> for Domain {
+    fn from(Model { id, host, root_url, not_found_url, workspace_ids, .. }: Model) -> Self {
+        let workspace_ids = workspace_ids.map(|ids| ids.into_iter().map(WorkspaceId).collect());
+        Self { id, host, root_url, not_found_url, workspace_ids }
+    }
+}

@@ -8,7 +8,12 @@ use sea_orm::entity::prelude::*;
 pub struct Model {
     #[sea_orm(primary_key)]
     pub id: LinkId,
+    /// Who answers for it: reports name them, and their ban stops it.
     pub user_id: UserId,
+    /// None for the personal workspace of `user_id`.
+    pub workspace_id: Option<WorkspaceId>,
+    /// None while that is `user_id`.
+    pub created_by: Option<UserId>,
     pub created_at: DateTimeUtc,
     pub domain_id: DomainId,
     pub code: String,
@@ -54,6 +59,8 @@ impl Column {
             self,
             Self::Id
                 | Self::UserId
+                | Self::WorkspaceId
+                | Self::CreatedBy
                 | Self::CreatedAt
                 | Self::Code
                 | Self::Url
@@ -65,9 +72,12 @@ impl Column {
     }
 }
 
+/// SQL for `Model::workspace` of the row `l`, spelt as the indexes have it.
+pub const WORKSPACE: &str = "coalesce(l.workspace_id, l.user_id)";
+
 impl Model {
     pub fn workspace(&self) -> WorkspaceId {
-        WorkspaceId::personal(self.user_id)
+        self.workspace_id.unwrap_or(WorkspaceId::personal(self.user_id))
     }
 }
 

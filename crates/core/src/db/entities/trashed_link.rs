@@ -1,6 +1,6 @@
 //! The `link_trash` table.
 
-use duan_model::{LinkId, UserId};
+use duan_model::{LinkId, UserId, WorkspaceId};
 use sea_orm::entity::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -9,6 +9,7 @@ pub struct Model {
     #[sea_orm(primary_key, auto_increment = false)]
     pub link_id: LinkId,
     pub deleted_by: Option<UserId>,
+    pub workspace_id: Option<WorkspaceId>,
     pub keep_until: DateTimeUtc,
     pub link: Json,
     pub codes: Json,

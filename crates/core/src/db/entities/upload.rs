@@ -1,6 +1,6 @@
 //! The `import_jobs` table.
 
-use duan_model::{JobId, UploadId, UserId};
+use duan_model::{JobId, UploadId, UserId, WorkspaceId};
 use sea_orm::entity::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -9,6 +9,7 @@ pub struct Model {
     #[sea_orm(primary_key)]
     pub id: UploadId,
     pub user_id: Option<UserId>,
+    pub workspace_id: Option<WorkspaceId>,
     pub job: Json,
     pub run_id: Option<JobId>,
     pub heard_at: DateTimeUtc,

@@ -10,7 +10,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use duan_model::import::{DateOrder, ImportOptions, Stage, Upload};
 use duan_model::text::imports as text;
-use duan_model::{Error, ErrorCode, Lang, Result, UploadId, UserId};
+use duan_model::{Error, ErrorCode, Lang, Result, UploadId, UserId, WorkspaceId};
 use futures::Stream;
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;
@@ -52,19 +52,29 @@ pub async fn import_and_wait(permit: Permit, file: File, options: ImportOptions)
     let txn = store.db.orm().begin().await?;
     let upload_id = keep(&txn, None, file).await?;
     must_be_free(&txn, &permit).await?;
-    let import = Import { upload_id, user_id: scope.user_id, metered: *metered, dry_run, tz, dates, door: Door::Api };
+    let import = Import {
+        upload_id,
+        user_id: scope.user_id,
+        team: scope.team(),
+        metered: *metered,
+        dry_run,
+        tz,
+        dates,
+        door: Door::Api,
+    };
     let job_id = jobs::add(&txn, &import, None).await?;
     txn.commit().await?;
     store.jobs.wake::<Import>();
     store.jobs.wait::<Import>(job_id).await
 }
 
-/// The file on the user's import page, and its id.
+/// The file on the user's import page in this workspace, and its id.
 pub async fn current(db: &Db, scope: &Scope) -> Result<Option<(UploadId, Upload)>> {
     let select = "SELECT i.id, job, jobs.done, heard_at < now() - interval '15 seconds'
-                  FROM import_jobs i LEFT JOIN jobs ON jobs.id = run_id WHERE i.user_id = $1";
+                  FROM import_jobs i LEFT JOIN jobs ON jobs.id = run_id
+                  WHERE i.user_id = $1 AND i.workspace_id IS NOT DISTINCT FROM $2";
     let found: Option<(UploadId, Json<Upload>, Option<i64>, bool)> =
-        sqlx::query_as(select).bind(scope.user_id).fetch_optional(&db.pool()).await?;
+        sqlx::query_as(select).bind(scope.user_id).bind(scope.team()).fetch_optional(&db.pool()).await?;
     let Some((id, Json(mut upload), percent, is_silent)) = found else { return Ok(None) };
     match (&upload.stage, percent) {
         (Stage::Running { .. }, Some(percent)) => upload.stage = Stage::Running { percent: percent as u8 },
@@ -87,8 +97,15 @@ pub async fn check(permit: Permit, lang: Lang, file_name: &str, file: File) -> R
     let txn = permit.importer.store.db.orm().begin().await?;
     // Two uploads at once take turns here.
     must_be_free(&txn, &permit).await?;
-    forget(&txn, &permit.scope).await?;
-    let id = keep(&txn, Some(permit.scope.user_id), file).await?;
+    let last = upload::Entity::find().filter(upload::Column::UserId.eq(permit.scope.user_id)).one(&txn).await?;
+    if let Some(last) = last {
+        // This page does not show that import, so nobody has chosen to stop it.
+        if last.run_id.is_some() && last.workspace_id != permit.scope.team() {
+            return Err(busy());
+        }
+        forget(&txn, permit.scope.user_id, last.workspace_id).await?;
+    }
+    let id = keep(&txn, Some(&permit.scope), file).await?;
     launch(permit, txn, lang, id, upload).await
 }
 
@@ -117,7 +134,7 @@ pub async fn run(
 /// Forgets the user's file. A job that is running stops; what it has imported stays.
 pub async fn discard(db: &Db, scope: &Scope) -> Result<()> {
     let txn = db.orm().begin().await?;
-    forget(&txn, scope).await?;
+    forget(&txn, scope.user_id, scope.team()).await?;
     Ok(txn.commit().await?)
 }
 
@@ -139,16 +156,22 @@ pub(super) fn start(importer: &Importer, tasks: &Tasks) {
     });
 }
 
-/// Stores an upload and gives its id. `page_of` is the user on whose import page it is to show.
-async fn keep(txn: &DatabaseTransaction, page_of: Option<UserId>, file: File) -> Result<UploadId> {
-    let row = upload::ActiveModel { user_id: Set(page_of), job: Set(serde_json::Value::Null), ..Default::default() };
+/// Stores an upload and gives its id. `page_of` is the scope on whose import page it is to show.
+async fn keep(txn: &DatabaseTransaction, page_of: Option<&Scope>, file: File) -> Result<UploadId> {
+    let row = upload::ActiveModel {
+        user_id: Set(page_of.map(|scope| scope.user_id)),
+        workspace_id: Set(page_of.and_then(Scope::team)),
+        job: Set(serde_json::Value::Null),
+        ..Default::default()
+    };
     let id = upload::Entity::insert(row).exec(txn).await?.last_insert_id;
     files::store(txn, id, FileKind::Upload, file).await?;
     Ok(id)
 }
 
-async fn forget(txn: &DatabaseTransaction, scope: &Scope) -> Result<()> {
-    let delete = upload::Entity::delete_many().filter(upload::Column::UserId.eq(scope.user_id));
+async fn forget(txn: &DatabaseTransaction, user_id: UserId, team: Option<WorkspaceId>) -> Result<()> {
+    let delete = upload::Entity::delete_many().filter(upload::Column::UserId.eq(user_id));
+    let delete = delete.filter(Expr::cust_with_values("workspace_id IS NOT DISTINCT FROM $1", [team]));
     let deleted = delete.exec_with_returning(txn).await?;
     for run_id in deleted.into_iter().filter_map(|upload| upload.run_id) {
         jobs::cancel(txn, run_id).await?;
@@ -161,6 +184,7 @@ async fn launch(permit: Permit, txn: DatabaseTransaction, lang: Lang, id: Upload
     let import = Import {
         upload_id: id,
         user_id: permit.scope.user_id,
+        team: permit.scope.team(),
         metered: permit.metered,
         dry_run: upload.dry_run,
         tz: Some(upload.tz.clone()),

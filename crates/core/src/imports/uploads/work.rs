@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use duan_model::import::{DateOrder, ImportOptions, Rejected, Stage, Summary};
 use duan_model::postgres::internal;
-use duan_model::{Error, ErrorCode, JobId, Lang, Result, UploadId, UserId};
+use duan_model::{Error, ErrorCode, JobId, Lang, Result, UploadId, UserId, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{DatabaseTransaction, EntityTrait, TransactionTrait};
 use serde::{Deserialize, Serialize};
@@ -31,6 +31,7 @@ pub struct Import {
     /// Its row of `import_jobs`, which has the file.
     pub upload_id: UploadId,
     pub user_id: UserId,
+    pub team: Option<WorkspaceId>,
     pub metered: bool,
     pub dry_run: bool,
     pub tz: Option<String>,
@@ -88,6 +89,7 @@ impl Import {
     async fn run(&self, importer: &Importer, step: &Step, percent: &AtomicU8) -> Result<()> {
         let LinkStore { db, config, edge, .. } = &importer.store;
         let scope = accounts::by_id(db, config, self.user_id).await?;
+        let scope = scope.in_workspace(self.team.unwrap_or(scope.workspace()))?;
         let permit = Permit::for_job(importer.clone(), scope, self.metered, step.clone());
         let file = files::fetch(db, self.upload_id, FileKind::Upload).await?;
         let mut sheets = Vec::new();

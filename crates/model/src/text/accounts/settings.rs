@@ -23,9 +23,9 @@ super::messages! {
         "一個 JSON 檔案，包含你的帳戶資訊、金鑰名稱，以及全部連結和點擊總數。";
     download_data => "Download my data", "下载我的数据", "下載我的資料";
     delete_account => "Delete account", "删除账户", "刪除帳戶";
-    delete_lead => "Your links stop working, and their statistics go with them. Nobody else can take their codes. This cannot be undone.",
-        "你的链接将失效，统计数据一并删除，短码不会再分配给他人。此操作无法撤销。",
-        "你的連結將失效，統計資料一併刪除，短碼不會再分配給他人。此操作無法復原。";
+    delete_lead => "Your personal links stop working, and their statistics go with them. Nobody else can take their codes. This cannot be undone.",
+        "你的个人链接将失效，统计数据一并删除，短码不会再分配给他人。此操作无法撤销。",
+        "你的個人連結將失效，統計資料一併刪除，短碼不會再分配給他人。此操作無法復原。";
     type_email(email) => "Type {email} to confirm", "输入 {email} 以确认", "輸入 {email} 以確認";
     delete_my_account => "Delete my account", "删除我的账户", "刪除我的帳戶";
 

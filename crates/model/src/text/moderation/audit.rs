@@ -23,6 +23,9 @@ crate::text::messages! {
     did_restore_link => "Restored someone's link", "恢复他人的链接", "還原他人的連結";
     did_save_domain => "Saved a domain", "保存域名", "儲存網域";
     did_remove_domain => "Removed a domain", "移除域名", "移除網域";
+    did_open_workspace => "Opened a workspace to everyone", "向所有人开放工作区", "向所有人開放工作區";
+    did_close_workspace => "Kept a workspace to its members", "将工作区限于成员", "將工作區限於成員";
+    did_appoint_owner => "Appointed a workspace's owner", "指定工作区所有者", "指定工作區擁有者";
     did_edit_site => "Changed the name or footer", "修改站点名称或页脚", "修改網站名稱或頁尾";
 
     mail_subject(site) => "A link on {site} was reported", "{site} 上有链接被举报", "{site} 上有連結被檢舉";

@@ -1,12 +1,15 @@
-//! The settings page: the account, how it signs in, and its API keys.
+//! The settings page: the account, how it signs in, its workspaces and its API keys.
 
 mod account;
 mod keys;
 mod security;
+mod teams;
 mod two_step;
 
-use duan_model::account::{Enrolment, KeyInfo, Me, Security};
+use duan_model::account::{Enrolment, KeyInfo, Me, Security, WORKSPACE_SETTINGS};
 use duan_model::text::accounts::settings as text;
+use duan_model::text::workspaces;
+use duan_model::workspace::Workspace;
 use serde::{Deserialize, Serialize};
 
 use super::param;
@@ -18,6 +21,7 @@ enum SettingsTab {
     Account { me: Me, security: Security, zones: Vec<String> },
     Security { security: Security, enrolment: Option<Enrolment>, proof: Option<String> },
     Keys(Vec<KeyInfo>),
+    Workspaces(Vec<Workspace>),
 }
 
 #[server(prefix = "/app/fn", endpoint = "settings")]
@@ -28,6 +32,9 @@ async fn read_settings(#[server(default)] tab: String, #[server(default)] enrol:
     let (app, scope) = call::signed_in().await?;
     if tab == "api" {
         return accounts::keys(&app.db, &scope).await.map(SettingsTab::Keys);
+    }
+    if tab == "workspaces" {
+        return Ok(SettingsTab::Workspaces(scope.workspaces().to_vec()));
     }
     let security = accounts::security(&app.accounts, &scope).await?;
     if tab != "security" {
@@ -46,11 +53,13 @@ async fn read_settings(#[server(default)] tab: String, #[server(default)] enrol:
 pub fn SettingsPage() -> impl IntoView {
     let shown = load(|| read_settings(param("tab"), query("enrol").is_some()));
     let tabs = || {
-        let tab = query("tab").filter(|tab| tab == "security" || tab == "api").unwrap_or_default();
+        let tab =
+            query("tab").filter(|tab| ["security", "workspaces", "api"].contains(&tab.as_str())).unwrap_or_default();
         view! {
-            <Tab href="/app/settings" label=t(text::account()) current=tab.is_empty()/>
-            <Tab href="/app/settings?tab=security" label=t(text::security()) current=tab == "security"/>
-            <Tab href="/app/settings?tab=api" label=t(text::api_keys()) current=tab == "api"/>
+            <Tab href=scoped("/app/settings") label=t(text::account()) current=tab.is_empty()/>
+            <Tab href=scoped("/app/settings?tab=security") label=t(text::security()) current=tab == "security"/>
+            <Tab href=scoped(WORKSPACE_SETTINGS) label=t(workspaces::workspaces()) current=tab == "workspaces"/>
+            <Tab href=scoped("/app/settings?tab=api") label=t(text::api_keys()) current=tab == "api"/>
         }
     };
     let content = |shown| {
@@ -58,6 +67,7 @@ pub fn SettingsPage() -> impl IntoView {
             SettingsTab::Account { me, security, zones } => account::cards(me, &security, zones),
             SettingsTab::Security { security, enrolment, proof } => security::cards(security, enrolment, proof),
             SettingsTab::Keys(keys) => keys::cards(keys),
+            SettingsTab::Workspaces(all) => teams::cards(&all),
         };
         view! { <div class="settings">{cards}</div> }
     };

@@ -10,7 +10,7 @@ use futures::stream::BoxStream;
 const USUAL_SIZE: u32 = 50;
 const MAX_SIZE: u32 = 500;
 
-pub(super) struct Window {
+pub struct Window {
     /// Only smaller ids belong on this page.
     pub before: i64,
     size: u32,

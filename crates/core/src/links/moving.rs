@@ -1,0 +1,80 @@
+//! Moving links to another workspace. Their codes go along here; triggers take their tags and statistics.
+
+use duan_model::text::workspaces as text;
+use duan_model::workspace::Role;
+use duan_model::{DomainId, ErrorCode, LinkId, Result, WorkspaceId};
+use sea_orm::sea_query::Expr;
+use sea_orm::{
+    ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, TransactionTrait,
+};
+
+use super::history::Edit;
+use super::{LinkStore, access, bulk, claim, limits, row};
+use crate::db::entities::{code, link};
+use crate::scope::{Scope, Writer};
+
+/// All of them or none. Gives the ids of those that were not there already.
+pub async fn move_links(store: &LinkStore, scope: &Scope, ids: &[LinkId], to: WorkspaceId) -> Result<Vec<LinkId>> {
+    let writer = scope.writer()?;
+    let bytes = bulk::check_selection(store, scope, ids).await?;
+    store.allowances.spend_on_edits(scope, ids.len(), 2 * bytes)?;
+    let txn = store.db.orm().begin().await?;
+    let mut links = access::lock(&txn, writer, ids).await?;
+    links.retain(|link| link.workspace() != to);
+    let moved = relocate(store, &txn, writer, links, to).await?;
+    let change = claim::codes_changed(&txn, &moved).await?;
+    store.feed.commit(txn, &[change]).await?;
+    Ok(moved)
+}
+
+/// Moves locked links. It takes an owner where they leave, and an editor where they arrive.
+pub(super) async fn relocate(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    writer: Writer<'_>,
+    links: Vec<link::Model>,
+    to: WorkspaceId,
+) -> Result<Vec<LinkId>> {
+    if links.iter().any(|link| writer.role_in(link.workspace()) != Some(Role::Owner)) {
+        return Err(ErrorCode::Forbidden.because(text::only_owners_move()));
+    }
+    let there = writer.in_workspace(to)?;
+    there.editor()?;
+    let ids: Vec<_> = links.iter().map(|link| link.id).collect();
+    let their_codes = code::Column::LinkId.is_in(ids.iter().copied());
+
+    // An old code counts too: it still answers.
+    let domains = code::Entity::find().filter(their_codes.clone()).select_only().column(code::Column::DomainId);
+    for domain_id in domains.distinct().into_tuple::<DomainId>().all(txn).await? {
+        let closed = store.edge.domains.must_be_open(domain_id, to);
+        closed.map_err(|error| ErrorCode::Conflict.because(text::cannot_move(*error.detail)))?;
+    }
+    // A move waits for a flush of clicks, which takes seconds on a busy site.
+    txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
+    if there.team().is_none() {
+        take_over(store, txn, writer, &links).await?;
+    }
+    let codes = code::Entity::update_many().col_expr(code::Column::WorkspaceId, Expr::value(to));
+    codes.filter(their_codes).exec(txn).await?;
+    let edit = Edit { column: "workspace_id", value: "$3", condition: "id = ANY ($2)" };
+    edit.run(txn, writer, &[ids.into(), there.team().into()]).await
+}
+
+/// Whoever has a link in their personal workspace answers for it, and holds it within their quota.
+async fn take_over(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    writer: Writer<'_>,
+    links: &[link::Model],
+) -> Result<()> {
+    let others: Vec<_> = links.iter().filter(|link| link.user_id != writer.user_id).collect();
+    // That would lift a ban.
+    if others.iter().any(|link| row::is_blocked(&store.edge.policy, link)) {
+        return Err(ErrorCode::Conflict.because(text::blocked_stays()));
+    }
+    let gained = links.iter().filter(|link| limits::holder(link) != writer.user_id).count();
+    limits::must_fit(&writer, limits::room(txn, &writer).await?, gained)?;
+    let mine = link::Entity::update_many().col_expr(link::Column::UserId, Expr::value(writer.user_id));
+    mine.filter(link::Column::Id.is_in(others.iter().map(|link| link.id))).exec(txn).await?;
+    Ok(())
+}

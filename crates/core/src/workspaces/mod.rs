@@ -1,0 +1,35 @@
+//! Workspaces: teams, their members, and the invitations by which people join them.
+
+mod directory;
+mod invitations;
+mod joining;
+mod locked;
+mod members;
+mod teams;
+
+use duan_model::{Result, WorkspaceId};
+use sea_orm::EntityTrait;
+
+use crate::db::Db;
+use crate::db::entities::team;
+use crate::scope::Scope;
+
+pub use directory::{all_teams, named, search_teams};
+pub use invitations::{invitations, invite, revoke_invitation};
+pub use joining::{accept, offer, sign_up_and_accept};
+pub(crate) use members::leave_all;
+pub use members::{add_member, appoint_owner, members, remove_member, set_role};
+pub use teams::{change, create, delete};
+
+/// The scope in the workspace that a request or a command names, if it names one. An admin may look into any team.
+pub async fn enter(db: &Db, scope: &Scope, named: Option<WorkspaceId>) -> Result<Scope> {
+    let Some(id) = named else { return Ok(scope.clone()) };
+    let as_member = scope.in_workspace(id);
+    if as_member.is_err()
+        && scope.is_admin()
+        && let Some(team) = team::Entity::find_by_id(id).one(&db.orm()).await?
+    {
+        return scope.looking_into(id, team.name);
+    }
+    as_member
+}

@@ -1,0 +1,48 @@
+//! Which workspace a browser is led to. Only a page's address says which one it acts in.
+
+use axum::http::Uri;
+use cookie::time::Duration;
+use duan_core::links;
+use duan_core::scope::Scope;
+use duan_model::account::HOME;
+use duan_model::page::{in_workspace, is_workspace_page};
+use duan_model::{ErrorCode, Result};
+
+use super::session::Browser;
+
+/// The workspace that the browser was in last, so that someone who works in a team starts there.
+pub const LAST_COOKIE: &str = "duan_workspace";
+const LAST_LIFETIME: Duration = Duration::days(400);
+
+impl Browser {
+    /// Where to start: the links of the workspace that it was in last.
+    pub(super) fn home(&self) -> String {
+        let last = self.scope.as_ref().zip(self.last_workspace).and_then(|(scope, id)| scope.in_workspace(id).ok());
+        in_workspace(HOME, last.as_ref().and_then(Scope::team))
+    }
+
+    pub(super) fn note_workspace(&self, page: &Uri) {
+        if let Ok(scope) = self.signed_in()
+            && is_workspace_page(page.path())
+            && scope.workspaces().len() > 1
+            && self.last_workspace != Some(scope.workspace())
+        {
+            self.set_cookie(LAST_COOKIE, scope.workspace().to_string(), LAST_LIFETIME);
+        }
+    }
+
+    /// The right address of a link's page, if `page` is one in another workspace than the link's: it may have moved.
+    pub(super) async fn follow_link(&self, page: &Uri) -> Result<Option<String>> {
+        let id = page.path().strip_prefix("/app/links/").and_then(|rest| rest.split('/').next()?.parse().ok());
+        let (Some(id), Some(scope)) = (id, &self.scope) else { return Ok(None) };
+        if self.named_workspace.is_none() && scope.workspaces().len() == 1 && !scope.is_admin() {
+            return Ok(None);
+        }
+        let team = match links::team_of(&self.app.db, scope, id).await {
+            Err(error) if error.code == ErrorCode::NotFound => return Ok(None),
+            found => found?,
+        };
+        let here = page.path_and_query().map_or("", |here| here.as_str());
+        Ok((team != self.named_workspace).then(|| in_workspace(here, team)))
+    }
+}
