@@ -77,7 +77,7 @@ for (const javaScriptEnabled of [true, false]) {
       await ann.waitForURL(/members\?workspace=\d+$/);
       await ready(ann);
       await button(ann, "Create invitation").click();
-      const invitation = await ann.locator(".notice input").inputValue();
+      const invitation = await ann.locator(".notice code").innerText();
       await look(ann, "members-invited");
 
       const bo = await newPage();
@@ -254,7 +254,7 @@ test("a key made in a team's settings makes its links there", async ({ page, dua
   await page.getByRole("link", { name: "API keys" }).click();
   await page.getByLabel("Name").fill("Newsletter");
   await button(page, "Create key").click();
-  const headers = { authorization: `Bearer ${await page.locator(".notice input").inputValue()}` };
+  const headers = { authorization: `Bearer ${await page.locator(".notice code").innerText()}` };
   const made = await page.request.post("/api/v1/links", { headers, data: { url: "https://example.com/" } });
   expect(await made.json()).toMatchObject({ workspace_id: id, created_by: BO });
   await expect(page.locator(".keys > li").first()).toContainText("Marketing");

@@ -165,14 +165,12 @@ fn see_other(address: &str) -> Response {
 /// Where to send a browser that may not see the page it asked for.
 fn turned_away(browser: &Browser, uri: &Uri) -> Option<Response> {
     match &browser.scope {
-        None if !page::is_public(uri.path()) => {
-            Some(see_other(&page::sign_in_href(uri.path_and_query().map_or("", |here| here.as_str()))))
-        }
+        _ if page::is_public(uri.path()) => None,
+        None => Some(see_other(&page::sign_in_href(uri.path_and_query().map_or("", |here| here.as_str())))),
         Some(scope) if page::is_admin_page(uri.path()) && !scope.is_admin() => {
             Some(Problem(ErrorCode::Forbidden.because(common::admins_only())).into_response())
         }
         Some(_) => browser.signed_in().err().map(|outside| Problem(outside).into_response()),
-        None => None,
     }
 }
 

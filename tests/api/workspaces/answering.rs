@@ -24,7 +24,7 @@ async fn no_workspace_edit_or_move_escapes_a_quota() {
 
 #[tokio::test]
 async fn one_rate_limit_serves_all_of_an_accounts_workspaces() {
-    let team = Team::with(&[("DUAN_RATE_LIMIT", "1/h")]).await;
+    let team = Team::with(&[("DUAN_RATE_LIMIT", "1/day")]).await;
     team.bo.link(json!({"url": "https://example.com/"})).await;
     team.bo.within(team.id).post(LINKS, json!({"url": "https://example.com/"})).await.expect(429);
     team.ann.within(team.id).link(json!({"url": "https://example.com/"})).await;
