@@ -188,3 +188,17 @@ test("an admin adds a domain, and a link is moved to it", async ({ page, newPage
     await expect(visitor).toHaveURL(`${destination}/${path}`);
   }
 });
+
+test("many tags are listed a page at a time", async ({ page, duan }) => {
+  const user = await duan.user();
+  for (const letter of "abc") {
+    await user.link({ url: "https://example.com/", tags: Array.from({ length: 17 }, (_, number) => `${letter}${number + 10}`) });
+  }
+  await signIn(page, user.email);
+  await page.goto("/app/tags");
+  await expect(page.locator(".tag-list > li")).toHaveCount(50);
+  await page.getByRole("link", { name: "Next" }).click();
+  await expect(page.locator(".tag-list input[name=to]")).toHaveValue("c26");
+  await page.getByRole("searchbox").fill("b1");
+  await expect(page.locator(".tag-list > li")).toHaveCount(10);
+});

@@ -113,3 +113,14 @@ test("admins get one mail for a link's reports, and it names no reported address
   await invite(page, ADA);
   expect((await mailbox.next()).to).toBe(ADA);
 });
+
+test("an invitation to a workspace is mailed, and leads to its page", async ({ page, duan, mailbox }) => {
+  const owner = await duan.user("owner@example.com");
+  const { id } = await owner.api<{ id: number }>("POST", "/workspaces", { name: "市场 & Co" });
+  expect(await owner.api("POST", `/workspaces/${id}/invitations`, { role: "viewer", email: ADA })).toMatchObject({ mailed: true });
+  const mail = await mailbox.next();
+  expect(mail.to).toBe(ADA);
+  await page.goto(linkIn(mail));
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Join “市场 & Co”");
+  await expect(page.getByText("for people who have an account here")).toBeVisible();
+});

@@ -35,6 +35,21 @@ const signedInAs = (page: Page) => page.locator(".account");
 test.describe("where accounts come from single sign-on alone", () => {
   test.use({ signup: "sso", timezoneId: "Asia/Taipei" });
 
+  test("an invitation to a workspace makes an account by signing on", async ({ page, duan, provider }) => {
+    provider.register(duan.url);
+    provider.people.set("ada", { email: ADA, email_verified: true });
+    const admin = await duan.admin();
+    const { id } = await admin.api<{ id: number }>("POST", "/workspaces", { name: "Marketing" });
+    await page.goto((await admin.api<{ url: string }>("POST", `/workspaces/${id}/invitations`, { role: "editor" })).url);
+    await expect(page.getByLabel("Password")).toHaveCount(0);
+    await page.getByRole("link", { name: "Sign in to join" }).click();
+    await page.getByRole("link", { name: "single sign-on" }).click();
+    await allow(page, "ada");
+    await ready(page);
+    await page.getByRole("button", { name: `Join as ${ADA}` }).click();
+    await expect(page).toHaveURL(`/app/links?workspace=${id}`);
+  });
+
   test("the first visit makes an account, which its subject opens whatever its email becomes", async ({ page, duan, provider }) => {
     provider.register(duan.url);
     provider.people.set("ada", { email: "Ada@example.com", email_verified: true });

@@ -202,6 +202,18 @@ test("every way on from a team's pages stays in the team", async ({ page, duan }
   }
 });
 
+test("a link's page follows it to another workspace, which its id tells from a namesake", async ({ page, duan }) => {
+  const { ann, link } = await team(duan, "editor");
+  const { id } = await ann.api<{ id: number }>("POST", "/workspaces", { name: "Marketing" });
+  await signIn(page, ANN);
+  await page.goto(`/app/links/${link.id}/edit`);
+  await page.getByLabel("Move to another workspace").selectOption({ label: `Marketing #${id}` });
+  await button(page, "Move").click();
+  await page.waitForURL(`**/edit?workspace=${id}`);
+  await expect(page.getByRole("button", { name: `Workspace: Marketing #${id}` })).toBeVisible();
+  await expect(page.locator(".revisions > li").first()).toContainText(`Marketing #${id}`);
+});
+
 test("Back after a reload, and signing in again, lead to the right workspace", async ({ page, duan }) => {
   const { id } = await team(duan, "editor");
   await signIn(page, BO);

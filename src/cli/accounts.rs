@@ -96,7 +96,7 @@ pub async fn key(
     app: &App,
     KeyCommand::Create { email, name, read_only, workspace }: KeyCommand,
 ) -> anyhow::Result<()> {
-    let scope = accounts::by_email(&app.accounts, &email).await?;
+    let scope = super::workspaces::scope_in(app, &email, workspace).await?;
     let key = accounts::create_key(&app.db, &scope, &name, read_only, workspace).await?;
     Ok(writeln!(stdout(), "{key}")?)
 }

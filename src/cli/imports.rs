@@ -7,13 +7,14 @@ use std::pin::pin;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+use duan_core::export;
 use duan_core::imports::{self, Permit, RowSheet};
-use duan_core::{accounts, export, workspaces};
 use duan_model::import::{DateOrder, ExportFormat, FirstRow, Format, ImportOptions, Summary};
 use duan_model::{Lang, WorkspaceId};
 use futures::TryStreamExt;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::workspaces::scope_in;
 use crate::App;
 
 #[derive(clap::Args)]
@@ -58,8 +59,7 @@ pub struct ExportCommand {
 impl ImportCommand {
     /// Fails if a row was rejected.
     pub async fn run(self, app: App) -> Result<ExitCode> {
-        let scope = accounts::by_email(&app.accounts, &self.user).await?;
-        let scope = workspaces::enter(&app.db, &scope, self.workspace).await?;
+        let scope = scope_in(&app, &self.user, self.workspace).await?;
         let path = self.file.clone();
         let file = tokio::task::spawn_blocking(move || open(&path)).await?;
         let file = file.with_context(|| format!("cannot read {}", self.file.display()))?;
@@ -145,8 +145,7 @@ fn open(path: &Path) -> io::Result<File> {
 
 impl ExportCommand {
     pub async fn run(self, app: App) -> Result<()> {
-        let scope = accounts::by_email(&app.accounts, &self.user).await?;
-        let scope = workspaces::enter(&app.db, &scope, self.workspace).await?;
+        let scope = scope_in(&app, &self.user, self.workspace).await?;
         let format = if self.format == "json" { ExportFormat::Json } else { ExportFormat::Csv };
         let mut pieces = pin!(export::export(&app.links, &scope, format));
         let progress = ProgressBar::no_length().with_style(ProgressStyle::with_template("{bytes} written")?);

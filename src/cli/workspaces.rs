@@ -2,10 +2,11 @@
 
 use std::io::{Write, stdout};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use duan_core::scope::Scope;
 use duan_core::{accounts, workspaces};
-use duan_model::WorkspaceId;
 use duan_model::workspace::{Role, TeamSummary, WorkspaceInput};
+use duan_model::{ErrorCode, WorkspaceId};
 
 use crate::App;
 
@@ -52,5 +53,16 @@ impl WorkspaceCommand {
             }
         }
         Ok(())
+    }
+}
+
+/// The account with this email, in the workspace that `--workspace` names.
+pub async fn scope_in(app: &App, email: &str, workspace: Option<WorkspaceId>) -> Result<Scope> {
+    let scope = accounts::by_email(&app.accounts, email).await?;
+    match (workspaces::enter(&app.db, &scope, workspace).await, workspace) {
+        (Err(error), Some(id)) if error.code == ErrorCode::NotFound => {
+            bail!("{} is not in workspace {id}. See `duan workspace list` and `duan workspace add`", scope.email)
+        }
+        (entered, _) => Ok(entered?),
     }
 }

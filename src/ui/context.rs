@@ -4,6 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use duan_model::account::Me;
 use duan_model::page::{self, ACCOUNT_FIELD, Done, Frame, Outcome, Showing};
+use duan_model::text::workspaces;
 use duan_model::workspace::Workspace;
 use duan_model::{Lang, Result, Text, WorkspaceId};
 use leptos::prelude::*;
@@ -201,7 +202,8 @@ async fn load_frame() {
         let role = untrack(workspace::role);
         context.frame.set(frame);
         // Lists are drawn with the controls of a role.
-        if untrack(workspace::role) != role {
+        if let Some(now) = untrack(workspace::role).filter(|now| Some(*now) != role) {
+            toast(workspaces::role_changed(now.label()));
             context.version.update(|version| *version += 1);
         }
     }

@@ -56,6 +56,11 @@ pub fn may_edit() -> bool {
     role() >= Some(Role::Editor)
 }
 
+/// Whether the reader is here only as an admin. Not reactive.
+pub fn is_looking_in() -> bool {
+    workspaces().iter().all(|workspace| workspace.team() != team())
+}
+
 /// The reader's workspaces, the personal one first. Not reactive.
 pub fn workspaces() -> Vec<Workspace> {
     context().frame.with_untracked(|frame| frame.workspaces.clone())
@@ -72,8 +77,13 @@ pub fn may_edit_link(link: &Link) -> bool {
         || workspace_by_id(link.workspace_id).is_some_and(|workspace| workspace.role >= Role::Editor)
 }
 
+/// A team's id follows its name where another of the reader's workspaces has that name too.
 pub fn workspace_name(workspace: &Workspace) -> String {
-    if workspace.personal { t(text::personal()) } else { workspace.name.clone() }
+    let plain = |workspace: &Workspace| if workspace.personal { t(text::personal()) } else { workspace.name.clone() };
+    let name = plain(workspace);
+    let is_twin = |other: &Workspace| other.id != workspace.id && plain(other) == name;
+    let has_twin = context().frame.with_untracked(|frame| frame.workspaces.iter().any(is_twin));
+    if has_twin && !workspace.personal { format!("{name} #{}", workspace.id) } else { name }
 }
 
 /// What to call a workspace that the reader may not be in.

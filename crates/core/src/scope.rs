@@ -84,7 +84,8 @@ impl Scope {
     /// The same account in another of its workspaces.
     pub fn in_workspace(&self, id: WorkspaceId) -> Result<Self> {
         let found = self.workspaces.iter().find(|workspace| workspace.id == id);
-        let current = found.ok_or_else(|| ErrorCode::NotFound.because(text::not_in_workspace()))?.clone();
+        let why = if self.is_bound { text::bound_key } else { text::not_in_workspace };
+        let current = found.ok_or_else(|| ErrorCode::NotFound.because(why()))?.clone();
         Ok(Self { current, ..self.clone() })
     }
 
@@ -155,7 +156,12 @@ impl Scope {
     pub fn editor(&self) -> Result<Editor<'_>> {
         self.must_write()?;
         if self.current.role < Role::Editor {
-            return Err(ErrorCode::Forbidden.because(text::editors_only()));
+            let is_member = self.role_in(self.current.id).is_some();
+            return Err(ErrorCode::Forbidden.because(if is_member {
+                text::editors_only()
+            } else {
+                text::looking_in()
+            }));
         }
         Ok(Editor(self))
     }
@@ -165,7 +171,7 @@ impl Scope {
         self.must_write().map(|()| Admin(self))
     }
 
-    /// For changing the account itself, or which workspaces it is in.
+    /// For changing the account itself, or anything that spans workspaces.
     pub fn must_manage(&self) -> Result<()> {
         self.must_write()?;
         if self.is_bound { Err(ErrorCode::Forbidden.because(text::bound_key())) } else { Ok(()) }

@@ -45,6 +45,11 @@ impl Domains {
         self.all.read().iter().filter(|domain| domain.is_open_to(workspace)).cloned().collect()
     }
 
+    /// Where a workspace's new link goes if it names no domain: the default one, or else the first that is open to it.
+    pub fn usual_for(&self, workspace: WorkspaceId) -> DomainId {
+        self.all.read().iter().find(|domain| domain.is_open_to(workspace)).map_or(DomainId::DEFAULT, |domain| domain.id)
+    }
+
     /// Whoever gives a link a code asks this first.
     pub fn must_be_open(&self, id: DomainId, workspace: WorkspaceId) -> Result<()> {
         match by_id(&self.all.read(), id) {

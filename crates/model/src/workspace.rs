@@ -72,6 +72,14 @@ impl Workspace {
         Self { id: WorkspaceId::personal(user), name, role: Role::Owner, personal: true, everyone: None }
     }
 
+    /// `done` says that someone now has `role`. This adds that they keep a higher one, if everyone has it.
+    pub fn despite_everyone(&self, done: Text, role: Option<Role>) -> Text {
+        match self.everyone {
+            Some(least) if Some(least) > role => text::still_open(done, least.label()),
+            _ => done,
+        }
+    }
+
     /// Its id, unless it is a personal one.
     pub fn team(&self) -> Option<WorkspaceId> {
         (!self.personal).then_some(self.id)

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
 use crate::ui::context::{context, t};
 use crate::ui::place;
-use crate::ui::workspace::{link_href, may_edit_link, workspace_by_id, workspace_name};
+use crate::ui::workspace::{link_href, may_edit_link, team, workspace_by_id, workspace_name};
 
 /// An address as people say it: without `https://`, and with its escapes read.
 /// Those of separators stay: `%26` is not `&`.
@@ -107,6 +107,7 @@ pub fn StatusBadge(status: Status) -> impl IntoView {
 fn why_stopped(link: &Link) -> Option<Text> {
     let in_date = link.expires_at.is_none_or(|end| end > chrono::Utc::now());
     match link.status {
+        Status::Blocked if team().is_some() => Some(workspaces::maybe_banned(text::why_blocked())),
         Status::Blocked => Some(text::why_blocked()),
         Status::Expired if in_date => link.max_clicks.map(text::why_used_up),
         _ => None,

@@ -36,7 +36,7 @@ async fn a_kept_domain_is_closed_to_others_at_every_door() {
     bo.patch(&own, json!({"workspace_id": team.id, "domain": "go.example"})).await.expect(200);
     // Its old code would still answer there.
     team.ann.patch(&own, json!({"domain": null})).await.expect(200);
-    team.ann.patch(&own, json!({"workspace_id": null})).await.expect(409);
+    assert!(team.ann.patch(&own, json!({"workspace_id": null})).await.expect(409).text().contains("go.example"));
 }
 
 #[tokio::test]
@@ -80,4 +80,19 @@ async fn a_change_to_a_domain_keeps_what_it_leaves_out() {
     assert_eq!(items(&admin, DOMAINS).await[1], expected);
     admin.delete(&path).await.expect(204);
     admin.patch(&path, json!({})).await.expect(404);
+}
+
+#[tokio::test]
+async fn a_link_that_names_no_domain_goes_on_one_that_its_workspace_may_use() {
+    let team = Team::start().await;
+    let (admin, shared) = (team.server.admin("admin@example.com").await, team.bo.within(team.id));
+    admin.patch(&format!("{DOMAINS}/0"), json!({"workspace_ids": []})).await.expect(200);
+    admin.post(DOMAINS, json!({"host": "go.example", "workspace_ids": [team.id]})).await.expect(201);
+
+    let made = shared.link(json!({"url": "https://example.com/"})).await;
+    assert_eq!(made["domain"], "go.example");
+    let post = shared.post("/api/v1/text", json!({"text": "See https://example.com/"})).await.expect(200).json();
+    assert_eq!(post["links"][0]["id"], made["id"]);
+    shared.post(LINKS, json!({"url": "https://example.com/", "domain": "127.0.0.1"})).await.expect(403);
+    assert!(team.server.signed_in(BO).await.get("/app/links").await.text().contains("no domain to make links on"));
 }

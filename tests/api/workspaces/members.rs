@@ -121,6 +121,9 @@ async fn an_admin_opens_a_workspace_to_everyone_and_closes_it_again() {
 
     admin.patch(&team.path, json!({"everyone": "editor"})).await.expect(200);
     bound.patch(&link, json!({"title": "Ours"})).await.expect(200);
+    let (remove, bo) = (format!("/app/in/{}/app/fn/remove-member", team.id), team.user_id(BO).await.to_string());
+    let said = team.server.signed_in(ANN).await.form(&remove, &[("user_id", &bo)]).await.expect(200).text();
+    assert!(said.contains("everyone on this site is at least: Editor"), "{said}");
     admin.patch(&team.path, json!({"everyone": null})).await.expect(200);
     cy.get(&link).await.expect(404);
     admin.patch(&team.path, json!({"everyone": "editor"})).await.expect(200);

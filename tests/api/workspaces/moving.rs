@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{ANN, BO, LINKS, Team, add_member, clicks, codes, create_team, items, tags};
 use crate::support::eventually;
@@ -49,4 +49,22 @@ async fn a_move_takes_an_owner_where_it_leaves_and_an_editor_where_it_arrives() 
     assert_eq!(moved["created_by"], BO);
     assert_eq!(codes(&team.ann).await, ["ours"]);
     team.bo.get(&link).await.expect(404);
+}
+
+#[tokio::test]
+async fn undo_is_offered_only_for_a_move_that_can_be_undone() {
+    let team = Team::start().await;
+    let admin = team.server.admin("admin@example.com").await;
+    let new = json!({"url": "https://example.com/"});
+    let [anns, older, bos] =
+        [team.ann.link(new.clone()).await, team.ann.link(new.clone()).await, team.bo.link(new).await];
+    let has_undo = async |email: &str, link: &Value| {
+        let fields = [("ids[]", &*link["id"].to_string()), ("to", &*team.id.to_string())];
+        let done = team.server.signed_in(email).await.form("/app/fn/move-links", &fields).await.expect(200).json();
+        !done["undo"].is_null()
+    };
+    assert!(has_undo(ANN, &anns).await);
+    assert!(!has_undo(BO, &bos).await, "an editor cannot move links out again");
+    admin.patch("/api/v1/admin/domains/0", json!({"workspace_ids": [team.id]})).await.expect(200);
+    assert!(!has_undo(ANN, &older).await);
 }

@@ -49,8 +49,14 @@ pub async fn create(store: &LinkStore, scope: &Scope, input: LinkInput) -> Resul
 impl NewLink {
     pub async fn new(store: &LinkStore, scope: &Scope, input: LinkInput) -> Result<Self> {
         let created_at = store.db.now().trunc_subsecs(6);
-        let blank =
-            link::Model { user_id: scope.user_id, workspace_id: scope.team(), created_at, ..Default::default() };
+        let domain_id = store.edge.domains.usual_for(scope.workspace());
+        let blank = link::Model {
+            user_id: scope.user_id,
+            workspace_id: scope.team(),
+            domain_id,
+            created_at,
+            ..Default::default()
+        };
         let mut link = blank.clone();
         fields::apply(store, scope, &mut link, &input)?;
         store.edge.domains.must_be_open(link.domain_id, link.workspace())?;
@@ -177,18 +183,18 @@ async fn reusable(
         ORDER BY key) keys";
     txn.execute_raw(sql(lock, [(Lock::Reuse as i32).into(), scope.workspace().into(), urls.into()])).await?;
     let columns = db::columns::<link::Entity>();
-    let may_not_have =
-        link::Column::iter().filter(|column| column.is_option() && !matches!(column, link::Column::ExpiresAt));
+    let may_not_have = link::Column::iter()
+        .filter(|column| column.is_option() && !matches!(column, link::Column::ExpiresAt | link::Column::DomainId));
     let has_options = link::any_is_set(may_not_have);
     // One row for each new link at most, however many links have its URL.
     let oldest_plain = format!(
         "SELECT place, {columns}, {MAKER}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
          FROM jsonb_to_recordset($2)
-             AS wanted (place integer, wanted_url text, alias text, with_alias bool, with_expiry bool),
+             AS wanted (place integer, wanted_url text, wanted_domain integer, alias text, with_alias bool, with_expiry bool),
          LATERAL (
              SELECT {columns} FROM (SELECT {columns} FROM links WHERE url = wanted_url OFFSET 0) l,
                  LATERAL (SELECT bool_or(any_case) AS aliased FROM codes WHERE link_id = l.id) c
-             WHERE {WORKSPACE} = $1 AND NOT {has_options}
+             WHERE {WORKSPACE} = $1 AND domain_id = wanted_domain AND NOT {has_options}
                AND (expires_at IS NULL OR with_expiry AND expires_at > now())
                AND coalesce(code = alias, true) AND (with_alias OR NOT aliased)
                AND NOT EXISTS (SELECT FROM blocks WHERE kind = 'link' AND md5(value) = md5(l.id::text))
@@ -199,6 +205,7 @@ async fn reusable(
         Some(json!({
             "place": place,
             "wanted_url": new_link.link.url,
+            "wanted_domain": new_link.link.domain_id,
             "alias": new_link.alias.as_ref().map(Alias::as_str),
             "with_alias": reuse.with_alias,
             "with_expiry": reuse.with_expiry,

@@ -60,7 +60,7 @@ pub use history::{history, history_in_brief, restore_destination};
 pub(crate) use insert::insert_unclaimed;
 pub(crate) use limits::{quota_exceeded, room};
 pub use moment::{parse_expiry, parse_start};
-pub use moving::move_links;
+pub use moving::{Moved, move_links};
 pub(crate) use owners::{Holding, bequeath_some_of, erase_some_of, hand_over, hand_over_retired_codes};
 pub use parts::{Listed, Parts};
 pub(crate) use parts::{by_ids, in_parts};

@@ -2,29 +2,50 @@
 
 use duan_model::text::workspaces as text;
 use duan_model::workspace::Role;
-use duan_model::{DomainId, ErrorCode, LinkId, Result, WorkspaceId};
+use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::sea_query::Expr;
-use sea_orm::{
-    ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, TransactionTrait,
-};
+use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, TransactionTrait};
 
 use super::history::Edit;
 use super::{LinkStore, access, bulk, claim, limits, row};
 use crate::db::entities::{code, link};
 use crate::scope::{Scope, Writer};
 
-/// All of them or none. Gives the ids of those that were not there already.
-pub async fn move_links(store: &LinkStore, scope: &Scope, ids: &[LinkId], to: WorkspaceId) -> Result<Vec<LinkId>> {
+pub struct Moved {
+    /// Of those that were not there already.
+    pub ids: Vec<LinkId>,
+    /// Whether the scope could move them to the workspace that it is in.
+    pub can_return: bool,
+}
+
+/// All of them or none.
+pub async fn move_links(store: &LinkStore, scope: &Scope, ids: &[LinkId], to: WorkspaceId) -> Result<Moved> {
     let writer = scope.writer()?;
     let bytes = bulk::check_selection(store, scope, ids).await?;
     store.allowances.spend_on_edits(scope, ids.len(), 2 * bytes)?;
     let txn = store.db.orm().begin().await?;
     let mut links = access::lock(&txn, writer, ids).await?;
     links.retain(|link| link.workspace() != to);
-    let moved = relocate(store, &txn, writer, links, to).await?;
-    let change = claim::codes_changed(&txn, &moved).await?;
+    let ids = relocate(store, &txn, writer, links, to).await?;
+    let can_return =
+        scope.role_in(to) == Some(Role::Owner) && barred(store, &txn, &ids, scope.workspace()).await?.is_none();
+    let change = claim::codes_changed(&txn, &ids).await?;
     store.feed.commit(txn, &[change]).await?;
-    Ok(moved)
+    Ok(Moved { ids, can_return })
+}
+
+/// A short URL of these links on a domain that the workspace may not use. An old code counts too: it still answers.
+async fn barred(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    ids: &[LinkId],
+    to: WorkspaceId,
+) -> Result<Option<String>> {
+    let domains = &store.edge.domains;
+    let closed = domains.all().into_iter().filter(|domain| !domain.is_open_to(to)).map(|domain| domain.id);
+    let theirs = code::Entity::find().filter(code::Column::LinkId.is_in(ids.iter().copied()));
+    let found = theirs.filter(code::Column::DomainId.is_in(closed)).one(txn).await?;
+    Ok(found.map(|code| domains.short_url(code.domain_id, &code.code)))
 }
 
 /// Moves locked links. It takes an owner where they leave, and an editor where they arrive.
@@ -35,19 +56,15 @@ pub(super) async fn relocate(
     links: Vec<link::Model>,
     to: WorkspaceId,
 ) -> Result<Vec<LinkId>> {
+    writer.must_manage()?;
     if links.iter().any(|link| writer.role_in(link.workspace()) != Some(Role::Owner)) {
         return Err(ErrorCode::Forbidden.because(text::only_owners_move()));
     }
     let there = writer.in_workspace(to)?;
     there.editor()?;
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
-    let their_codes = code::Column::LinkId.is_in(ids.iter().copied());
-
-    // An old code counts too: it still answers.
-    let domains = code::Entity::find().filter(their_codes.clone()).select_only().column(code::Column::DomainId);
-    for domain_id in domains.distinct().into_tuple::<DomainId>().all(txn).await? {
-        let closed = store.edge.domains.must_be_open(domain_id, to);
-        closed.map_err(|error| ErrorCode::Conflict.because(text::cannot_move(*error.detail)))?;
+    if let Some(short_url) = barred(store, txn, &ids, to).await? {
+        return Err(ErrorCode::Conflict.because(text::cannot_move(short_url)));
     }
     // A move waits for a flush of clicks, which takes seconds on a busy site.
     txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
@@ -55,7 +72,7 @@ pub(super) async fn relocate(
         take_over(store, txn, writer, &links).await?;
     }
     let codes = code::Entity::update_many().col_expr(code::Column::WorkspaceId, Expr::value(to));
-    codes.filter(their_codes).exec(txn).await?;
+    codes.filter(code::Column::LinkId.is_in(ids.iter().copied())).exec(txn).await?;
     let edit = Edit { column: "workspace_id", value: "$3", condition: "id = ANY ($2)" };
     edit.run(txn, writer, &[ids.into(), there.team().into()]).await
 }

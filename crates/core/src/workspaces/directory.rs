@@ -47,12 +47,16 @@ async fn select(db: &Db, words: String, before: i64, limit: u64) -> Result<Vec<T
 }
 
 /// What to call those of `ids` that exist, and then the `oldest` teams besides. A personal workspace goes by its email.
+/// Anyone can give a team any name, so its id and its first owner follow.
 pub async fn named(db: &Db, scope: &Scope, ids: &[WorkspaceId], oldest: i64) -> Result<Vec<(WorkspaceId, String)>> {
     scope.must_be_admin()?;
     let query = "SELECT id, name FROM (
             SELECT id, email FROM users WHERE id = ANY ($1)
-            UNION SELECT id, name FROM workspaces WHERE id = ANY ($1)
-            UNION (SELECT id, name FROM workspaces ORDER BY id LIMIT $2)
+            UNION ALL
+            SELECT id, format('%s (%s)', name, concat_ws(', ', '#' || id, (
+                SELECT email FROM members JOIN users u ON u.id = user_id
+                WHERE workspace_id = w.id AND role = 'owner' ORDER BY joined_at LIMIT 1)))
+            FROM workspaces w WHERE id = ANY ($1) OR id IN (SELECT id FROM workspaces ORDER BY id LIMIT $2)
         ) AS named (id, name) ORDER BY lower(name), id";
     Ok(sqlx::query_as(query).bind(ids).bind(oldest).fetch_all(&db.pool()).await?)
 }

@@ -14,6 +14,7 @@ use sea_orm::{
 
 use super::locked::LockedTeam;
 use crate::accounts::{self, Accounts, INVITATION_DAYS, secret};
+use crate::config::{Config, Signup};
 use crate::db::entities::team_invitation::{ActiveModel, Column, Entity};
 use crate::db::{Db, sql};
 use crate::scope::Scope;
@@ -97,6 +98,11 @@ pub async fn invite(
         None => Mailing::NotTried,
     };
     Ok(Invited { id: row.id, link: OneTimeLink::new(url, row.expires_at, mailing) })
+}
+
+/// Whether someone who has no account yet can accept this owner's invitations.
+pub fn reaches_newcomers(config: &Config, owner: &Scope) -> bool {
+    accounts::admits_invited(config, owner.is_admin()) || config.signup() == Signup::Sso
 }
 
 /// The invitations that can still be accepted, newest first.

@@ -15,7 +15,7 @@ use crate::db::entities::team;
 use crate::scope::Scope;
 
 pub use directory::{all_teams, named, search_teams};
-pub use invitations::{invitations, invite, revoke_invitation};
+pub use invitations::{invitations, invite, reaches_newcomers, revoke_invitation};
 pub use joining::{accept, offer, sign_up_and_accept};
 pub(crate) use members::leave_all;
 pub use members::{add_member, appoint_owner, members, remove_member, set_role};

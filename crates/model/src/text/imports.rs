@@ -178,7 +178,7 @@ super::messages! {
         "因为有“{option}”，此行只对部分访客跳转。如需让所有访客都跳转，请去掉该项。", "因為有「{option}」，此行只對部分訪客轉址。如需讓所有訪客都轉址，請移除該項。";
     no_code => "This row has no short code.", "此行没有短码。", "此列沒有短碼。";
     too_many_codes(most) => "A link can bring at most {most} codes.", "一个链接最多可带 {most} 个短码。", "一個連結最多可帶 {most} 個短碼。";
-    code_is_anothers(code) => "The code “{code}” belongs to another account.", "短码“{code}”属于其他账号。", "短碼「{code}」屬於其他帳號。";
+    code_is_anothers(code) => "The code “{code}” belongs to another account or workspace.", "短码“{code}”属于其他账号或工作区。", "短碼「{code}」屬於其他帳號或工作區。";
     code_is_blocked(code) => "The code “{code}” leads to a link that is blocked.", "短码“{code}”对应的链接已被屏蔽。", "短碼「{code}」對應的連結已遭封鎖。";
     code_leads_elsewhere(code) => "Your link “{code}” leads somewhere else, and an import never overwrites.",
         "你的链接“{code}”指向其他地址，导入不会覆盖它。", "你的連結「{code}」指向其他位址，匯入不會覆寫它。";

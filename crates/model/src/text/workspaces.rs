@@ -44,8 +44,12 @@ super::messages! {
         "此邀请已被使用、已过期或已被撤销，请向工作区的所有者索取新的邀请。", "此邀請已被使用、已過期或已被撤銷，請向工作區的擁有者索取新的邀請。";
     makes_no_account => "This invitation is for people who have an account here. If you have none, ask an admin of the site.",
         "此邀请仅供已有本站账户的人使用。如果你还没有账户，请联系本站管理员。", "此邀請僅供已有本站帳戶的人使用。如果你還沒有帳戶，請聯絡本站管理員。";
-    domain_closed(host) => "{host} is kept to other workspaces.", "{host} 仅限其他工作区使用。", "{host} 僅限其他工作區使用。";
-    cannot_move(why) => "A link with a code on that domain cannot move there: {why}", "在该域名上有短码的链接不能移到那里：{why}", "在該網域上有短碼的連結不能移到那裡：{why}";
+    domain_closed(host) => "{host} is kept to other workspaces. Use another domain or workspace, or ask an admin.",
+        "{host} 仅限其他工作区使用。请换一个域名或工作区，或联系管理员。", "{host} 僅限其他工作區使用。請換一個網域或工作區，或聯絡管理員。";
+    no_domain => "This workspace has no domain to make links on. Switch to another, or ask an admin.",
+        "此工作区没有可用来创建链接的域名。请切换到其他工作区，或联系管理员。", "此工作區沒有可用來建立連結的網域。請切換到其他工作區，或聯絡管理員。";
+    cannot_move(short_url) => "Nothing was moved: {short_url} is on a domain that the other workspace may not use.",
+        "未移动任何链接：目标工作区不能使用 {short_url} 所在的域名。", "未移動任何連結：目標工作區不能使用 {short_url} 所在的網域。";
     only_owners_move => "Only an owner of a workspace may move links out of it.", "只有工作区的所有者可以把链接移出。", "只有工作區的擁有者可以把連結移出。";
     blocked_stays => "A blocked link that someone else answers for cannot move to your personal workspace.",
         "由他人负责且已被屏蔽的链接不能移到你的个人工作区。", "由他人負責且已被封鎖的連結不能移到你的個人工作區。";
@@ -56,7 +60,8 @@ super::messages! {
     go_to_personal => "Go to your own links", "前往你自己的链接", "前往你自己的連結";
     viewing => "You can view this workspace's links and statistics, but not change them.",
         "你可以查看此工作区的链接和统计，但不能修改。", "你可以檢視此工作區的連結與統計，但不能修改。";
-    looking_in => "You are looking into this workspace as an admin of the site.", "你正以本站管理员的身份查看此工作区。", "你正以本站管理員的身分檢視此工作區。";
+    looking_in => "You are not a member. As an admin, you can look around and change single links.",
+        "你不是成员。作为管理员，你可以查看，也可以修改单条链接。", "你不是成員。身為管理員，你可以檢視，也可以修改單一連結。";
     new_workspace => "New workspace", "新建工作区", "新建工作區";
     new_lead => "Its members share its links, tags and statistics. Your own links stay yours.",
         "成员共用其中的链接、标签和统计。你自己的链接仍只属于你。", "成員共用其中的連結、標籤與統計。你自己的連結仍只屬於你。";
@@ -79,6 +84,13 @@ super::messages! {
     role => "Role", "角色", "角色";
     role_of(email) => "Role of {email}", "{email} 的角色", "{email} 的角色";
     role_set(email, role) => "{email} is now: {role}.", "{email} 现在是{role}。", "{email} 現在是{role}。";
+    role_changed(role) => "Your role here is now: {role}.", "你在此工作区的角色现在是{role}。", "你在此工作區的角色現在是{role}。";
+    still_open(done, role) => "{done} But everyone on this site is at least: {role}. An admin can change that.",
+        "{done}但本站所有人在此至少是{role}，管理员可以更改。", "{done}但本站所有人在此至少是{role}，管理員可以更改。";
+    only_you_lead => "Your personal workspace takes no members. To share links, make one for a team.",
+        "个人工作区不能添加成员。要共用链接，请为团队新建一个。", "個人工作區不能新增成員。要共用連結，請為團隊新建一個。";
+    accounts_only => "Only people who have an account here can accept. An admin can make one for them.",
+        "只有已有本站账户的人可以接受。管理员可以为其创建账户。", "只有已有本站帳戶的人可以接受。管理員可以為其建立帳戶。";
     remove => "Remove", "移除", "移除";
     remove_question(email) => "Remove {email}? The links that they made stay here, and their keys for this workspace stop working.",
         "移除 {email}？其创建的链接会保留，其用于此工作区的密钥将失效。", "移除 {email}？其建立的連結會保留，其用於此工作區的金鑰將失效。";
@@ -102,7 +114,7 @@ super::messages! {
     appoint => "Make owner", "设为所有者", "設為擁有者";
     delete => "Delete workspace", "删除工作区", "刪除工作區";
     delete_lead => "Only a workspace without links can be deleted. Nobody can take its old aliases afterwards.",
-        "只能删除没有链接的工作区。删除后，任何人都不能再使用它用过的别名。", "只能刪除沒有連結的工作區。刪除後，任何人都不能再使用它用過的別名。";
+        "只能删除没有链接的工作区。删除后，任何人都不能再使用它用过的短码。", "只能刪除沒有連結的工作區。刪除後，任何人都不能再使用它用過的短碼。";
     delete_question(name) => "Delete “{name}” for all its members? This cannot be undone.", "为所有成员删除“{name}”？此操作无法撤销。", "為所有成員刪除「{name}」？此操作無法復原。";
     id_for_tools(id) => "In the API and on the command line, its id is {id}.", "在 API 和命令行中，它的 ID 是 {id}。", "在 API 與命令列中，它的 ID 是 {id}。";
 
@@ -128,11 +140,14 @@ super::messages! {
     details => "Details", "详情", "詳細資料";
     no_links_yet => "Links that the editors of this workspace make will show here.", "此工作区的编辑者创建的链接会显示在这里。", "此工作區的編輯者建立的連結會顯示在這裡。";
     move_title => "Move to another workspace", "移到其他工作区", "移到其他工作區";
-    move_lead => "Its address stays the same, and its statistics and history go along.", "链接地址不变，统计和历史会一并移动。", "連結位址不變，統計與歷史會一併移動。";
+    move_lead => "Its short URL stays, and its statistics and history go along. Only an owner there can move it back.",
+        "短链接不变，统计和历史会一并移动。只有那边的所有者才能把它移回。", "短連結不變，統計與歷史會一併移動。只有那邊的擁有者才能把它移回。";
     move_to => "Move to…", "移到…", "移到…";
     move_links => "Move", "移动", "移動";
     choose_workspace => "Choose the workspace to move to.", "请选择要移到的工作区。", "請選擇要移到的工作區。";
     moved(count, name) => "Moved {count} {count|link|links} to “{name}”.", "已将 {count} 条链接移到“{name}”。", "已將 {count} 個連結移到「{name}」。";
+    maybe_banned(why) => "{why} If it stopped with a colleague's ban, ask an admin to transfer it to someone else.",
+        "{why}如果是因为同事被封禁而停止，可请管理员把它转给其他人。", "{why}如果是因為同事被停權而停止，可請管理員把它轉給其他人。";
     this_workspace => "This workspace", "本工作区", "本工作區";
 
     // Keys, domains and the admin's list

@@ -93,7 +93,7 @@ fn signed_in(offer: Offer, email: String) -> AnyView {
     } else {
         button(Join::PATH, text::join_as(email), "primary wide").into_any()
     };
-    (main, button(JoinAsAnother::PATH, text::other_account(), "quiet wide")).into_any()
+    (main, button(JoinAsAnother::PATH, text::other_account(), "wide")).into_any()
 }
 
 fn signed_out(offer: Offer, doors: Doors) -> AnyView {

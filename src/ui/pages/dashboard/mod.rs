@@ -9,9 +9,9 @@ use duan_model::text::{dashboard as text, layout, link_pages, workspaces};
 
 use self::create::NewLink;
 use self::list::LinkList;
-use crate::ui::context::base_url;
+use crate::ui::context::{base_url, context};
 use crate::ui::kit::*;
-use crate::ui::workspace;
+use crate::ui::workspace::is_looking_in;
 
 #[component]
 pub fn DashboardPage() -> impl IntoView {
@@ -23,15 +23,23 @@ pub fn DashboardPage() -> impl IntoView {
         </Show>
         <a class="button" href=scoped("/app/tags")><Icon glyph=Glyph::Tag/>{t(text::tags())}</a>
     };
-    let viewing = || {
-        let is_member = workspace::workspaces().iter().any(|workspace| workspace.team() == team());
-        view! { <Notice>{t(if is_member { workspaces::viewing() } else { workspaces::looking_in() })}</Notice> }
+    let frame = context().frame;
+    let may_shorten = move || may_edit() && frame.with(|frame| !frame.domains.is_empty());
+    let why_not = || {
+        let why = if may_edit() {
+            workspaces::no_domain()
+        } else if is_looking_in() {
+            workspaces::looking_in()
+        } else {
+            workspaces::viewing()
+        };
+        view! { <Notice>{t(why)}</Notice> }
     };
     view! {
         <Page title=t(layout::links()) actions=actions.into_any()>
-            <Show when=may_edit fallback=viewing><NewLink/></Show>
+            <Show when=may_shorten fallback=why_not><NewLink/></Show>
             <LinkList/>
-            <Show when=may_edit><Bookmarklet/></Show>
+            <Show when=may_shorten><Bookmarklet/></Show>
         </Page>
     }
 }

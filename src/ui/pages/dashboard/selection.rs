@@ -28,7 +28,7 @@ pub async fn change_links(
         return Ok(Done::saying(text::untagged(Tagged::count_links(&removed))));
     }
     // The button that moves sends no `op`.
-    let Some(op) = op else { return moving::move_links(ids, to).await };
+    let Some(op) = op else { return moving::move_links(ids, to, false).await };
     if op == BulkAction::Tag {
         let added = links::add_tags(&app.links, &scope, &ids, &duan_model::tag_list::read(&tag)).await?;
         let done = Done::saying(text::tagged(Tagged::count_links(&added)));

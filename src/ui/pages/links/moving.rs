@@ -8,20 +8,32 @@ use duan_model::{LinkId, WorkspaceId};
 use crate::ui::kit::*;
 use crate::ui::workspace::{workspace_by_id, workspace_name, workspaces};
 
-/// The Undo leads back to the page's workspace, where the links were.
+/// With `follow`, it leads on to the first link's page in its new workspace. Otherwise the Undo leads back to the page's
+/// workspace, where the links were.
 #[server(prefix = "/app/fn", endpoint = "move-links")]
-pub async fn move_links(#[server(default)] ids: Vec<LinkId>, #[server(default)] to: String) -> Result<Done> {
+pub async fn move_links(
+    #[server(default)] ids: Vec<LinkId>,
+    #[server(default)] to: String,
+    #[server(default)] follow: bool,
+) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     let to = to.parse().map_err(|_| Error::invalid("to", text::choose_workspace()))?;
     let moved = duan_core::links::move_links(&app.links, &scope, &ids, to).await?;
     let there = scope.in_workspace(to)?.current().clone();
-    let message =
-        if there.personal { text::moved(moved.len(), text::personal()) } else { text::moved(moved.len(), &there.name) };
-    if moved.is_empty() || there.role != Role::Owner || to == scope.workspace() {
-        return Ok(Done::saying(message));
+    if let Some(id) = ids.first().filter(|_| follow) {
+        return Ok(Done::go_to(duan_model::page::in_workspace(&format!("/app/links/{id}/edit"), there.team())));
     }
-    let ids = moved.iter().map(|id| ("ids[]", id.to_string()));
-    Ok(Done::saying(message).with_undo(MoveLinks::PATH, ids.chain([("to", scope.workspace().to_string())])))
+    let count = moved.ids.len();
+    let done = Done::saying(if there.personal {
+        text::moved(count, text::personal())
+    } else {
+        text::moved(count, &there.name)
+    });
+    if count == 0 || !moved.can_return || to == scope.workspace() {
+        return Ok(done);
+    }
+    let ids = moved.ids.iter().map(|id| ("ids[]", id.to_string()));
+    Ok(done.with_undo(MoveLinks::PATH, ids.chain([("to", scope.workspace().to_string())])))
 }
 
 /// The id and the name of each workspace to which the reader can move links from this one.
@@ -46,8 +58,9 @@ pub(super) fn card(link: &Link) -> Option<AnyView> {
     (!destinations.is_empty()).then(|| {
         view! {
             <Card title=t(text::move_title()) lead=t(text::move_lead())>
-                <Form action=MoveLinks::PATH class="row" reset=true>
+                <Form action=MoveLinks::PATH reset=true>
                     <Hidden name="ids[]" value=id/>
+                    <Hidden name="follow" value=true/>
                     <MoveTo destinations/>
                 </Form>
             </Card>

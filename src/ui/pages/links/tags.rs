@@ -7,6 +7,8 @@ use duan_model::text::{bounds, layout, link_pages as text, workspaces};
 
 use crate::ui::kit::*;
 
+const PAGE_SIZE: usize = 50;
+
 #[server(prefix = "/app/fn", endpoint = "list-tags")]
 pub async fn list_tags() -> Result<Vec<Tag>> {
     let (app, scope) = crate::http::call::signed_in().await?;
@@ -40,12 +42,13 @@ async fn delete_tag(tag: String) -> Result<Done> {
 
 #[component]
 pub fn TagsPage() -> impl IntoView {
-    // Only someone with more tags than a list holds needs to search them.
+    // Only someone with more tags than a page holds needs to search them.
     let search = load(list_tags).view(|tags| {
-        (tags.len() == limits::TAGS_LISTED).then(|| {
+        let is_cut = tags.len() == limits::TAGS_LISTED;
+        (tags.len() > PAGE_SIZE).then(|| {
             view! {
                 <div class="stack">
-                    <p class="muted">{t(bounds::most_used_tags(limits::TAGS_LISTED))}</p>
+                    {is_cut.then(|| view! { <p class="muted">{t(bounds::most_used_tags(limits::TAGS_LISTED))}</p> })}
                     <Filters><Search label=t(bounds::search_tags())/></Filters>
                 </div>
             }
@@ -63,10 +66,19 @@ pub fn TagsPage() -> impl IntoView {
             }
             .into_any();
         }
-        view! { <ul class="tag-list">{tags.into_iter().map(row).collect_view()}</ul> }.into_any()
+        (move || page_of(&tags)).into_any()
     });
     let lead = t(if untrack(may_edit) { text::tags_lead() } else { workspaces::viewing() });
     view! { <Page title=t(text::tags()) lead><JobsUnderway/>{search}<Card class="flush">{list}</Card></Page> }
+}
+
+/// The cursor is a page's number. The last page stands in for one that deleting has emptied.
+fn page_of(tags: &[Tag]) -> AnyView {
+    let last = tags.len().div_ceil(PAGE_SIZE);
+    let number = query("cursor").and_then(|number| number.parse().ok()).unwrap_or(1).clamp(1, last);
+    let rows = tags.iter().skip((number - 1) * PAGE_SIZE).take(PAGE_SIZE).cloned().map(row).collect_view();
+    let next = (number < last).then(|| (number + 1).to_string());
+    view! { <ul class="tag-list">{rows}</ul><Pager next/> }.into_any()
 }
 
 fn row(Tag { name, links }: Tag) -> AnyView {

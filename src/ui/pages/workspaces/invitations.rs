@@ -27,7 +27,7 @@ pub(super) fn fresh() -> AnyView {
     (|| result::<InviteMember>().map(|invited| one_time_link(invited.link))).into_any()
 }
 
-pub(super) fn cards(open: Vec<TeamInvitation>) -> AnyView {
+pub(super) fn cards(open: Vec<TeamInvitation>, reaches_newcomers: bool) -> AnyView {
     let choice = |role: Role| {
         let (label, hint) = (t(role.label()), t(role.explanation()));
         view! { <Checkbox radio=true name="role" value=role.name() label hint checked=role == Role::Editor/> }
@@ -37,6 +37,7 @@ pub(super) fn cards(open: Vec<TeamInvitation>) -> AnyView {
     });
     view! {
         <Card title=t(text::invite()) lead=t(text::invite_lead())>
+            {(!reaches_newcomers).then(|| view! { <Notice>{t(text::accounts_only())}</Notice> })}
             <Form action=InviteMember::PATH reset=true>
                 <Field name="email" label=t(signing_in::email()) hint=t(text::invite_hint()) inputmode="email" autocomplete="off"/>
                 <fieldset class="stack tight"><legend>{t(text::role())}</legend>{Role::ALL.map(choice)}</fieldset>

@@ -6,19 +6,23 @@ use duan_model::text::{layout, workspaces as text};
 use duan_model::workspace::{Member, Role, Workspace};
 
 use crate::ui::kit::*;
+use crate::ui::workspace::is_looking_in;
 
 #[server(prefix = "/app/fn", endpoint = "set-role")]
 async fn set_role(user_id: UserId, role: Role) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     let member = duan_core::workspaces::set_role(&app.db, &scope, scope.workspace(), user_id, role).await?;
-    Ok(Done::saying(text::role_set(member.email, role.label())))
+    Ok(Done::saying(scope.current().despite_everyone(text::role_set(member.email, role.label()), Some(role))))
 }
 
 #[server(prefix = "/app/fn", endpoint = "remove-member")]
 async fn remove_member(user_id: UserId) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     duan_core::workspaces::remove_member(&app.db, &scope, scope.workspace(), user_id).await?;
-    Ok(if user_id == scope.user_id { Done::go_to(duan_model::account::HOME) } else { Done::saying(text::removed()) })
+    if user_id == scope.user_id {
+        return Ok(Done::go_to(duan_model::account::HOME));
+    }
+    Ok(Done::saying(scope.current().despite_everyone(text::removed(), None)))
 }
 
 #[server(prefix = "/app/fn", endpoint = "appoint-owner")]
@@ -33,7 +37,8 @@ pub(super) fn card(workspace: &Workspace, members: Vec<Member>) -> AnyView {
     let owners = members.iter().filter(|member| member.role == Role::Owner && member.active).count();
     let rows = members.into_iter().map(|member| row(workspace, member, owners)).collect_view();
     let everyone = workspace.everyone.map(|role| view! { <Notice>{t(text::everyone_is(role.label()))}</Notice> });
-    let lead = t(text::your_role(workspace.role.label(), workspace.role.explanation()));
+    let role = workspace.role;
+    let lead = t(if is_looking_in() { text::looking_in() } else { text::your_role(role.label(), role.explanation()) });
     view! { <Card title lead><ul class="people">{rows}</ul>{everyone}</Card> }.into_any()
 }
 

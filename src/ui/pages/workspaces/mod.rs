@@ -17,6 +17,7 @@ pub struct ShownTeam {
     members: Vec<Member>,
     /// Empty for all but owners.
     invitations: Vec<TeamInvitation>,
+    reaches_newcomers: bool,
 }
 
 #[server(prefix = "/app/fn", endpoint = "read-workspace")]
@@ -29,7 +30,12 @@ async fn read_workspace() -> Result<ShownTeam> {
         Role::Owner => workspaces::invitations(&app.db, &scope, workspace.id).await?,
         _ => Vec::new(),
     };
-    Ok(ShownTeam { workspace, members, invitations })
+    Ok(ShownTeam {
+        workspace,
+        members,
+        invitations,
+        reaches_newcomers: workspaces::reaches_newcomers(&app.config, &scope),
+    })
 }
 
 #[component]
@@ -38,12 +44,12 @@ pub fn MembersPage() -> impl IntoView {
     view! { {shown.on_failure(invitations::fresh)} {shown.view(page)} }
 }
 
-fn page(ShownTeam { workspace, members, invitations }: ShownTeam) -> AnyView {
+fn page(ShownTeam { workspace, members, invitations, reaches_newcomers }: ShownTeam) -> AnyView {
     if workspace.personal {
         return view! {
             <Page title=t(text::members())>
                 <Card>
-                    <Empty icon=Glyph::Users title=t(text::only_you()) text=t(text::new_lead())>
+                    <Empty icon=Glyph::Users title=t(text::only_you()) text=t(text::only_you_lead())>
                         <a class="button primary" href=WORKSPACE_SETTINGS>{t(text::new_workspace())}</a>
                     </Empty>
                 </Card>
@@ -59,7 +65,7 @@ fn page(ShownTeam { workspace, members, invitations }: ShownTeam) -> AnyView {
         <Page title=t(text::members()) lead>
             <div class="settings">
                 {(is_admin && !has_owner).then(members::appoint_card)}
-                {is_owner.then(|| invitations::cards(invitations))}
+                {is_owner.then(|| invitations::cards(invitations, reaches_newcomers))}
                 {members::card(&workspace, members)}
                 {is_admin.then(|| settings::access_card(workspace.everyone))}
                 {is_owner.then(|| settings::cards(&workspace))}

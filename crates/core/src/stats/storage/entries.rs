@@ -7,13 +7,13 @@
 use super::Subject;
 use super::counts::{Counts, Dimension};
 
-pub(super) struct Writer {
+pub(super) struct Packer {
     bytes: Vec<u8>,
     last: (Subject, i32),
     detail: Vec<u8>,
 }
 
-impl Writer {
+impl Packer {
     /// The first entry is written as its difference from `origin`, which a reader must be given too.
     pub fn new(origin: (Subject, i32)) -> Self {
         Self { bytes: Vec::new(), last: origin, detail: Vec::new() }
@@ -137,9 +137,9 @@ mod tests {
             (Subject::link(duan_model::LinkId(1 << 52)), 2_000_000, counts),
             (Subject::workspace(duan_model::WorkspaceId(7)), 5, taken),
         ];
-        let mut writer = Writer::new((Subject::SITE, 9));
-        written.iter().for_each(|(subject, quarter, counts)| writer.push(*subject, *quarter, counts));
-        let bytes = writer.finish();
+        let mut packer = Packer::new((Subject::SITE, 9));
+        written.iter().for_each(|(subject, quarter, counts)| packer.push(*subject, *quarter, counts));
+        let bytes = packer.finish();
         let read = entries((Subject::SITE, 9), &bytes).map(|entry| {
             let mut counts = Counts::default();
             entry.add_to(&mut counts);

@@ -12,7 +12,7 @@ use tokio::task::spawn_blocking;
 
 use super::batches::ORIGIN;
 use super::counts::Counts;
-use super::entries::{Packed, Writer, entries};
+use super::entries::{Packed, Packer, entries};
 use super::{DAY, REFERRERS, Subject};
 
 /// How long a batch waits on a quiet server, and under load, in seconds.
@@ -173,17 +173,17 @@ impl Days {
     }
 
     fn push(&mut self, (subject, day): (Subject, i32), quarters: &BTreeMap<i32, Counts>) {
-        let mut writer = Writer::new((subject, day * DAY));
+        let mut packer = Packer::new((subject, day * DAY));
         let mut hours = 0;
         for (&quarter, counts) in quarters {
-            writer.push(subject, quarter, counts);
+            packer.push(subject, quarter, counts);
             hours |= i32::from(counts.clicks > 0) << (quarter % DAY / 4);
         }
         self.subjects.push(subject.0);
         self.days.push(day);
         self.hours.push(hours);
         self.summaries.push((quarters.len() > SUMMARY_AFTER).then(|| summary(subject, day, quarters)));
-        self.quarters.push(writer.finish());
+        self.quarters.push(packer.finish());
     }
 }
 
@@ -191,10 +191,10 @@ fn summary(subject: Subject, day: i32, quarters: &BTreeMap<i32, Counts>) -> Vec<
     let mut whole = Counts::default();
     quarters.values().for_each(|counts| whole.add(counts, 1));
     whole.limit_referrers(SUMMARY_REFERRERS);
-    let mut writer = Writer::new((subject, day * DAY));
+    let mut packer = Packer::new((subject, day * DAY));
     for (&quarter, counts) in quarters {
         let breakdowns = std::mem::take(&mut whole);
-        writer.push(subject, quarter, &Counts { clicks: counts.clicks, bots: counts.bots, ..breakdowns });
+        packer.push(subject, quarter, &Counts { clicks: counts.clicks, bots: counts.bots, ..breakdowns });
     }
-    writer.finish()
+    packer.finish()
 }
