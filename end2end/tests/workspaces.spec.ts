@@ -264,6 +264,7 @@ test("a key made in a team's settings makes its links there", async ({ page, dua
   await expectAccessible(page);
   await screenshots(page, "settings-workspaces");
   await page.getByRole("link", { name: "API keys" }).click();
+  await expect(button(page, "Create key")).toBeVisible();
   await page.getByLabel("Name").fill("Newsletter");
   await button(page, "Create key").click();
   const headers = { authorization: `Bearer ${await page.locator(".notice code").innerText()}` };
