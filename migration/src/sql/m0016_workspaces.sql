@@ -46,6 +46,9 @@ CREATE INDEX links_by_workspace ON links (coalesce(workspace_id, user_id), creat
 DROP INDEX links_that_stop;
 CREATE INDEX links_that_stop ON links (coalesce(workspace_id, user_id), created_at, id)
     WHERE disabled OR starts_at IS NOT NULL OR expires_at IS NOT NULL OR max_clicks IS NOT NULL;
+DROP INDEX links_with_imported_clicks;
+CREATE INDEX links_with_imported_clicks ON links (coalesce(workspace_id, user_id))
+    INCLUDE (workspace_id, user_id, imported_clicks) WHERE imported_clicks > 0;
 -- For the foreign key, and for quotas.
 CREATE INDEX links_of_teams ON links (workspace_id) WHERE workspace_id IS NOT NULL;
 CREATE INDEX links_taken_over ON links (created_by) WHERE workspace_id IS NOT NULL AND created_by IS NOT NULL;
