@@ -1,6 +1,3 @@
--- First, since a running node locks a link before anything else that is changed here.
-LOCK links;
-
 -- The teams. An account's personal workspace has no row: it has the account's id, which no team can draw.
 CREATE TABLE workspaces (
     id         bigint PRIMARY KEY DEFAULT nextval('users_id_seq'),
@@ -116,7 +113,8 @@ CREATE TRIGGER count_changed_tags AFTER UPDATE OF tags, workspace_id, user_id ON
 
 -- A running 0.1.0 node has prepared statements with `links.*`, which a new column breaks for as long as their connections
 -- last. It replaces them all when a ping fails, so this ends the connection that it pings on: the one that has never
--- run a statement. Its new connections wait for the lock above.
-SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+-- run a statement. The pause is for its next ping. Its new connections then wait for this transaction's locks.
+SELECT pg_sleep(0.3) FROM pg_stat_activity
 WHERE datname = current_database() AND usename = session_user AND application_name = 'duan'
-  AND state = 'idle' AND query = '' AND backend_start < transaction_timestamp();
+  AND state = 'idle' AND query = '' AND backend_start < transaction_timestamp()
+HAVING bool_or(pg_terminate_backend(pid));

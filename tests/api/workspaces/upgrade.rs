@@ -28,14 +28,36 @@ async fn what_a_release_without_workspaces_stored_is_in_the_personal_one() {
     assert!(codes(&admin.within(team)).await.is_empty());
 }
 
-/// 0.1.0 replaces its connections, with their outdated statements, when the one that it pings on fails.
-#[tokio::test]
-async fn the_migration_makes_an_old_node_replace_its_connections() {
+/// With the schema of 0.1.0.
+async fn old_database() -> Database {
     let db = Database::new().await;
     db.execute("CREATE TABLE seaql_migrations (version varchar PRIMARY KEY, applied_at bigint NOT NULL)").await;
     for released in &MIGRATIONS[..8] {
         db.execute(&format!("{} INSERT INTO seaql_migrations VALUES ('{}', 0)", released.sql, released.name)).await;
     }
+    db
+}
+
+#[tokio::test]
+async fn the_migration_outlasts_a_deadlock_with_an_old_node() {
+    let db = old_database().await;
+    let mut request = db.pool.begin().await.unwrap();
+    request.execute("SELECT FROM users").await.unwrap();
+    let crossing = async {
+        db.wait_until_blocked(1).await;
+        // PostgreSQL ends whichever of the two it looks at first, which is usually the migration.
+        request.execute("LOCK links IN ROW EXCLUSIVE MODE").await.ok();
+        request.rollback().await.unwrap();
+    };
+    let node = Server::stopped(db.clone(), &[]);
+    tokio::join!(printed(&node, &["migrate"], ""), crossing);
+    assert_eq!(db.number("SELECT count(*) FROM seaql_migrations").await, MIGRATIONS.len() as i64);
+}
+
+/// 0.1.0 replaces its connections, with their outdated statements, when the one that it pings on fails.
+#[tokio::test]
+async fn the_migration_makes_an_old_node_replace_its_connections() {
+    let db = old_database().await;
     let old_node = db.url.parse::<PgConnectOptions>().unwrap().application_name("duan");
     let (mut pinged, mut working) = (old_node.connect().await.unwrap(), old_node.connect().await.unwrap());
     pinged.ping().await.unwrap();

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use duan_migration::{MIGRATIONS, Migrator, MigratorTrait};
-use sea_orm::{ConnectionTrait, TransactionTrait};
+use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
 use sqlx::PgConnection;
 
 use super::{Db, Lock, NO_DEADLINES, sql};
@@ -12,6 +12,12 @@ pub(super) const TAKE_TURN: &str = "SELECT pg_advisory_xact_lock($1, 0)";
 pub(super) const FIND_EXTENSION: &str = "
     SELECT set_config('search_path', concat(current_setting('search_path'), ', ', extnamespace::regnamespace), true)
     FROM pg_extension WHERE extname = 'pg_trgm'";
+
+/// The tables of the first release that later migrations alter, `links` first.
+const TAKE_TABLES: &str = "LOCK links, users, api_keys, sessions, tickets, authenticators, domains, link_history,
+    link_trash, link_totals, blocks, reports, audit_log, import_jobs";
+const IN_FIRST_RELEASE: usize = 8;
+const TRIES: usize = 10;
 
 /// Applies what is missing, all or nothing. Nodes that start together take turns.
 pub async fn migrate(db: &Db) -> Result<()> {
@@ -26,12 +32,30 @@ pub async fn migrate(db: &Db) -> Result<()> {
     if applied.len() == MIGRATIONS.len() {
         return Ok(());
     }
-    let txn = db.orm().begin().await?;
-    txn.execute_unprepared(NO_DEADLINES).await?;
-    txn.execute_raw(sql(TAKE_TURN, [(Lock::Migrations as i32).into()])).await?;
+    let txn = begin(db, applied.len() >= IN_FIRST_RELEASE).await?;
     txn.execute_unprepared(FIND_EXTENSION).await?;
     Migrator::up(&txn, None).await.context("cannot make duan's tables; its user should own the database")?;
     Ok(txn.commit().await?)
+}
+
+/// Waits for this node's turn. Older nodes may be at work, and take their locks in any order. So all are taken before any
+/// work is done, when a deadlock costs only another try.
+async fn begin(db: &Db, may_be_in_use: bool) -> Result<DatabaseTransaction> {
+    let mut tries = 0;
+    loop {
+        let txn = db.orm().begin().await?;
+        txn.execute_unprepared(NO_DEADLINES).await?;
+        txn.execute_raw(sql(TAKE_TURN, [(Lock::Migrations as i32).into()])).await?;
+        if !may_be_in_use {
+            return Ok(txn);
+        }
+        tries += 1;
+        match txn.execute_unprepared(TAKE_TABLES).await {
+            Ok(_) => return Ok(txn),
+            Err(cause) if tries == TRIES => return Err(cause).context("cannot lock duan's tables to migrate them"),
+            Err(_) => txn.rollback().await?,
+        }
+    }
 }
 
 /// The names of the migrations that duan's schema has had, in order. It writes nothing.
