@@ -30,8 +30,8 @@ const AGENTS: [&str; 8] = [
 /// The workspace that user 1 shares with five others.
 pub const TEAM: WorkspaceId = WorkspaceId(1002);
 
-/// Links 1 to `count`, made over two years. Every fifth is in the team's workspace, and the rest are a thousand users' own.
-/// Half of them have two tags.
+/// Links 1 to `count`, made over two years. Every fifth is in the team's workspace, and the rest are a thousand
+/// users' own. Half of them have two tags.
 pub async fn links(pool: &PgPool, count: u64) -> Result<()> {
     // Building an index afterwards is several times faster than feeding it.
     let indexes: Vec<(String, String)> = sqlx::query_as(

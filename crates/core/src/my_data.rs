@@ -12,7 +12,8 @@ use crate::export;
 use crate::links::LinkStore;
 use crate::scope::Scope;
 
-/// The personal workspace's JSON export with `account` and `api_keys` in front of its `links`, so that it can be imported as it is.
+/// The personal workspace's JSON export with `account` and `api_keys` in front of its `links`, so that it can be
+/// imported as it is.
 pub async fn my_data(store: &LinkStore, scope: &Scope) -> Result<BoxStream<'static, Result<Bytes>>> {
     let db = store.db.orm();
     let user = accounts::get_user(&db, scope.user_id).await?;

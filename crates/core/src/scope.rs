@@ -1,8 +1,9 @@
 //! Who acts, in which workspace, and with what rights.
 //!
 //! A door obtains a [`Scope`] from `accounts` for each request, and every capability demands one. What changes a
-//! workspace's links demands an [`Editor`], what changes links by their ids a [`Writer`], and what writes an admin's deed
-//! to the audit log an [`Admin`]. Only a scope with those rights gives them out, so a forgotten check does not compile.
+//! workspace's links demands an [`Editor`], what changes links by their ids a [`Writer`], and what writes an admin's
+//! deed to the audit log an [`Admin`]. Only a scope with those rights gives them out, so a forgotten check does not
+//! compile.
 
 use std::ops::Deref;
 use std::sync::Arc;
@@ -92,10 +93,7 @@ impl Scope {
     /// An admin in a team that is not theirs, as a viewer.
     pub(crate) fn looking_into(&self, id: WorkspaceId, name: String) -> Result<Self> {
         self.must_be_admin()?;
-        Ok(Self {
-            current: Workspace { id, name, role: Role::Viewer, personal: false, everyone: None },
-            ..self.clone()
-        })
+        Ok(Self { current: Workspace::of_team(id, name, None, None), ..self.clone() })
     }
 
     pub fn me(&self) -> Me {

@@ -27,6 +27,11 @@ impl Email {
         Ok(Self(email))
     }
 
+    /// For a field that may be left empty.
+    pub fn parse_if_given(typed: &str) -> Result<Option<Self>> {
+        if typed.trim().is_empty() { Ok(None) } else { Self::parse(typed).map(Some) }
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }

@@ -11,6 +11,7 @@ mod error;
 mod id;
 pub mod import;
 pub mod job;
+mod label;
 pub mod link;
 pub mod link_form;
 pub mod moderation;
@@ -31,4 +32,5 @@ pub use error::{Error, ErrorCode, Result};
 pub use id::{
     BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, ReportId, RevisionId, UploadId, UserId, WorkspaceId,
 };
+pub use label::is_label;
 pub use text::{Lang, Text};

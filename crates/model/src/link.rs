@@ -40,6 +40,11 @@ pub struct Link {
 }
 
 impl Link {
+    /// Whether one of its fields is edited, and under that name. The history and a viewer's page show all that are.
+    pub fn is_setting(field: &str) -> bool {
+        !matches!(field, "id" | "short_url" | "status" | "clicks" | "created_at" | "created_by" | "has_password")
+    }
+
     /// Where visitors go while the link is active. A split takes the place of its own URL.
     pub fn destinations(&self) -> impl Iterator<Item = &str> {
         let own = self.split.is_empty().then_some(&self.url);

@@ -22,16 +22,19 @@ pub const WORKSPACE_PARAMETER: &str = "workspace";
 /// A team's pages call server functions below this and the team's id: Leptos can only put something before their paths.
 pub const TEAM_CALLS: &str = "/app/in/";
 
+/// What follows `/app/`, up to the next slash.
+fn section(path: &str) -> Option<&str> {
+    path.strip_prefix("/app/")?.split('/').next()
+}
+
 /// Whether the page at `path` opens without an account.
 pub fn is_public(path: &str) -> bool {
-    let page = path.strip_prefix("/app/").and_then(|rest| rest.split('/').next());
-    matches!(page, Some("login" | "signup" | "setup" | "forgot" | "reset" | "report" | "join"))
+    matches!(section(path), Some("login" | "signup" | "setup" | "forgot" | "reset" | "report" | "join"))
 }
 
 /// Whether what the page at `path` shows depends on the workspace.
 pub fn is_workspace_page(path: &str) -> bool {
-    let page = path.strip_prefix("/app/").and_then(|rest| rest.split('/').next());
-    matches!(page, Some("links" | "deleted" | "tags" | "post" | "stats" | "top" | "import" | "members"))
+    matches!(section(path), Some("links" | "deleted" | "tags" | "post" | "stats" | "top" | "import" | "members"))
 }
 
 /// `address`, which has no fragment, in a team's workspace or else in the personal one.

@@ -72,6 +72,11 @@ impl Workspace {
         Self { id: WorkspaceId::personal(user), name, role: Role::Owner, personal: true, everyone: None }
     }
 
+    /// An account has the higher of its role as a member and everyone's. With neither, it is an admin who looks in.
+    pub fn of_team(id: WorkspaceId, name: String, as_member: Option<Role>, everyone: Option<Role>) -> Self {
+        Self { id, name, role: as_member.max(everyone).unwrap_or(Role::Viewer), personal: false, everyone }
+    }
+
     /// `done` says that someone now has `role`. This adds that they keep a higher one, if everyone has it.
     pub fn despite_everyone(&self, done: Text, role: Option<Role>) -> Text {
         match self.everyone {

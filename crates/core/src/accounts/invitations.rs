@@ -24,7 +24,7 @@ pub async fn invite(accounts: &Accounts, scope: &Scope, email: &str, lang: Lang)
     if !matches!(accounts.config.signup(), Signup::Open | Signup::Invite) {
         return Err(ErrorCode::Forbidden.because(text::invitations_off()));
     }
-    let email = if email.trim().is_empty() { None } else { Some(Email::parse(email)?) };
+    let email = Email::parse_if_given(email)?;
     if let Some(email) = &email
         && users::find_user(&accounts.db.orm(), email).await?.is_some()
     {

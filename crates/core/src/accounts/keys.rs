@@ -3,7 +3,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use duan_model::account::KeyInfo;
 use duan_model::text::{accounts as text, common};
-use duan_model::{Error, ErrorCode, KeyId, Result, WorkspaceId};
+use duan_model::{Error, ErrorCode, KeyId, Result, WorkspaceId, is_label};
 use sea_orm::ActiveValue::Set;
 use sea_orm::{
     ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait,
@@ -71,7 +71,7 @@ pub async fn create_key(
         scope.in_workspace(workspace).map_err(|error| error.at("workspace_id"))?;
     }
     let name = name.trim();
-    if !(1..=MAX_NAME).contains(&name.chars().count()) || name.contains(char::is_control) {
+    if !is_label(name, MAX_NAME) {
         return Err(Error::invalid("name", text::key_name_length(MAX_NAME)));
     }
     let txn = db.orm().begin().await?;

@@ -24,8 +24,8 @@ pub(super) struct AccountRow {
 struct TeamRow {
     id: WorkspaceId,
     name: String,
-    /// As a member, or else as anyone.
-    role: Role,
+    /// As a member.
+    role: Option<Role>,
     everyone: Option<Role>,
 }
 
@@ -39,7 +39,7 @@ impl AccountRow {
                     SELECT w.id, name, role, everyone FROM members JOIN workspaces w ON w.id = workspace_id
                     WHERE user_id = users.id
                     UNION ALL
-                    SELECT w.id, name, everyone, everyone FROM workspaces w WHERE everyone IS NOT NULL
+                    SELECT w.id, name, NULL, everyone FROM workspaces w WHERE everyone IS NOT NULL
                       AND NOT EXISTS (SELECT FROM members WHERE workspace_id = w.id AND user_id = users.id)
                 ) team
             ) AS teams"
@@ -53,13 +53,7 @@ impl AccountRow {
 
     pub fn into_scope(self, config: &Config) -> Scope {
         let Json(teams) = self.teams.unwrap_or_default();
-        let workspace = |TeamRow { id, name, role, everyone }| Workspace {
-            id,
-            name,
-            role: everyone.map_or(role, |least| role.max(least)),
-            personal: false,
-            everyone,
-        };
+        let workspace = |TeamRow { id, name, role, everyone }| Workspace::of_team(id, name, role, everyone);
         Scope::of(self.user, teams.into_iter().map(workspace), config)
     }
 }

@@ -38,8 +38,8 @@ pub async fn migrate(db: &Db) -> Result<()> {
     Ok(txn.commit().await?)
 }
 
-/// Waits for this node's turn. Older nodes may be at work, and take their locks in any order. So all are taken before any
-/// work is done, when a deadlock costs only another try.
+/// Waits for this node's turn. Older nodes may be at work, and take their locks in any order. So all are taken
+/// before any work is done, when a deadlock costs only another try.
 async fn begin(db: &Db, may_be_in_use: bool) -> Result<DatabaseTransaction> {
     let mut tries = 0;
     loop {

@@ -14,7 +14,7 @@ use super::row::{self, Counted};
 use super::{Filter, LinkStore};
 use crate::audit::{self, Action};
 use crate::db::Db;
-use crate::db::entities::link::{self, WORKSPACE};
+use crate::db::entities::link::{self, WORKSPACE, WORKSPACE_OF_LINKS};
 use crate::scope::{Reach, Scope, Writer};
 
 /// A link's id reaches it in any of the scope's workspaces, and an admin reaches all. Any other is not found.
@@ -48,7 +48,7 @@ pub(super) fn select_by_id(store: &LinkStore, scope: &Scope, ids: &[LinkId], col
 pub(super) async fn lock(txn: &DatabaseTransaction, writer: Writer<'_>, ids: &[LinkId]) -> Result<Vec<link::Model>> {
     let mut query = link::Entity::find().filter(link::Column::Id.is_in(ids.iter().copied()));
     if !writer.is_admin() {
-        query = query.filter(Expr::cust("coalesce(workspace_id, user_id)").is_in(writer.holding(Role::Viewer)));
+        query = query.filter(Expr::cust(WORKSPACE_OF_LINKS).is_in(writer.holding(Role::Viewer)));
     }
     let links = query.order_by_asc(link::Column::Id).lock_exclusive().all(txn).await?;
     if links.is_empty() {

@@ -8,6 +8,7 @@ use sea_orm::{ConnectionTrait, DatabaseTransaction};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use crate::db::entities::link::WORKSPACE;
 use crate::db::{Lock, sql};
 
 /// The addresses of one link can come to over a megabyte.
@@ -37,17 +38,18 @@ pub async fn holders(
     owner: WorkspaceId,
     keys: &[CodeKey],
 ) -> Result<HashMap<CodeKey, Vec<Holder>>> {
-    let query = "SELECT k.domain_id, k.folded, code, any_case, in_the_way, link_id,
-            (SELECT sha256(convert_to(url, 'UTF8')) FROM links
-             WHERE id = link_id AND coalesce(workspace_id, user_id) = $1)
+    let query = format!(
+        "SELECT k.domain_id, k.folded, code, any_case, in_the_way, link_id,
+            (SELECT sha256(convert_to(url, 'UTF8')) FROM links l WHERE id = link_id AND {WORKSPACE} = $1)
         FROM (SELECT DISTINCT domain_id, folded FROM unnest($2::integer[], $3::text[]) AS k (domain_id, folded)) k,
         LATERAL (
             SELECT code, any_case, link_id, code_is_in_the_way(held, '', true, $1, ARRAY[link_id]) AS in_the_way
             FROM codes held WHERE domain_id = k.domain_id AND folded = k.folded ORDER BY code OFFSET 0
-        ) c";
+        ) c"
+    );
     let (domains, folded): (Vec<DomainId>, Vec<String>) = keys.iter().cloned().unzip();
     let mut holders: HashMap<CodeKey, Vec<Holder>> = HashMap::default();
-    for row in txn.query_all_raw(sql(query, [owner.into(), domains.into(), folded.into()])).await? {
+    for row in txn.query_all_raw(sql(&query, [owner.into(), domains.into(), folded.into()])).await? {
         let (domain_id, folded, code, any_case, in_the_way, link_id, url) = row.try_get_many_by_index()?;
         let link = Option::zip(link_id, url);
         holders.entry((domain_id, folded)).or_default().push(Holder { code, any_case, in_the_way, link });

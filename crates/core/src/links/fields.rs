@@ -5,7 +5,7 @@ use duan_edge::Edge;
 use duan_model::link::{Condition, Link, LinkInput, Patch, Rule, SplitTarget, Standing, limits};
 use duan_model::postgres::internal;
 use duan_model::text::{common, links as text};
-use duan_model::{Error, ErrorCode, Result, Text};
+use duan_model::{Error, ErrorCode, Result, Text, is_label};
 use serde::Serialize;
 use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
@@ -19,8 +19,8 @@ use crate::db::stored;
 use crate::limits::Hasher;
 use crate::scope::Scope;
 
-/// Applies all but the alias, the password and the workspace. A value that the link has already is not judged again, so an expired or
-/// blocked link can still be given a title.
+/// Applies all but the alias, the password and the workspace. A value that the link has already is not judged
+/// again, so an expired or blocked link can still be given a title.
 pub(super) fn apply(store: &LinkStore, scope: &Scope, link: &mut link::Model, input: &LinkInput) -> Result<()> {
     let before = link.clone();
     let known = row::urls(&before);
@@ -99,7 +99,7 @@ pub fn title(typed: &str) -> Result<Option<String>> {
 
 pub fn tag(typed: &str) -> Result<String> {
     let tag: String = typed.trim().nfc().take(limits::TAG_CHARS + 1).collect();
-    if !(1..=limits::TAG_CHARS).contains(&tag.chars().count()) || tag.contains(char::is_control) {
+    if !is_label(&tag, limits::TAG_CHARS) {
         return Err(Error::invalid("tags", text::bad_tag(limits::TAG_CHARS)));
     }
     Ok(tag)

@@ -21,8 +21,6 @@ use crate::scope::{Scope, Writer};
 pub(super) const BATCH: usize = 500;
 /// What a page shows of a long address: this many characters of its start, and of its end.
 const SHOWN_OF_EACH_END: usize = 200;
-/// The fields of a `Link` that are not edited, or not under that name. The history notes every other one.
-const NOT_NOTED: [&str; 7] = ["id", "short_url", "status", "clicks", "created_at", "created_by", "has_password"];
 /// The order in which the changes of one edit are shown. Any other field follows.
 const ORDER: [&str; 13] = [
     "url",
@@ -116,7 +114,7 @@ pub(super) async fn record(
     let [old, new] =
         [before, after].map(|link| json!(view(edge, Counted { link: link.clone(), clicks: 0, maker: None })));
     let names = new.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
-    let mut changed: Vec<&str> = names.filter(|field| !NOT_NOTED.contains(field) && old[field] != new[field]).collect();
+    let mut changed: Vec<&str> = names.filter(|field| Link::is_setting(field) && old[field] != new[field]).collect();
     // The history is shown newest first.
     changed.sort_by_key(|field| Reverse(ORDER.iter().position(|listed| listed == field).unwrap_or(ORDER.len())));
     let note = |field: &str, key: &str| revision::ActiveModel {
@@ -156,7 +154,7 @@ impl Edit<'_> {
         let Self { column, value, condition } = self;
         let (field, shown) = match *column {
             "user_id" => ("owner", "(SELECT email FROM users WHERE id = links.user_id)"),
-            "workspace_id" => ("workspace_id", "coalesce(links.workspace_id, links.user_id)"),
+            "workspace_id" => ("workspace_id", link::WORKSPACE_OF_LINKS),
             _ => (*column, *column),
         };
         let statement = format!(

@@ -83,7 +83,7 @@ pub async fn room(txn: &impl ConnectionTrait, scope: &Scope) -> Result<Option<i6
     txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, $2)", lock)).await?;
     let count =
         "SELECT (SELECT count(*) FROM links WHERE user_id = $1 AND (workspace_id IS NULL OR created_by IS NULL))
-                      + (SELECT count(*) FROM links WHERE created_by = $1 AND workspace_id IS NOT NULL)";
+              + (SELECT count(*) FROM links WHERE created_by = $1 AND workspace_id IS NOT NULL)";
     let held = txn.query_one_raw(sql(count, [scope.user_id.into()])).await?;
     let held: i64 = held.map_or(Ok(0), |row| row.try_get_by_index(0))?;
     Ok(Some((quota - held).max(0)))

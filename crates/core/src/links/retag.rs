@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::history::Edit;
 use super::{LinkStore, fields};
 use crate::accounts;
+use crate::db::entities::link::WORKSPACE_OF_LINKS;
 use crate::jobs::{Shown, Step, Work};
 use crate::scope::Scope;
 
-const HAS_TAG: &str = "coalesce(workspace_id, user_id) = $2 AND tags <> '{}' AND tags @> ARRAY[$3::text]";
 /// The most links that a rename costs of the allowance for edits, so that a tag of any size can be renamed.
 const MOST_COUNTED: usize = 8192;
 
@@ -80,7 +80,8 @@ impl Work for Retag {
             None => "array_remove(tags, $3)",
         };
         let txn = store.db.orm().begin().await?;
-        let edit = Edit { column: "tags", value, condition: HAS_TAG };
+        let has_tag = format!("{WORKSPACE_OF_LINKS} = $2 AND tags <> '{{}}' AND tags @> ARRAY[$3::text]");
+        let edit = Edit { column: "tags", value, condition: &has_tag };
         let changed = edit.run(&txn, scope.editor()?.writer(), &values).await?.len();
         let done = step.done + changed as i64;
         step.record(&txn, done).await?;

@@ -3,7 +3,7 @@
 use duan_model::moderation::{FooterLink, MAX_FOOTER_LINKS, Site};
 use duan_model::postgres::internal;
 use duan_model::text::moderation as text;
-use duan_model::{Email, Error, Result};
+use duan_model::{Email, Error, Result, is_label};
 use sea_orm::ActiveValue::Set;
 use sea_orm::{EntityTrait, TransactionTrait};
 use url::Url;
@@ -44,7 +44,7 @@ pub async fn save(moderation: &Moderation, scope: &Scope, typed: Site) -> Result
 
 fn short_text(field: &str, typed: &str) -> Result<String> {
     let typed = typed.trim();
-    if (1..=MAX_NAME_CHARS).contains(&typed.chars().count()) && !typed.contains(char::is_control) {
+    if is_label(typed, MAX_NAME_CHARS) {
         Ok(typed.to_owned())
     } else {
         Err(Error::invalid(field, text::one_short_line(MAX_NAME_CHARS)))

@@ -65,7 +65,7 @@ pub async fn invite(
 ) -> Result<Invited> {
     let txn = accounts.db.orm().begin().await?;
     let team = LockedTeam::owned_by(&txn, scope, id).await?;
-    let email = if email.trim().is_empty() { None } else { Some(Email::parse(email)?) };
+    let email = Email::parse_if_given(email)?;
     if let Some(email) = &email
         && let Some(user) = accounts::find_user(&txn, email).await?
         && team.role_of(user.id).await?.is_some()

@@ -2,7 +2,7 @@
 
 use duan_model::text::workspaces as text;
 use duan_model::workspace::{Role, Workspace, WorkspaceInput};
-use duan_model::{Error, ErrorCode, Result, WorkspaceId};
+use duan_model::{Error, ErrorCode, Result, WorkspaceId, is_label};
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;
 use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect, TransactionTrait};
@@ -62,7 +62,7 @@ pub async fn delete(db: &Db, scope: &Scope, id: WorkspaceId) -> Result<()> {
 
 fn name(typed: &str) -> Result<String> {
     let name: String = typed.trim().nfc().take(NAME_CHARS + 1).collect();
-    if !(1..=NAME_CHARS).contains(&name.chars().count()) || name.contains(char::is_control) {
+    if !is_label(&name, NAME_CHARS) {
         return Err(Error::invalid("name", text::bad_name(NAME_CHARS)));
     }
     Ok(name)
@@ -71,8 +71,7 @@ fn name(typed: &str) -> Result<String> {
 impl LockedTeam<'_> {
     async fn as_seen_by(&self, scope: &Scope) -> Result<Workspace> {
         let team::Model { id, name, everyone, .. } = self.row.clone();
-        let role = self.role_of(scope.user_id).await?.max(everyone).unwrap_or(Role::Viewer);
-        Ok(Workspace { id, name, role, personal: false, everyone })
+        Ok(Workspace::of_team(id, name, self.role_of(scope.user_id).await?, everyone))
     }
 
     /// Gives every account this role at least, or with none keeps the team to its members.

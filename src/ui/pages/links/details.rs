@@ -2,13 +2,16 @@
 
 use duan_model::link::Link;
 use duan_model::text::workspaces as text;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::history::shown;
 use super::options::field_name;
 use crate::ui::kit::*;
 
-const FIELDS: [&str; 13] = [
+/// The page says these in its own way.
+const SHOWN_ELSEWHERE: [&str; 2] = ["disabled", "workspace_id"];
+/// As the form has them. Any other setting follows.
+const ORDER: [&str; 13] = [
     "url",
     "code",
     "domain",
@@ -30,6 +33,10 @@ pub(super) fn card(link: &Link) -> AnyView {
     values["password"] = link.has_password.into();
     let is_set = |value: &Value| ![Value::Null, json!(false), json!([])].contains(value);
     let row = |field: &str| view! { <dt>{field_name(field)}</dt><dd>{shown(field, &values[field])}</dd> };
-    let rows: Vec<_> = FIELDS.into_iter().filter(|field| is_set(&values[field])).map(row).collect();
+    let names = values.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+    let settings = names.filter(|field| Link::is_setting(field) && !SHOWN_ELSEWHERE.contains(field));
+    let mut fields: Vec<&str> = settings.filter(|field| is_set(&values[field])).collect();
+    fields.sort_by_key(|field| ORDER.iter().position(|listed| listed == field).unwrap_or(ORDER.len()));
+    let rows: Vec<_> = fields.into_iter().map(row).collect();
     view! { <Card title=t(text::details())><dl class="link-details">{rows}</dl></Card> }.into_any()
 }

@@ -74,6 +74,8 @@ impl Column {
 
 /// SQL for `Model::workspace` of the row `l`, spelt as the indexes have it.
 pub const WORKSPACE: &str = "coalesce(l.workspace_id, l.user_id)";
+/// The same where the table goes by its own name.
+pub const WORKSPACE_OF_LINKS: &str = "coalesce(links.workspace_id, links.user_id)";
 
 impl Model {
     pub fn workspace(&self) -> WorkspaceId {
