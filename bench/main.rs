@@ -13,6 +13,7 @@ mod rig;
 mod scale;
 mod seed;
 mod usage;
+mod visits;
 mod wrk;
 
 use std::path::PathBuf;
@@ -60,11 +61,13 @@ enum Part {
     Import,
     /// Redirects against nginx, with a small and a large installation
     Redirects,
+    /// Redirects for five minutes, with their visits stored as they come
+    Sustained,
     /// Redirects with 200,000 blocked hosts, and on connections that hyper has taken over
     Variants,
     /// How soon changes spread and outages are answered, and service while one visitor or user does their worst
     Reactions,
-    /// Pages and reports, with a year of clicks
+    /// Pages, reports, visitors and filters, with a year of clicks
     Scale,
 }
 
@@ -81,6 +84,7 @@ async fn main() -> anyhow::Result<()> {
             Part::Create => create::run().await?,
             Part::Import => import::run(&options).await?,
             Part::Redirects => redirects::against_nginx(&options).await?,
+            Part::Sustained => redirects::sustained(&options).await?,
             Part::Reactions => {
                 reactions::run().await?;
                 pressure::run().await?;

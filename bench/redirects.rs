@@ -11,6 +11,8 @@ use crate::rig::Rig;
 use crate::wrk::{self, CONNECTIONS, Load};
 use crate::{Options, usage};
 
+const SUSTAINED_SECONDS: u64 = 300;
+
 enum Server<'a> {
     Duan(&'a Rig),
     Nginx(&'a Nginx),
@@ -30,6 +32,8 @@ struct Round {
     cpu_us: Option<f64>,
     /// From the end of the load until all its clicks were stored.
     lag_s: Option<f64>,
+    /// The same for its visits.
+    visits_lag_s: Option<f64>,
 }
 
 pub async fn against_nginx(options: &Options) -> Result<()> {
@@ -68,6 +72,27 @@ pub async fn variants(options: &Options) -> Result<()> {
     compare(&contenders, options).await.map(drop)
 }
 
+/// One long round, between two of nginx. Visits must keep up, or the time to catch up shows it.
+pub async fn sustained(options: &Options) -> Result<()> {
+    let links = options.links / 10;
+    let (rig, nginx) = (Rig::with_links(links).await?, Nginx::with_links(links).await?);
+    let nginx = Contender::new("nginx".into(), Server::Nginx(&nginx), links);
+    let duan = Contender::new("duan".into(), Server::Duan(&rig), links);
+    let before = nginx.round(options.seconds).await?.load.per_second;
+    let Round { load, cpu_us, lag_s, visits_lag_s } = duan.round(SUSTAINED_SECONDS).await?;
+    let after = nginx.round(options.seconds).await?.load.per_second;
+    let [cpu_us, lag_s, visits_lag_s] = [cpu_us, lag_s, visits_lag_s].map(Option::unwrap_or_default);
+    let with_catching_up = load.requests as f64 / (SUSTAINED_SECONDS as f64 + visits_lag_s);
+    println!("\nFor {SUSTAINED_SECONDS} s; nginx did {before:.0} a second before, and {after:.0} after");
+    println!("Redirects a second: {:.0}, p99 {:.1} ms, {cpu_us:.1} µs of CPU for each", load.per_second, load.p99_ms);
+    println!("Clicks were stored {lag_s:.1} s after the end, and visits {visits_lag_s:.1} s");
+    println!(
+        "Until the last visit: {with_catching_up:.0} a second, {:.2} of nginx",
+        2.0 * with_catching_up / (before + after)
+    );
+    Ok(())
+}
+
 /// Prints a table in which each contender is set against the first.
 async fn compare(contenders: &[Contender<'_>], options: &Options) -> Result<Vec<Vec<Round>>> {
     let mut rounds: Vec<Vec<Round>> = Vec::new();
@@ -84,9 +109,9 @@ async fn compare(contenders: &[Contender<'_>], options: &Options) -> Result<Vec<
         }
     }
     println!(
-        "\n| Server | Redirects a second | Against the first | p99, ms | CPU for each, µs | Clicks stored after, s |"
+        "\n| Server | Redirects a second | Against the first | p99, ms | CPU for each, µs | Clicks stored after, s | Visits, s |"
     );
-    println!("| --- | --- | --- | --- | --- | --- |");
+    println!("| --- | --- | --- | --- | --- | --- | --- |");
     for (contender, own) in contenders.iter().zip(&rounds) {
         let column = |read: fn(&Round) -> Option<f64>, decimals| {
             own.iter().map(read).collect::<Option<Vec<_>>>().map(|values| spread(values, decimals)).unwrap_or_default()
@@ -97,6 +122,7 @@ async fn compare(contenders: &[Contender<'_>], options: &Options) -> Result<Vec<
             column(|round| Some(round.load.p99_ms), 1),
             column(|round| round.cpu_us, 1),
             column(|round| round.lag_s, 1),
+            column(|round| round.visits_lag_s, 1),
         ];
         println!("| {} | {} |", contender.name, cells.join(" | "));
     }
@@ -133,12 +159,17 @@ impl<'a> Contender<'a> {
         let duan = if let Server::Duan(rig) = self.server { Some((rig, stored(rig).await?)) } else { None };
         let cpu_before = self.cpu_seconds()?;
         let load = wrk::run(self.base(), self.links, seconds, self.header).await?;
-        let lag_s = match duan {
-            Some((rig, before)) => Some(wait_for_clicks(rig, before + load.requests).await?),
-            None => None,
+        let (lag_s, visits_lag_s) = match duan {
+            Some((rig, before)) => Some(wait_for_clicks(rig, before + load.requests).await?).unzip(),
+            None => (None, None),
         };
         let cpu = self.cpu_seconds()?.zip(cpu_before).map(|(after, before)| after - before);
-        Ok(Round { cpu_us: cpu.map(|cpu| cpu * 1e6 / load.requests as f64), lag_s, load })
+        if let Some((rig, _)) = duan {
+            let visits: i64 = sqlx::query_scalar("SELECT count(*) FROM visits").fetch_one(&rig.pool).await?;
+            let clicks = stored(rig).await?;
+            ensure!(visits == clicks, "{clicks} clicks are stored, and {visits} visits");
+        }
+        Ok(Round { cpu_us: cpu.map(|cpu| cpu * 1e6 / load.requests as f64), lag_s, visits_lag_s, load })
     }
 }
 
@@ -147,16 +178,25 @@ pub async fn stored(rig: &Rig) -> Result<i64> {
     Ok(sqlx::query_scalar("SELECT sum(clicks + bots)::bigint FROM link_totals").fetch_one(&rig.pool).await?)
 }
 
-/// Gives the seconds until `seen` clicks were stored. Fails if any is missing, or if more are stored than wrk can have
-/// had in flight when it stopped.
-async fn wait_for_clicks(rig: &Rig, seen: i64) -> Result<f64> {
+/// Gives the seconds until `seen` clicks were stored, and until their visits were. Fails if any click is missing, or if
+/// more are stored than wrk can have had in flight when it stopped.
+async fn wait_for_clicks(rig: &Rig, seen: i64) -> Result<(f64, f64)> {
     let ended = Instant::now();
     while stored(rig).await? < seen && ended.elapsed() < Duration::from_secs(120) {
         sleep(Duration::from_secs(1)).await;
     }
     let lag = ended.elapsed().as_secs_f64();
+    let trail = "SELECT EXISTS (SELECT file, position FROM journal_positions EXCEPT SELECT file, position FROM visit_positions)";
+    while sqlx::query_scalar(trail).fetch_one(&rig.pool).await? && ended.elapsed() < Duration::from_secs(600) {
+        sleep(Duration::from_millis(500)).await;
+    }
+    let visits_lag = ended.elapsed().as_secs_f64();
+    // PostgreSQL would otherwise do these during the next server's round.
+    for statement in ["VACUUM ANALYZE visits", "CHECKPOINT"] {
+        sqlx::raw_sql(statement).execute(&rig.pool).await?;
+    }
     rig.settle().await?;
     let stored = stored(rig).await?;
     ensure!((seen..=seen + CONNECTIONS).contains(&stored), "wrk saw {seen} redirects, and {stored} are stored");
-    Ok(lag)
+    Ok((lag, visits_lag))
 }

@@ -20,18 +20,18 @@ const TARGET_RATIO: f64 = 3.0;
 type Question = (String, Vec<String>);
 
 pub async fn run(options: &Options) -> Result<()> {
-    let small = measure(options.links / 10, options.clicks / 10).await?;
-    let large = measure(options.links, options.clicks).await?;
+    let (_, small) = measure(options.links / 10, options.clicks / 10).await?;
+    let (rig, large) = measure(options.links, options.clicks).await?;
     println!("\n95th percentile of {REQUESTS} requests in ms, against {TARGET_MS} ms and {TARGET_RATIO} times a tenth");
     println!("| Request | A tenth | {} links | Ratio | |\n| --- | ---: | ---: | ---: | --- |", options.links);
     for ((name, small), (_, large)) in small.into_iter().zip(large) {
         let verdict = if large < TARGET_MS && large <= TARGET_RATIO * small { "met" } else { "MISSED" };
         println!("| {name} | {small:.1} | {large:.1} | {:.1} | {verdict} |", large / small);
     }
-    Ok(())
+    crate::visits::run(&rig, options.links).await
 }
 
-async fn measure(links: u64, clicks: u64) -> Result<Vec<(String, f64)>> {
+async fn measure(links: u64, clicks: u64) -> Result<(Rig, Vec<(String, f64)>)> {
     eprintln!("Seeding {links} links and {clicks} clicks");
     let (mut rig, began) = (Rig::start().await?, Instant::now());
     seed::links(&rig.pool, links).await?;
@@ -57,7 +57,7 @@ async fn measure(links: u64, clicks: u64) -> Result<Vec<(String, f64)>> {
         }
         figures.push((name, percentile(times, 0.95)));
     }
-    Ok(figures)
+    Ok((rig, figures))
 }
 
 async fn report_size(rig: &Rig, links: u64, clicks: u64, began: Instant) -> Result<()> {
@@ -69,7 +69,7 @@ async fn report_size(rig: &Rig, links: u64, clicks: u64, began: Instant) -> Resu
     .await?;
     ensure!(stored.abs_diff(clicks as i64) < clicks / 20, "{clicks} visits were seeded, and {stored} are stored");
     println!(
-        "\n{links} links, {stored} visits, seeded in {:.0} s: {:.1} MB for each million visits, and {} bytes of totals for each link",
+        "\n{links} links, {stored} visits, seeded in {:.0} s: {:.1} MB of sums for each million visits, and {} bytes of totals for each link",
         began.elapsed().as_secs_f64(),
         detail as f64 / stored as f64,
         totals / links as i64,
@@ -101,6 +101,7 @@ async fn questions(rig: &Rig, links: u64) -> Result<Vec<Question>> {
         |name: &str, path: fn(&(i64, String, String)) -> String| (name.to_owned(), sample.iter().map(path).collect());
     let busiest = seed::link_ranked(0, links);
     let year = Utc::now().date_naive().checked_sub_days(Days::new(364)).context("the clock is wrong")?;
+    let year = format!("from={year}&tz=Asia/Kathmandu&only=clicks");
     let mut questions = vec![
         same("The dashboard", "/app/links".into()),
         same("The dashboard, by clicks", "/app/links?sort=clicks".into()),
@@ -112,9 +113,11 @@ async fn questions(rig: &Rig, links: u64) -> Result<Vec<Question>> {
         each("A deep page", |link| format!("/api/v1/links?cursor={}", link.2)),
         each("A link's statistics", |link| format!("/api/v1/links/{}/stats", link.0)),
         same("The busiest link's page", format!("/app/links/{busiest}")),
-        same("The busiest link's year", format!("/api/v1/links/{busiest}/stats?from={year}&tz=Asia/Kathmandu")),
-        same("All of the workspace's links", "/api/v1/stats".into()),
-        same("All of the workspace's links, a year", format!("/api/v1/stats?from={year}&tz=Asia/Kathmandu")),
+        same("The busiest link's year", format!("/api/v1/links/{busiest}/stats?{year}")),
+        same("The workspace's page", "/app/stats".into()),
+        same("All of the workspace's links", "/api/v1/stats?only=clicks".into()),
+        same("All of the workspace's links, a year", format!("/api/v1/stats?{year}")),
+        same("The latest visits", "/api/v1/visits".into()),
     ];
     for scope in ["mine", "all"] {
         for period in ["day", "week", "month", "all"] {

@@ -1,20 +1,28 @@
-//! Fills an installation with links and a year of clicks. The clicks are stored by duan's own code.
+//! Fills an installation with links and a year of clicks. The clicks and their visits are stored by duan's own code.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::net::Ipv4Addr;
+use std::time::Duration;
 
 use anyhow::Result;
+use duan_core::db::Db;
 use duan_core::stats::storage::{self, Tally};
+use duan_core::stats::visits::{self, Stretch};
 use duan_edge::journal::Click;
-use duan_edge::visitor::{Classifier, Headers, Visitor};
+use duan_edge::visitor::{Classifier, DAY_SECONDS, Headers, Visitor};
 use duan_model::{LinkId, WorkspaceId};
 
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
+use sqlx::types::Uuid;
 use sqlx::{AssertSqlSafe, PgPool};
 
 const YEAR: u32 = 365 * 86_400;
-/// About how many clicks go into one flush.
-const FLUSH: u64 = 1_000_000;
+/// How many clicks go into one flush.
+const FLUSH: usize = 1_000_000;
+/// How many visits are stored at a time.
+const STRETCH: usize = 50_000;
+const KEEP: Duration = Duration::from_secs(400 * 86_400);
 const COUNTRIES: [&[u8; 2]; 12] = [b"US", b"CN", b"IN", b"DE", b"GB", b"TW", b"JP", b"BR", b"FR", b"ID", b"NP", b"SE"];
 const AGENTS: [&str; 8] = [
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0 Safari/537.36",
@@ -68,37 +76,58 @@ pub fn link_ranked(rank: u64, links: u64) -> i64 {
     (links - rank * 40_692_221 % links) as i64
 }
 
-/// About `count` visits, Zipf-distributed over the links and spread evenly over the year before `now`.
+/// About `count` visits, Zipf-distributed over the links and spread evenly over the year before `now`. Each day draws
+/// them from twice as many people as it has visits.
 pub async fn clicks(pool: &PgPool, links: u64, count: u64, now: u32) -> Result<()> {
     let mut random = SmallRng::seed_from_u64(1);
-    let visitors = visitors(&mut random);
+    let kinds = visitors(&mut random);
+    let click = |&(at, link, person): &(u32, u32, u32)| {
+        let mut hasher = DefaultHasher::new();
+        (at / DAY_SECONDS, person).hash(&mut hasher);
+        let kind = kinds[person as usize % kinds.len()];
+        let visitor = Visitor { hash: if kind.bot { 0 } else { hasher.finish() as i64 }, ..kind };
+        Click { link_id: LinkId(link.into()), at, target: None, visitor }
+    };
     let harmonic: f64 = (1..=links).map(|rank| 1.0 / rank as f64).sum();
-    let (mut tally, mut waiting) = (Tally::default(), 0);
+    let people = (2 * count / 365).max(1) as u32;
+    let mut all = Vec::new();
     for rank in 0..links {
         let visits = (count as f64 / harmonic / (rank + 1) as f64 + random.random::<f64>()) as u64;
-        for _ in 0..visits {
-            let (at, visitor) = (now - random.random_range(0..YEAR), visitors[random.random_range(0..visitors.len())]);
-            tally.add(&Click { link_id: LinkId(link_ranked(rank, links)), at, target: None, visitor });
-        }
-        waiting += visits;
-        if waiting >= FLUSH || rank + 1 == links {
-            let mut txn = pool.begin().await?;
-            std::mem::take(&mut tally).store(&mut txn).await?;
-            txn.commit().await?;
-            waiting = 0;
-        }
+        let link = link_ranked(rank, links) as u32;
+        all.extend((0..visits).map(|_| (now - random.random_range(0..YEAR), link, random.random_range(0..people))));
     }
-    Ok(storage::settle_all(pool).await?)
+    for flush in all.chunks(FLUSH) {
+        let mut tally = Tally::default();
+        flush.iter().for_each(|drawn| tally.add(&click(drawn)));
+        let mut txn = pool.begin().await?;
+        tally.store(&mut txn).await?;
+        txn.commit().await?;
+    }
+    storage::settle_all(pool).await?;
+
+    // In order of time, as they would have come: one link's rows lie far apart.
+    all.sort_unstable();
+    let db = database(pool).await?;
+    for stretch in all.chunks(STRETCH) {
+        let clicks = (0..).zip(stretch.iter().map(click)).collect();
+        visits::append(&db, KEEP, Stretch { file: Uuid::from_u128(random.random()), positions: 0..1, clicks }).await?;
+    }
+    sqlx::query("UPDATE visits_kept SET since = since - interval '366 days'").execute(pool).await?;
+    Ok(())
+}
+
+pub async fn database(pool: &PgPool) -> Result<Db> {
+    Db::connect((*pool.connect_options()).clone()).await
 }
 
 /// Visitors in realistic shares: a few kinds are common and many are rare. Of 300 referrers, the first is none.
 fn visitors(random: &mut SmallRng) -> Vec<Visitor> {
-    let classifier = Classifier::default();
+    let classifier = Classifier::new(None);
     let mut skewed = |kinds: usize, power| (random.random::<f64>().powi(power) * kinds as f64) as usize;
     let visitor = |_| {
         let referer = Some(skewed(300, 6)).filter(|&site| site > 0).map(|site| format!("https://site{site}.example/"));
         let (user_agent, referer) = (AGENTS[skewed(AGENTS.len(), 2)].as_bytes(), referer.unwrap_or_default());
-        let headers = Headers { user_agent, referer: referer.as_bytes() };
+        let headers = Headers { user_agent, referer: referer.as_bytes(), country: b"" };
         let mut visitor = classifier.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
         visitor.country = *COUNTRIES[skewed(COUNTRIES.len(), 2)];
         visitor

@@ -12,6 +12,7 @@ use duan_core::jobs::Jobs;
 use duan_core::limits::turns::Turns;
 use duan_core::links::LinkStore;
 use duan_core::moderation::Moderation;
+use duan_core::stats::sharing::Usher;
 use duan_core::tasks::Tasks;
 use duan_core::{leaving, purge, stats};
 use duan_edge::Edge;
@@ -34,6 +35,7 @@ pub struct AppParts {
     pub links: LinkStore,
     pub moderation: Moderation,
     pub importer: Importer,
+    pub usher: Usher,
     pub metrics: Metrics,
 }
 
@@ -57,8 +59,10 @@ impl App {
         let links = LinkStore::new(db.clone(), config.clone(), edge.clone(), feed.clone(), jobs.clone(), turns.clone());
         let moderation = Moderation::new(accounts.clone(), links.clone());
         let importer = Importer::new(links.clone());
+        let usher = Usher::new(links.clone());
         let metrics = Metrics::default();
-        let parts = AppParts { config, db, edge, feed, jobs, turns, accounts, links, moderation, importer, metrics };
+        let parts =
+            AppParts { config, db, edge, feed, jobs, turns, accounts, links, moderation, importer, usher, metrics };
         Ok(Self(Arc::new(parts)))
     }
 
@@ -69,7 +73,8 @@ impl App {
         self.links.start(tasks);
         self.importer.start(tasks);
         self.moderation.start(tasks);
-        stats::start(&self.db, tasks);
+        self.usher.start(tasks);
+        stats::start(&self.links, tasks);
         leaving::start(&self.links, tasks);
         purge::start(&self.links, tasks);
     }

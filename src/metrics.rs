@@ -90,6 +90,7 @@ pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
         ("memory_hits", "Codes found in memory", metrics.memory_hits.get() + direct),
         ("memory_misses", "Codes asked of the database", metrics.memory_misses.get()),
         ("clicks_dropped", "Clicks that the journal had no room for", mishaps.clicks_dropped.load(Relaxed)),
+        ("journal_files_given_up", "Files whose visits made room for new clicks", mishaps.files_given_up.load(Relaxed)),
         ("journal_damaged_bytes", "Journal that could not be read back", mishaps.damaged_bytes.load(Relaxed)),
         ("journal_read_failures", "Reads of the journal that will be tried again", mishaps.read_failures.load(Relaxed)),
         ("task_restarts", "Background tasks that were started again after a panic", tasks.restarts()),
@@ -104,6 +105,7 @@ pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
         ("database_up", "1 while the database answers", app.db.is_reachable().into()),
         ("feed_lag_seconds", "How old the changes may be that have not reached this node", feed_lag),
         ("journal_backlog_bytes", "Journal that waits for the database", flusher.backlog() as i64),
+        ("visits_backlog_bytes", "Journal whose visits trail its clicks", flusher.visits_backlog() as i64),
         ("memory_codes", "Codes in memory", app.edge.memory.count() as i64),
         ("memory_bytes", "What they take of DUAN_CACHE_MB", app.edge.memory.bytes() as i64),
     ] {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{anyhow, bail};
+use axum::Extension;
 use duan_core::config::Config;
 use duan_core::db::Db;
 use duan_core::feed::Follower;
@@ -40,7 +41,7 @@ pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
     let app = App::open(config, db).await?;
     let tasks = Tasks::new(app.db.clone());
     let flusher = Flusher::start(&app.db, &app.config, &tasks).await?;
-    let redirector = Arc::new(Redirector::new(&app, flusher.journal.clone(), &tasks)?);
+    let redirector = Arc::new(Redirector::new(&app, flusher.journal.clone(), &tasks).await?);
     let (draining, closing) = (CancellationToken::new(), CancellationToken::new());
     let readiness =
         Readiness { app: app.clone(), loaded: Follower::start(&app.feed, &tasks).await?, draining: draining.clone() };
@@ -55,7 +56,7 @@ pub async fn serve(mut config: Config, db: Db) -> anyhow::Result<()> {
         tracing::info!(url = %format_args!("http://{}/metrics", listener.local_addr()?), "serving metrics");
         tokio::spawn(axum::serve(listener, health::metrics(app.clone(), flusher.clone(), tasks.clone())).into_future());
     }
-    let router = http::router(&app).merge(health::routes(readiness));
+    let router = http::router(&app).merge(health::routes(readiness)).layer(Extension(redirector.clone()));
     let server = Server { app: app.clone(), redirector, router, most_connections };
     let mut serving = tokio::spawn(server.run(listener, closing.clone()));
     tracing::info!(address = %app.config.listen, "listening");

@@ -26,7 +26,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0013_signing_in",
     "m0014_repeats",
     "m0015_bans_and_reports",
-    "m0016_workspaces"
+    "m0016_workspaces",
+    "m0017_visits"
 ];
 
 pub struct Migrator;

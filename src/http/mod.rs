@@ -3,6 +3,7 @@
 mod admission;
 pub mod api;
 pub mod assets;
+pub mod board;
 pub mod call;
 pub mod client;
 mod compat;
@@ -22,6 +23,7 @@ pub mod redirect;
 pub mod security;
 pub mod serve;
 pub mod session;
+pub mod shared;
 mod sheets;
 pub mod sso;
 mod trace;

@@ -1,7 +1,7 @@
 //! The headers that protect pages, and the guard against cross-site posts.
 
-use axum::http::HeaderValue;
 use axum::http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderName, HeaderValue};
 use axum::response::Response;
 use duan_core::config::Config;
 use tower_http::csrf::CsrfLayer;
@@ -23,6 +23,8 @@ pub fn protect(mut response: Response) -> Response {
         (CACHE_CONTROL, "no-store"),
         (REFERRER_POLICY, "same-origin"),
         (X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        // No page is for search engines, least of all a shared one.
+        (HeaderName::from_static("x-robots-tag"), "noindex"),
     ];
     for (name, value) in headers {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));

@@ -30,6 +30,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/post") view=links::PostPage/>
                     <Route path=path!("/app/stats") view=stats::StatsPage/>
                     <Route path=path!("/app/top") view=stats::TopPage/>
+                    <Route path=path!("/app/shares") view=stats::SharesPage/>
+                    <Route path=path!("/app/shared/:token") view=stats::SharedStatsPage/>
                     <Route path=path!("/app/import") view=import::ImportPage/>
                     <Route path=path!("/app/members") view=workspaces::MembersPage/>
                     <Route path=path!("/app/join") view=accounts::JoinPage/>

@@ -5,6 +5,7 @@ use std::time::Duration;
 use duan_model::Lang;
 use duan_model::account::{HOME, Me};
 use duan_model::page::{Undo, is_admin_page, is_public, language_href, language_name};
+use duan_model::stats::SHARED_PAGES;
 use duan_model::text::{imports, layout as text, workspaces};
 
 use super::context::{self, context, here};
@@ -27,8 +28,13 @@ pub fn Layout(children: Children) -> impl IntoView {
     // `/` leads to the workspace that was opened last, which may be another tab's.
     let home =
         move || if context.frame.with(|frame| frame.workspaces.len() > 1) { scoped(HOME) } else { "/".to_owned() };
+    let class = move || match me.with(Option::is_some) {
+        true => "frame signed-in",
+        false if context.path.with(|path| path.starts_with(SHARED_PAGES)) => "frame open",
+        false => "frame plain",
+    };
     view! {
-        <div class=move || if me.with(Option::is_some) { "frame signed-in" } else { "frame plain" }>
+        <div class=class>
             <header class="masthead">
                 <a class="skip button" href="#content" rel="external">{t(text::skip())}</a>
                 <a class="brand" href=home rel="external">
@@ -96,8 +102,11 @@ fn open_reports() -> impl IntoView {
 fn Navigation(me: Me) -> impl IntoView {
     let path = context().path;
     let item = move |href: &'static str, glyph, label| {
-        let is_of_links = |path: &str| matches!(path, "/app/tags" | "/app/deleted");
-        let within = move |path: &String| path.starts_with(href) || (href == "/app/links" && is_of_links(path));
+        let within = move |path: &String| match path.as_str() {
+            "/app/tags" | "/app/deleted" => href == "/app/links",
+            "/app/shares" => href == "/app/stats",
+            _ => path.starts_with(href),
+        };
         view! {
             <a href=scoped(href) aria-current=move || path.with(within).then_some("page")>
                 <Icon glyph/>{t(label)}{(href == "/app/admin").then(open_reports)}

@@ -41,7 +41,7 @@ pub fn scoped(address: &str) -> String {
     page::in_workspace(address, team())
 }
 
-/// The address of one of a link's pages: `rest` is empty, or `/edit`.
+/// The address of one of a link's pages: `rest` is empty, or such as `/edit`.
 pub fn link_href(id: LinkId, rest: &str) -> String {
     scoped(&format!("/app/links/{id}{rest}"))
 }

@@ -4,6 +4,14 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use ipnet::IpNet;
 
+/// The proxies in front of this node.
+#[derive(Clone, Copy, Default)]
+pub struct Proxies<'a> {
+    pub trusted: &'a [IpNet],
+    /// The header in which they name the visitor's country.
+    pub country_header: Option<&'a str>,
+}
+
 /// What limits count an address as: one IPv6 customer has a whole /64.
 pub fn network(address: IpAddr) -> IpAddr {
     match address {

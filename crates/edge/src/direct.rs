@@ -5,8 +5,8 @@ use std::mem::MaybeUninit;
 use std::net::IpAddr;
 
 use chrono::DateTime;
-use ipnet::IpNet;
 
+use crate::client::Proxies;
 use crate::journal::Journal;
 use crate::path::is_routed;
 use crate::visitor::Classifier;
@@ -19,7 +19,7 @@ pub struct Direct<'a> {
     edge: &'a Edge,
     classifier: &'a Classifier,
     journal: &'a Journal,
-    trusted_proxies: &'a [IpNet],
+    proxies: Proxies<'a>,
     peer: IpAddr,
     /// All that follows the destination in a response.
     tail: String,
@@ -32,10 +32,10 @@ impl<'a> Direct<'a> {
         edge: &'a Edge,
         classifier: &'a Classifier,
         journal: &'a Journal,
-        trusted_proxies: &'a [IpNet],
+        proxies: Proxies<'a>,
         peer: IpAddr,
     ) -> Self {
-        Self { edge, classifier, journal, trusted_proxies, peer, tail: String::new(), tail_at: 0 }
+        Self { edge, classifier, journal, proxies, peer, tail: String::new(), tail_at: 0 }
     }
 
     /// Answers the request at the start of `input` into `output`, if it is a common one, and gives its length.
@@ -52,7 +52,7 @@ impl<'a> Direct<'a> {
             return None;
         }
         let headers = request.headers.iter().map(|header| (header.name, header.value));
-        let visit = Visit::new(&self.edge.domains, self.trusted_proxies, self.peer, false, (path, query), headers);
+        let visit = Visit::new(&self.edge.domains, self.proxies, self.peer, false, (path, query), headers);
         if visit.hosts != 1 {
             return None;
         }
@@ -67,7 +67,7 @@ impl<'a> Direct<'a> {
 
     /// Records the click and writes the answer up to its destination, if a redirect is all that the visitor gets.
     fn redirect(&self, link: &CachedLink, visit: &Visit<'_>, output: &mut Vec<u8>) -> bool {
-        let visitor = self.classifier.classify(visit.headers, visit.address, visit.is_from_qr());
+        let visitor = self.classifier.visitor(visit);
         let decision = decide(self.edge, Some(link), visit, &visitor, |total| rand::random_range(0..total));
         let Decision::Redirect(Redirect { url, click }) = decision else { return false };
         if let Some(click) = &click {

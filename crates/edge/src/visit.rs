@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::net::IpAddr;
 
 use duan_model::DomainId;
-use ipnet::IpNet;
 
+use crate::Domains;
+use crate::client::{self, Proxies};
 use crate::path::code_in;
 use crate::visitor::Headers;
-use crate::{Domains, client};
 
 pub struct Visit<'a> {
     pub path: &'a str,
@@ -49,7 +49,7 @@ impl Wish {
 impl<'a> Visit<'a> {
     pub fn new(
         domains: &Domains,
-        trusted_proxies: &[IpNet],
+        proxies: Proxies<'_>,
         peer: IpAddr,
         is_head: bool,
         (path, query): (&'a str, &'a str),
@@ -87,9 +87,11 @@ impl<'a> Visit<'a> {
                 forwarded.push(value);
             } else if is("sec-purpose") || is("purpose") || is("x-purpose") || is("x-moz") {
                 visit.counts &= !value.get(..3).is_some_and(|start| start.eq_ignore_ascii_case(b"pre"));
+            } else if proxies.country_header.is_some_and(is) && client::is_trusted(peer, proxies.trusted) {
+                visit.headers.country = value;
             }
         }
-        visit.address = client::address(peer, forwarded.into_iter(), trusted_proxies);
+        visit.address = client::address(peer, forwarded.into_iter(), proxies.trusted);
         visit
     }
 

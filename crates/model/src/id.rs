@@ -37,6 +37,7 @@ ids! {
     LinkId(i64),
     ReportId(i64),
     RevisionId(i64),
+    ShareId(i64),
     UploadId(i64),
     UserId(i64),
     WorkspaceId(i64),

@@ -30,7 +30,7 @@ pub mod workspace;
 pub use email::Email;
 pub use error::{Error, ErrorCode, Result};
 pub use id::{
-    BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, ReportId, RevisionId, UploadId, UserId, WorkspaceId,
+    BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, ReportId, RevisionId, ShareId, UploadId, UserId, WorkspaceId,
 };
 pub use label::is_label;
 pub use text::{Lang, Text};

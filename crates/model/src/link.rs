@@ -37,12 +37,15 @@ pub struct Link {
     pub workspace_id: WorkspaceId,
     /// An email; null once that account is deleted.
     pub created_by: Option<String>,
+    /// By a person; null if there has been none.
+    pub last_clicked_at: Option<DateTime<Utc>>,
 }
 
 impl Link {
     /// Whether one of its fields is edited, and under that name. The history and a viewer's page show all that are.
     pub fn is_setting(field: &str) -> bool {
-        !matches!(field, "id" | "short_url" | "status" | "clicks" | "created_at" | "created_by" | "has_password")
+        !["id", "short_url", "status", "clicks", "last_clicked_at", "created_at", "created_by", "has_password"]
+            .contains(&field)
     }
 
     /// Where visitors go while the link is active. A split takes the place of its own URL.
@@ -249,6 +252,8 @@ pub struct LinkQuery {
     /// Part of a code, URL or title, or a whole short URL.
     pub q: Option<String>,
     pub tag: Option<String>,
+    /// Only links that a person has clicked since this time, or since this day began.
+    pub clicked_since: Option<String>,
     #[param(inline)]
     pub status: Option<Status>,
     #[param(inline)]

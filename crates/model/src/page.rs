@@ -29,12 +29,13 @@ fn section(path: &str) -> Option<&str> {
 
 /// Whether the page at `path` opens without an account.
 pub fn is_public(path: &str) -> bool {
-    matches!(section(path), Some("login" | "signup" | "setup" | "forgot" | "reset" | "report" | "join"))
+    matches!(section(path), Some("login" | "signup" | "setup" | "forgot" | "reset" | "report" | "join" | "shared"))
 }
 
 /// Whether what the page at `path` shows depends on the workspace.
 pub fn is_workspace_page(path: &str) -> bool {
-    matches!(section(path), Some("links" | "deleted" | "tags" | "post" | "stats" | "top" | "import" | "members"))
+    let sections = ["links", "deleted", "tags", "post", "stats", "top", "shares", "import", "members"];
+    section(path).is_some_and(|section| sections.contains(&section))
 }
 
 /// `address`, which has no fragment, in a team's workspace or else in the personal one.

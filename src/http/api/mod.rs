@@ -7,6 +7,7 @@ mod domains;
 mod imports;
 mod links;
 mod moderation;
+mod shares;
 mod stats;
 mod workspaces;
 
@@ -50,6 +51,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(domains::routes())
         .merge(moderation::routes())
         .merge(stats::routes())
+        .merge(shares::routes())
         .merge(imports::routes())
         .split_for_parts();
     describe_keys_and_problems(&mut document);

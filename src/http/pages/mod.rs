@@ -49,6 +49,7 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(super::host_lists::routes())
         .merge(super::my_data::routes())
         .merge(super::qr::routes())
+        .merge(super::redirect::trial::routes())
         .merge(super::sheets::routes())
         .merge(super::sso::routes())
         .merge(super::imports::routes())

@@ -73,7 +73,7 @@ impl Redirector {
     ) -> Result<Sent> {
         let GateForm { password, press, taking_click } = form.unwrap_or_default();
         if let Some(hash) = conditions.password_hash {
-            match self.gate.check_password(link.link_id, network(visit.address), &password, hash).await {
+            match self.gate.guesses.check(link.link_id, network(visit.address), &password, hash).await {
                 Err(error) if error.code == ErrorCode::Unavailable => return Err(error),
                 Err(error) => return Ok(Sent::Page(Page::Password { error: Some(error.at("password")) })),
                 Ok(()) => {}

@@ -1,19 +1,19 @@
 //! `GET /{code}` through hyper: look the code up, have `duan_edge` decide, and carry the decision out.
 
 mod guarded;
+pub mod trial;
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Context;
 use axum::extract::Request;
 use axum::http::header::{ALLOW, CACHE_CONTROL, LOCATION};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use duan_core::links;
-use duan_core::redirects::{Gate, Misses};
+use duan_core::redirects::{Gate, Misses, start_classifier};
 use duan_core::tasks::Tasks;
 use duan_edge::journal::Journal;
 use duan_edge::path::{code_in, shorter_codes};
@@ -30,7 +30,7 @@ use crate::metrics::RedirectOutcome;
 
 pub struct Redirector {
     app: App,
-    classifier: Classifier,
+    classifier: Arc<Classifier>,
     journal: Arc<Journal>,
     misses: Misses,
     gate: Arc<Gate>,
@@ -45,20 +45,15 @@ enum Sent {
 }
 
 impl Redirector {
-    pub fn new(app: &App, journal: Arc<Journal>, tasks: &Tasks) -> anyhow::Result<Self> {
-        let classifier = match &app.config.geoip_db {
-            Some(file) => Classifier::with_countries(file).with_context(|| {
-                format!("DUAN_GEOIP_DB: cannot read {}; it takes a file such as GeoLite2-Country.mmdb", file.display())
-            })?,
-            None => Classifier::default(),
-        };
+    pub async fn new(app: &App, journal: Arc<Journal>, tasks: &Tasks) -> anyhow::Result<Self> {
+        let classifier = start_classifier(&app.db, &app.config, tasks).await?;
         let (misses, gate) = (Misses::start(&app.feed, tasks), Gate::start(&app.feed, tasks));
         Ok(Self { app: app.clone(), classifier, journal, misses, gate })
     }
 
     /// The short way, for one connection.
     pub fn direct(&self, peer: IpAddr) -> Direct<'_> {
-        Direct::new(&self.app.edge, &self.classifier, &self.journal, &self.app.config.trusted_proxies, peer)
+        Direct::new(&self.app.edge, &self.classifier, &self.journal, self.app.config.proxies(), peer)
     }
 
     /// Answers any request whose path is not routed.
@@ -74,14 +69,21 @@ impl Redirector {
     async fn respond_to(&self, peer: IpAddr, request: Parts, form: Option<GateForm>) -> Response {
         let began = Instant::now();
         let status = if form.is_some() { StatusCode::SEE_OTHER } else { StatusCode::FOUND };
-        let target = (request.uri.path(), request.uri.query().unwrap_or_default());
-        let headers = request.headers.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
-        let (domains, proxies) = (&self.app.edge.domains, &self.app.config.trusted_proxies);
-        let mut visit = Visit::new(domains, proxies, peer, request.method == Method::HEAD, target, headers);
+        let mut visit = self.visit(peer, &request, (request.uri.path(), request.uri.query().unwrap_or_default()));
         visit.posts_form = form.is_some();
         visit.names_press = form.as_ref().is_some_and(|form| form.press.is_some());
         let sent = self.answer(&mut visit, form).await.unwrap_or(Sent::Page(Page::Unavailable));
         self.app.metrics.answered(sent.outcome(), began);
+        self.response(sent, status, &request)
+    }
+
+    fn visit<'a>(&self, peer: IpAddr, request: &'a Parts, target: (&'a str, &'a str)) -> Visit<'a> {
+        let headers = request.headers.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
+        let is_head = request.method == Method::HEAD;
+        Visit::new(&self.app.edge.domains, self.app.config.proxies(), peer, is_head, target, headers)
+    }
+
+    fn response(&self, sent: Sent, status: StatusCode, request: &Parts) -> Response {
         match sent {
             Sent::Link(url) | Sent::Elsewhere(url) => redirect(status, url),
             Sent::Page(page) => visitor::render(&self.app.edge, client::language(&request.headers), page),
@@ -94,7 +96,7 @@ impl Redirector {
             Some(link) => Some(link),
             None => Box::pin(self.look_further(visit)).await?,
         };
-        let visitor = self.classifier.classify(visit.headers, visit.address, visit.is_from_qr());
+        let visitor = self.classifier.visitor(visit);
         let decision = decide(&self.app.edge, link.as_ref(), visit, &visitor, |total| rand::random_range(0..total));
         self.carry_out(decision, link.as_ref(), visit, form).await
     }

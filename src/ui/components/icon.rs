@@ -20,6 +20,7 @@ glyphs! {
     Ban "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18M5.7 5.7l12.6 12.6"
     Chart "M4 4v16h16M9 16v-4m4.5 4V7M18 16v-6"
     Check "m5 12.5 4.5 4.5L19 7"
+    ChevronDown "m6 9.5 6 6 6-6"
     ChevronRight "m9.5 6 6 6-6 6"
     ChevronsUpDown "m8 9.5 4-4 4 4m-8 5 4 4 4-4"
     Clock "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18m0 4.5V12l3 2"

@@ -2,7 +2,7 @@
 
 use duan_model::Text;
 use duan_model::link::{Condition, Link, RuleDevice, Status};
-use duan_model::text::{layout as text, link_pages, workspaces};
+use duan_model::text::{layout as text, link_pages, stats, workspaces};
 use leptos::prelude::*;
 
 use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
@@ -120,7 +120,7 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
     let editing = context().path.get_untracked().ends_with("/edit");
     let short = bare(&link.short_url);
     let destination = destinations(&link);
-    let (href, edit_href) = (link_href(link.id, ""), link_href(link.id, "/edit"));
+    let [href, edit_href, try_href] = ["", "/edit", "/try"].map(|rest| link_href(link.id, rest));
     let edit_label = t(if may_edit_link(&link) { text::edit() } else { workspaces::details() });
     let current = context().frame.with_untracked(|frame| frame.workspace.as_ref().map(|workspace| workspace.id));
     let moved_to = workspace_by_id(link.workspace_id).filter(|workspace| Some(workspace.id) != current);
@@ -140,7 +140,12 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
                     {link.title.map(|title| view! { <p class="truncate">{title}</p> })}
                     {destination}
                 </div>
-                <div class="row"><CopyButton text=to_copy/><ShareButton url=link.short_url/></div>
+                <div class="row">
+                    <a class="button" href=try_href rel="external noreferrer" target="_blank" title=t(stats::try_note())>
+                        <Icon glyph=Glyph::External/>{t(stats::try_link())}
+                    </a>
+                    <CopyButton text=to_copy/><ShareButton url=link.short_url/>
+                </div>
             </div>
             {why}
             <Tabs label=t(text::this_link())>

@@ -23,14 +23,29 @@ pub fn query(name: &str) -> Option<String> {
     context().query.with(last).map(|(_, value)| value).filter(|value| !value.is_empty())
 }
 
+/// All the parameters of the page's URL. Reactive.
+pub fn whole_query() -> Vec<(String, String)> {
+    context().query.get()
+}
+
+/// This page's address with other parameters. Reactive.
+pub fn href_for(query: &[(String, String)]) -> String {
+    address(&context().path.get(), query)
+}
+
+/// Goes where a link of this page would, and stays scrolled as it is.
+pub fn follow(href: &str) {
+    navigate(href, NavigateOptions { scroll: false, ..NavigateOptions::default() });
+}
+
 /// This page's address with some parameters set, or removed where the value is empty. Reactive.
 pub fn href_with(changes: &[(&str, &str)]) -> String {
-    let mut query = context().query.get();
+    let mut query = whole_query();
     for &(name, value) in changes {
         query.retain(|(other, _)| other != name);
         query.push((name.to_owned(), value.to_owned()));
     }
-    address(&context().path.get(), &query)
+    href_for(&query)
 }
 
 /// The `:id` of the page's path. What is no number reads as 0, which nothing has.

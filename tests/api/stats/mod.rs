@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 
 use crate::support::{BROWSER, Client, Server};
 
-static CLASSIFIER: LazyLock<Classifier> = LazyLock::new(Classifier::default);
+static CLASSIFIER: LazyLock<Classifier> = LazyLock::new(|| Classifier::new(None));
 
 /// A click that could not be made now: a link, a time and a `Referer`.
 type Past = (i64, DateTime<Utc>, String);
@@ -31,7 +31,7 @@ type Past = (i64, DateTime<Utc>, String);
 async fn fold(server: &Server, clicks: impl IntoIterator<Item = Past>) {
     let mut tally = Tally::default();
     for (link_id, at, referer) in clicks {
-        let headers = Headers { user_agent: BROWSER.as_bytes(), referer: referer.as_bytes() };
+        let headers = Headers { user_agent: BROWSER.as_bytes(), referer: referer.as_bytes(), country: b"" };
         let visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
         tally.add(&Click { link_id: LinkId(link_id), at: at.timestamp() as u32, target: None, visitor });
     }

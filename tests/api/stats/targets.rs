@@ -39,7 +39,7 @@ impl Experiment {
 
     /// Stores clicks that name a place, as 0.1.0 records them all.
     async fn fold_at_place(&self, place: u8, count: usize, at: DateTime<Utc>) {
-        let headers = Headers { user_agent: BROWSER.as_bytes(), referer: b"" };
+        let headers = Headers { user_agent: BROWSER.as_bytes(), ..Headers::default() };
         let visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
         let mut tally = Tally::default();
         for _ in 0..count {

@@ -20,7 +20,7 @@ const TABLET: &str =
     "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Safari/537.36";
 
 fn classify(user_agent: &[u8], referer: &[u8]) -> Visitor {
-    CLASSIFIER.classify(Headers { user_agent, referer }, Ipv4Addr::LOCALHOST.into(), false)
+    CLASSIFIER.classify(Headers { user_agent, referer, country: b"" }, Ipv4Addr::LOCALHOST.into(), false)
 }
 
 #[tokio::test]

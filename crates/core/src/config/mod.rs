@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::ensure;
+use duan_edge::client::Proxies;
 use ipnet::IpNet;
 use sqlx::postgres::PgConnectOptions;
 use url::Url;
@@ -90,10 +91,20 @@ pub struct Config {
     #[arg(value_delimiter = ',', value_parser = checked(values::network, "127.0.0.1,10.0.0.0/8"))]
     pub trusted_proxies: Vec<IpNet>,
 
-    /// A MaxMind or DB-IP country file (.mmdb)
+    /// A MaxMind or DB-IP country file (.mmdb), which is more exact than the data inside duan
     #[arg(long, env = "DUAN_GEOIP_DB", global = true, value_name = "FILE")]
     #[arg(value_parser = checked(values::file, "/var/lib/GeoIP/GeoLite2-Country.mmdb"))]
     pub geoip_db: Option<PathBuf>,
+
+    /// The header in which a trusted proxy names the visitor's country
+    #[arg(long, env = "DUAN_COUNTRY_HEADER", global = true, value_name = "NAME")]
+    #[arg(value_parser = checked(values::header_name, "CF-IPCountry"))]
+    country_header: Option<String>,
+
+    /// How long single visits are kept, or off. Sums are kept for good
+    #[arg(long, env = "DUAN_KEEP_VISITS", global = true, value_name = "DURATION", default_value = "400d")]
+    #[arg(value_parser = checked(values::duration_or_off, "90d"))]
+    pub keep_visits: Duration,
 
     /// Most memory for links
     #[arg(long, env = "DUAN_CACHE_MB", global = true, value_name = "MIB", default_value = "1024")]
@@ -178,12 +189,22 @@ impl Config {
         self.signup.unwrap_or_else(|| if is_loopback(&self.base_url()) { Signup::Open } else { Signup::Invite })
     }
 
+    pub fn proxies(&self) -> Proxies<'_> {
+        Proxies { trusted: &self.trusted_proxies, country_header: self.country_header.as_deref() }
+    }
+
+    pub fn keeps_visits(&self) -> bool {
+        !self.keep_visits.is_zero()
+    }
+
     /// Refuses a setting that lacks another which it needs.
     pub fn check(&self) -> anyhow::Result<()> {
         let has_issuer = self.oidc_issuer.is_some();
         let has_client = self.oidc_client_id.is_some();
         let with_issuer = "DUAN_OIDC_ISSUER=https://id.example.com";
+        let has_proxies = !self.trusted_proxies.is_empty();
         for (setting, is_set, is_met, example) in [
+            ("DUAN_COUNTRY_HEADER", self.country_header.is_some(), has_proxies, "DUAN_TRUSTED_PROXIES=10.0.0.0/8"),
             ("DUAN_SIGNUP=sso", self.signup == Some(Signup::Sso), has_issuer, with_issuer),
             ("DUAN_OIDC_CLIENT_ID", has_client, has_issuer, with_issuer),
             ("DUAN_OIDC_ISSUER", has_issuer, has_client, "DUAN_OIDC_CLIENT_ID=duan"),

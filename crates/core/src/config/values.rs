@@ -79,6 +79,15 @@ pub fn duration(text: &str) -> Result<Duration> {
     Ok(duration)
 }
 
+/// Off is no time at all.
+pub fn duration_or_off(text: &str) -> Result<Duration> {
+    if text.eq_ignore_ascii_case("off") { Ok(Duration::ZERO) } else { duration(text) }
+}
+
+pub fn header_name(text: &str) -> Result<String> {
+    parsed::<reqwest::header::HeaderName>(text).map(|name| name.to_string())
+}
+
 pub fn lifetime(text: &str) -> Result<Duration> {
     let lifetime = duration(text)?;
     ensure!(!lifetime.is_zero(), "every link would expire at once");

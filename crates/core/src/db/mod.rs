@@ -48,4 +48,5 @@ pub enum Lock {
     Stats,
     Import,
     Lane,
+    Visits,
 }

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use duan_model::postgres::internal;
 use duan_model::text::bounds as text;
-use duan_model::{Error, Result, UserId};
+use duan_model::{Error, Result, UserId, WorkspaceId};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
@@ -54,6 +54,8 @@ pub enum Asker {
     User(UserId),
     /// All of them together, since one can have many addresses.
     Visitors,
+    /// All who read a workspace's shared pages.
+    Audience(WorkspaceId),
 }
 
 impl From<&Scope> for Asker {
@@ -91,11 +93,11 @@ impl Turns {
     }
 
     /// Does costly work in its turn.
-    pub async fn costly<T>(&self, scope: &Scope, work: impl Future<Output = Result<T>>) -> Result<T> {
+    pub async fn costly<T>(&self, asker: impl Into<Asker>, work: impl Future<Output = Result<T>>) -> Result<T> {
         if IN_TURN.try_with(|()| ()).is_ok() {
             return work.await;
         }
-        let turn = timeout(PATIENCE, self.costly_turn(scope.into())).await.map_err(|_| busy())?;
+        let turn = timeout(PATIENCE, self.costly_turn(asker.into())).await.map_err(|_| busy())?;
         turn.run(work).await
     }
 

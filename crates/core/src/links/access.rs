@@ -6,7 +6,9 @@ use duan_model::text::workspaces as text;
 use duan_model::workspace::Role;
 use duan_model::{Error, ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::sea_query::Expr;
-use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, ExprTrait, QueryFilter, QueryOrder, QuerySelect};
+use sea_orm::{
+    ColumnTrait, DatabaseTransaction, EntityTrait, ExprTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait,
+};
 use sqlx::{Postgres, QueryBuilder};
 
 use super::fields::view;
@@ -58,6 +60,16 @@ pub(super) async fn lock(txn: &DatabaseTransaction, writer: Writer<'_>, ids: &[L
     } else {
         Err(ErrorCode::Forbidden.because(text::editors_only()))
     }
+}
+
+/// Lets the writer erase a link's figures for as long as the link is in the workspace that this gives.
+pub(crate) async fn allow_reset(store: &LinkStore, writer: Writer<'_>, id: LinkId) -> Result<WorkspaceId> {
+    let txn = store.db.orm().begin().await?;
+    let links = lock(&txn, writer, &[id]).await?;
+    store.allowances.spend_on_edits(&writer, 1, 0)?;
+    audit_others(&txn, &store.edge.domains, writer, Action::EditLink, &links).await?;
+    txn.commit().await?;
+    Ok(links[0].workspace())
 }
 
 fn is_editor_of(scope: &Scope, link: &link::Model) -> bool {

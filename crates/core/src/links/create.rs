@@ -109,7 +109,7 @@ async fn save_plain(store: &LinkStore, scope: &Scope, new_link: NewLink) -> Resu
 }
 
 fn view_new(edge: &Edge, scope: &Scope, link: link::Model) -> Link {
-    view(edge, Counted { link, clicks: 0, maker: Some(scope.email.clone()) })
+    view(edge, Counted { maker: Some(scope.email.clone()), ..Counted::bare(link) })
 }
 
 async fn write(
@@ -188,7 +188,8 @@ async fn reusable(
     let has_options = link::any_is_set(may_not_have);
     // One row for each new link at most, however many links have its URL.
     let oldest_plain = format!(
-        "SELECT place, {columns}, {MAKER}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
+        "SELECT place, {columns}, {MAKER}, (SELECT clicks FROM link_totals WHERE link_id = l.id),
+                (SELECT last_clicked_at FROM link_totals WHERE link_id = l.id)
          FROM jsonb_to_recordset($2)
              AS wanted (place integer, wanted_url text, wanted_domain integer, alias text, with_alias bool, with_expiry bool),
          LATERAL (
@@ -215,7 +216,8 @@ async fn reusable(
     let mut serving = vec![None; new_links.len()];
     for row in txn.query_all_raw(sql(&oldest_plain, [scope.workspace().into(), wanted.into()])).await? {
         let link = link::Model::from_query_result(&row, "")?;
-        let link = view(edge, Counted { link, clicks: row.try_get("", "clicks")?, maker: row.try_get("", "maker")? });
+        let (clicks, last_clicked_at) = (row.try_get("", "clicks")?, row.try_get("", "last_clicked_at")?);
+        let link = view(edge, Counted { link, clicks, last_clicked_at, maker: row.try_get("", "maker")? });
         serving[row.try_get::<i32>("", "place")? as usize] = Some(link);
     }
     Ok(serving)

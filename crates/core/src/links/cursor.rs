@@ -1,21 +1,22 @@
-//! A place in a list of links, from which the next page starts.
+//! A place in a list, from which the next page starts.
 
 use std::fmt;
+use std::str::FromStr;
 
 use chrono::{DateTime, Utc};
 use duan_model::text::links as text;
 use duan_model::{Error, LinkId, Result};
 
-/// The sort key and the id of the link before the place.
+/// The sort key and the id of the item before the place.
 #[derive(Clone, Copy)]
-pub(super) struct Cursor {
+pub(crate) struct Cursor<Id = LinkId> {
     pub key: i64,
-    pub id: LinkId,
+    pub id: Id,
 }
 
-impl Cursor {
+impl<Id: FromStr> Cursor<Id> {
     /// For a list in order of time.
-    pub fn at(time: DateTime<Utc>, id: LinkId) -> Self {
+    pub fn at(time: DateTime<Utc>, id: Id) -> Self {
         Self { key: time.timestamp_micros(), id }
     }
 
@@ -29,7 +30,7 @@ impl Cursor {
     }
 }
 
-impl fmt::Display for Cursor {
+impl<Id: fmt::Display> fmt::Display for Cursor<Id> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}_{}", self.key, self.id)
     }

@@ -77,7 +77,7 @@ fn check_times(before: &link::Model, link: &link::Model, now: DateTime<Utc>) -> 
 }
 
 /// The hash to store. It is slow to make, so make it outside any transaction.
-pub(super) async fn password_hash(store: &LinkStore, scope: &Scope, password: &Patch<String>) -> Result<Patch<String>> {
+pub(crate) async fn password_hash(store: &LinkStore, scope: &Scope, password: &Patch<String>) -> Result<Patch<String>> {
     let Some(Some(password)) = password else { return Ok(password.clone()) };
     if !(1..=limits::PASSWORD_CHARS).contains(&password.chars().count()) {
         return Err(Error::invalid("password", text::bad_password(limits::PASSWORD_CHARS)));
@@ -184,7 +184,7 @@ fn condition(typed: &Condition) -> Result<Condition> {
 }
 
 /// A link as the pages and the API show it.
-pub(super) fn view(edge: &Edge, Counted { link, clicks, maker }: Counted) -> Link {
+pub(super) fn view(edge: &Edge, Counted { link, clicks, last_clicked_at, maker }: Counted) -> Link {
     let standing = Standing {
         blocked: row::is_blocked(&edge.policy, &link),
         disabled: link.disabled,
@@ -201,6 +201,7 @@ pub(super) fn view(edge: &Edge, Counted { link, clicks, maker }: Counted) -> Lin
         url: link.url,
         status: standing.status(Utc::now().timestamp()),
         clicks,
+        last_clicked_at,
         expires_at: link.expires_at,
         created_at: link.created_at,
         has_password: link.password_hash.is_some(),

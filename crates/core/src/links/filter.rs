@@ -28,11 +28,13 @@ pub struct Filter {
     pub url: Option<String>,
     pub with: Tags,
     pub without: Tags,
-    pub domain_id: Option<DomainId>,
+    /// Any of these, unless there are none.
+    pub domain_ids: Vec<DomainId>,
     /// Who answers for them.
     pub user_id: Option<UserId>,
     pub made_from: Option<DateTime<Utc>>,
     pub made_until: Option<DateTime<Utc>>,
+    pub clicked_since: Option<DateTime<Utc>>,
     pub not_used_up: bool,
     pub not_expired: bool,
     /// Only memory knows which links are blocked. So this gives the links that have the status if they are not, and
@@ -49,7 +51,7 @@ pub struct Tags {
 }
 
 impl Filter {
-    pub(super) fn ids(ids: &[LinkId]) -> Self {
+    pub(crate) fn ids(ids: &[LinkId]) -> Self {
         Self { ids: Some(ids.to_vec()), ..Self::default() }
     }
 
@@ -85,8 +87,8 @@ impl Filter {
         }
         self.with.push(sql, " AND ");
         self.without.push(sql, " AND NOT ");
-        if let Some(domain_id) = self.domain_id {
-            sql.push(" AND l.domain_id = ").push_bind(domain_id);
+        if !self.domain_ids.is_empty() {
+            sql.push(" AND l.domain_id = ANY (").push_bind(&self.domain_ids).push(")");
         }
         if let Some(user_id) = self.user_id {
             sql.push(" AND l.user_id = ").push_bind(user_id);
@@ -96,6 +98,10 @@ impl Filter {
         }
         if let Some(until) = self.made_until {
             sql.push(" AND l.created_at <= ").push_bind(until);
+        }
+        if let Some(since) = self.clicked_since {
+            sql.push(" AND l.id IN (SELECT link_id FROM link_totals WHERE last_clicked_at >= ");
+            sql.push_bind(since).push(")");
         }
         if self.not_used_up {
             sql.push(" AND (clicks_used >= max_clicks) IS NOT TRUE");

@@ -111,8 +111,7 @@ pub(super) async fn record(
     before: &link::Model,
     after: &link::Model,
 ) -> Result<()> {
-    let [old, new] =
-        [before, after].map(|link| json!(view(edge, Counted { link: link.clone(), clicks: 0, maker: None })));
+    let [old, new] = [before, after].map(|link| json!(view(edge, Counted::bare(link.clone()))));
     let names = new.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
     let mut changed: Vec<&str> = names.filter(|field| Link::is_setting(field) && old[field] != new[field]).collect();
     // The history is shown newest first.

@@ -98,13 +98,13 @@ pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
 
     let columns = db::columns::<link::Entity>();
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {columns}, {MAKER}, t.clicks, t.bots, ARRAY(
+        "SELECT {columns}, {MAKER}, t.clicks, t.bots, t.last_clicked_at, ARRAY(
              SELECT concat_ws('/', nullif(d.host, ''), c.code) FROM codes c JOIN domains d ON d.id = c.domain_id
              WHERE c.link_id = l.id AND (c.domain_id, c.code) <> (l.domain_id, l.code) ORDER BY c.claimed_at, c.code
          ) AS old_codes
          FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (wanted_id, place),
          LATERAL (SELECT {columns} FROM links WHERE id = wanted_id OFFSET 0) l,
-         LATERAL (SELECT clicks, bots FROM link_totals WHERE link_id = wanted_id OFFSET 0) t
+         LATERAL (SELECT clicks, bots, last_clicked_at FROM link_totals WHERE link_id = wanted_id OFFSET 0) t
          ORDER BY place"
     )));
     let rows: Vec<ListedRow> = query.bind(ids).fetch_all(&store.db.pool()).await?;

@@ -2,13 +2,14 @@
 
 use duan_model::text::jobs as text;
 use duan_model::{Error, Result, UserId, WorkspaceId};
-use sea_orm::TransactionTrait;
+use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
 use serde::{Deserialize, Serialize};
 
 use super::history::Edit;
 use super::{LinkStore, fields};
 use crate::accounts;
 use crate::db::entities::link::WORKSPACE_OF_LINKS;
+use crate::db::sql;
 use crate::jobs::{Shown, Step, Work};
 use crate::scope::Scope;
 
@@ -56,6 +57,20 @@ impl Retag {
     fn workspace(&self) -> WorkspaceId {
         self.team.unwrap_or(WorkspaceId::personal(self.user_id))
     }
+
+    /// They are revoked if the tag goes, or joins one that has links: they must never show more than was shared.
+    async fn take_shared_pages_along(&self, txn: &DatabaseTransaction) -> Result<()> {
+        let statement = format!(
+            "WITH renamed AS (
+                 UPDATE shares SET tag = $3 WHERE workspace_id = $1 AND tag = $2 AND $3::text IS NOT NULL AND NOT EXISTS (
+                     SELECT FROM links WHERE {WORKSPACE_OF_LINKS} = $1 AND tags <> '{{}}' AND tags @> ARRAY[$3::text])
+                 RETURNING id)
+             DELETE FROM shares WHERE workspace_id = $1 AND tag = $2 AND NOT EXISTS (SELECT FROM renamed)"
+        );
+        let values = [self.workspace().into(), self.from.as_str().into(), self.to.clone().into()];
+        txn.execute_raw(sql(&statement, values)).await?;
+        Ok(())
+    }
 }
 
 impl Work for Retag {
@@ -80,6 +95,9 @@ impl Work for Retag {
             None => "array_remove(tags, $3)",
         };
         let txn = store.db.orm().begin().await?;
+        if step.done == 0 {
+            self.take_shared_pages_along(&txn).await?;
+        }
         let has_tag = format!("{WORKSPACE_OF_LINKS} = $2 AND tags <> '{{}}' AND tags @> ARRAY[$3::text]");
         let edit = Edit { column: "tags", value, condition: &has_tag };
         let changed = edit.run(&txn, scope.editor()?.writer(), &values).await?.len();

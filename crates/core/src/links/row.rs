@@ -1,5 +1,6 @@
 //! A link's row: reading it, its URLs and its derived columns.
 
+use chrono::{DateTime, Utc};
 use duan_edge::Policy;
 use duan_model::code::fold;
 use duan_model::{LinkId, Result};
@@ -26,8 +27,16 @@ pub(super) struct Counted {
     #[sqlx(flatten)]
     pub link: link::Model,
     pub clicks: i64,
+    pub last_clicked_at: Option<DateTime<Utc>>,
     /// The email of whoever made it, while they have an account.
     pub maker: Option<String>,
+}
+
+impl Counted {
+    /// With nothing from other tables.
+    pub fn bare(link: link::Model) -> Self {
+        Self { link, clicks: 0, last_clicked_at: None, maker: None }
+    }
 }
 
 /// The links that still exist among `ids`, in that order. There must be no more than a part of them: see `parts`.
@@ -35,9 +44,10 @@ pub(super) async fn fetch(db: &Db, ids: &[LinkId]) -> Result<Vec<Counted>> {
     let columns = db::columns::<link::Entity>();
     // OFFSET 0 keeps each id an index probe, even in a plan that was cached while the table was small.
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {columns}, {MAKER}, (SELECT clicks FROM link_totals WHERE link_id = l.id)
+        "SELECT {columns}, {MAKER}, t.clicks, t.last_clicked_at
          FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (wanted_id, place),
-              LATERAL (SELECT {columns} FROM links WHERE id = wanted_id OFFSET 0) l
+              LATERAL (SELECT {columns} FROM links WHERE id = wanted_id OFFSET 0) l,
+              LATERAL (SELECT clicks, last_clicked_at FROM link_totals WHERE link_id = wanted_id OFFSET 0) t
          ORDER BY place"
     )));
     Ok(query.bind(ids).fetch_all(&db.pool()).await?)

@@ -1,6 +1,7 @@
 //! Lists of links: search, filters, order and pages. A page starts from a key, so a deep one costs what the first does.
 
 use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
 use duan_edge::Domains;
 use duan_model::destination::Destination;
 use duan_model::link::limits::PAGE_BYTES;
@@ -25,7 +26,7 @@ const LONG_STEP: usize = 2000;
 
 /// The links of the scope's workspace.
 pub async fn list(store: &LinkStore, scope: &Scope, query: LinkQuery) -> Result<LinkPage> {
-    let page = store.turns.costly(scope, page(store, scope.own_links(), None, query)).await?;
+    let page = store.turns.costly(scope, page(store, scope.own_links(), None, scope.time_zone, query)).await?;
     Ok(LinkPage { items: page.items.into_iter().map(|item| item.link).collect(), next: page.next })
 }
 
@@ -37,7 +38,7 @@ pub async fn list_all(
     query: LinkQuery,
 ) -> Result<OwnedLinkPage> {
     let everyones = scope.all_links()?;
-    store.turns.costly(scope, page(store, everyones, only, query)).await
+    store.turns.costly(scope, page(store, everyones, only, scope.time_zone, query)).await
 }
 
 /// The scope's newest link that leads to this URL now, however it is typed.
@@ -62,13 +63,21 @@ struct Found {
     rank: i64,
 }
 
-async fn page(store: &LinkStore, reach: Reach, user_id: Option<UserId>, query: LinkQuery) -> Result<OwnedLinkPage> {
+async fn page(
+    store: &LinkStore,
+    reach: Reach,
+    user_id: Option<UserId>,
+    zone: Tz,
+    query: LinkQuery,
+) -> Result<OwnedLinkPage> {
     let limit = match query.limit.unwrap_or(DEFAULT_LIMIT) {
         limit @ 1..=MOST => limit as usize,
         _ => return Err(Error::invalid("limit", text::bad_limit(MOST))),
     };
     let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
-    let filter = Filter { user_id, ..filter(store, reach, &query).await? };
+    let since = given(&query.clicked_since).map(|typed| super::parse_start(typed, zone));
+    let clicked_since = since.transpose().map_err(|error| error.at("clicked_since"))?;
+    let filter = Filter { user_id, clicked_since, ..filter(store, reach, &query).await? };
     let place = |found: &Found| match query.sort {
         Some(Sort::Clicks) => Cursor { key: found.rank, id: found.id },
         _ => Cursor::at(found.created_at, found.id),

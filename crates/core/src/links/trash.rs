@@ -116,7 +116,7 @@ struct TrashRow {
 /// A page of the deleted links that the scope may restore, the latest first. In the personal workspace that includes
 /// what an admin deleted of others'.
 pub async fn recently_deleted(store: &LinkStore, scope: &Scope, cursor: Option<&str>) -> Result<DeletedLinkPage> {
-    let after = cursor.map(Cursor::parse).transpose()?;
+    let after = cursor.map(Cursor::<LinkId>::parse).transpose()?;
     let query = sqlx::query_as::<_, TrashRow>(AssertSqlSafe(format!(
         "SELECT link_id, keep_until, l.domain_id, l.code, left(l.url, {URL_CHARS_LISTED}) AS url, l.title,
                 {CAN_RETURN} AS can_return

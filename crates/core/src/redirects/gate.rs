@@ -1,26 +1,21 @@
 //! Lets visitors through a link's password and its click limit, each of them once.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use duan_model::text::guesses;
-use duan_model::{Error, LinkId, Result};
+use duan_model::{LinkId, Result};
 use tokio::time::sleep;
 use uuid::Uuid;
 
 use super::Admission;
 use super::limited::{PRESS_WINDOW, forget_old_presses, take_click};
 use crate::feed::Feed;
-use crate::limits::{Hasher, Limit};
+use crate::limits::{Guesses, Limit};
 use crate::tasks::Tasks;
 
 pub struct Gate {
     feed: Feed,
-    /// By link and network.
-    wrong_guesses: Limit<(LinkId, IpAddr)>,
-    /// Right or wrong, on any link: enough for a lecture hall behind one address.
-    all_guesses: Limit<IpAddr>,
+    pub guesses: Arc<Guesses<LinkId>>,
     /// The presses that opened a link with no click limit. They stay in memory, so that such a link needs no database.
     presses: Limit<(LinkId, Uuid)>,
 }
@@ -29,30 +24,13 @@ impl Gate {
     pub fn start(feed: &Feed, tasks: &Tasks) -> Arc<Self> {
         let gate = Arc::new(Self {
             feed: feed.clone(),
-            wrong_guesses: Limit::new(10, Duration::from_secs(6), guesses::too_many),
-            all_guesses: Limit::new(120, Duration::from_millis(500), guesses::too_fast),
+            guesses: Arc::default(),
             presses: Limit::new(1, PRESS_WINDOW, |wait| wait),
         });
-        // Not a chore of `every`, which would pause during an outage, when passwords are still tried.
-        tasks.keep_running("forget password guesses", &gate, Self::keep_forgetting);
+        tasks.keep_running("forget password guesses", &gate.guesses, Guesses::keep_forgetting);
+        tasks.keep_running("forget presses in memory", &gate, Self::keep_forgetting);
         tasks.every(Duration::from_secs(300), "forget presses", &feed.db, forget_old_presses);
         gate
-    }
-
-    /// Past a limit, visitors are refused before any hashing.
-    pub async fn check_password(&self, link_id: LinkId, network: IpAddr, password: &str, hash: &str) -> Result<()> {
-        let guesser = (link_id, network);
-        self.wrong_guesses.check(&guesser)?;
-        self.all_guesses.check(&network)?;
-        let hasher = Hasher::for_link(network).await?;
-        // Guesses sent all at once passed the first checks together. In the queue they meet the limits one by one.
-        self.wrong_guesses.check(&guesser)?;
-        self.all_guesses.spend(&network)?;
-        if hasher.verify(password, Some(hash)).await? {
-            return Ok(());
-        }
-        self.wrong_guesses.spend(&guesser)?;
-        Err(Error::invalid("password", guesses::wrong()))
     }
 
     /// For a link with no click limit. `press` names the page that the visitor came through.
@@ -77,8 +55,6 @@ impl Gate {
     async fn keep_forgetting(self: Arc<Self>) {
         loop {
             sleep(Duration::from_secs(60)).await;
-            self.wrong_guesses.shrink();
-            self.all_guesses.shrink();
             self.presses.shrink();
         }
     }

@@ -1,59 +1,84 @@
 //! What a page's address asks for. Unlike the API it has presets, and gets an interval that suits its range.
 
+use std::collections::BTreeMap;
+
 use chrono::{Days, NaiveDate};
-use duan_model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Stats, StatsQuery};
+use chrono_tz::Tz;
+use duan_model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Preset, StatsFilter, StatsQuery};
 use duan_model::text::{common, stats as text};
-use duan_model::{Error, ErrorCode, LinkId, Result};
+use duan_model::{Error, ErrorCode, Result};
 use serde::Deserialize;
 
-use super::range;
-use crate::links::LinkStore;
-use crate::scope::Scope;
+use super::range::{self, Span};
+use super::storage::{self, Whose};
+use crate::db::Db;
 
 pub struct Asked {
-    pub query: StatsQuery,
-    pub tag: Option<String>,
+    pub filter: StatsFilter,
+    /// Gives the range its first day, if the query does not.
+    pub(super) preset: Preset,
+    query: StatsQuery,
 }
 
 #[derive(Deserialize)]
 struct Parameters {
-    /// The length of a range that has no `from`.
-    days: Option<u16>,
+    days: Option<String>,
     from: Option<String>,
     to: Option<String>,
+    hour: Option<String>,
     tz: Option<String>,
     interval: Option<Interval>,
-    tag: Option<String>,
 }
 
 impl Asked {
-    pub fn read(query: &str, scope: &Scope) -> Result<Self> {
-        let Parameters { days, from, to, tz, interval, tag } = serde_urlencoded::from_str(query)
+    /// `usual` is the range of an address that names none.
+    pub fn read(query: &str, usual: Preset) -> Result<Self> {
+        let Parameters { days, from, to, hour, tz, interval } = serde_urlencoded::from_str(query)
             .map_err(|cause| ErrorCode::InvalidRequest.because(common::unreadable_request(cause.to_string())))?;
-        let date = |field, typed: Option<String>| {
-            let date = typed.map(|typed| typed.parse::<NaiveDate>()).transpose();
-            date.map_err(|_| Error::invalid(field, text::date_out_of_range()))
+        let preset = match days {
+            Some(days) => Preset::parse(&days).ok_or_else(|| Error::invalid("days", text::bad_filter("days")))?,
+            None if from.is_some() || to.is_some() => Preset::Days(DEFAULT_DAYS),
+            None => usual,
         };
-        let to = date("to", to)?.unwrap_or(range::today(range::zone(tz.as_deref(), scope.time_zone)?));
-        let back = Days::new(days.unwrap_or(DEFAULT_DAYS).saturating_sub(1).into());
-        let from = date("from", from)?.or(to.checked_sub_days(back)).unwrap_or(to);
+        let (from, to, hour) = (date("from", from)?, date("to", to)?, date("hour", hour)?);
+        Ok(Self { filter: StatsFilter::read(query)?, preset, query: StatsQuery { from, to, tz, interval, hour } })
+    }
+
+    pub(super) fn is_all_time(&self) -> bool {
+        let StatsQuery { from, to, hour, .. } = self.query;
+        self.preset == Preset::AllTime && from.or(to).is_none() && hour.is_none()
+    }
+
+    /// `zone` is the account's. All time begins with the first click of `whose`.
+    pub(super) async fn span(&self, db: &Db, whose: Whose<'_>, zone: Tz) -> Result<Span> {
+        let zone = range::zone(self.query.tz.as_deref(), zone)?;
+        let to = self.query.to.unwrap_or(range::today(zone));
+        let from = match (self.query.from, self.preset) {
+            (Some(from), _) => from,
+            (None, Preset::Days(days)) => to.checked_sub_days(Days::new(days.saturating_sub(1).into())).unwrap_or(to),
+            (None, Preset::AllTime) => first_day(db, whose, zone).await?.map_or(to, |first| first.min(to)),
+        };
         let days_apart = (to - from).num_days();
         // The interval stays in the address when the dates change, and may be too fine for the new ones.
         let fits = |interval: &Interval| (days_apart.max(0) as usize + 1) * 24 / interval.hours() + 2 <= MOST_POINTS;
-        let interval = interval.filter(fits).unwrap_or(match days_apart {
+        let interval = self.query.interval.filter(fits).unwrap_or(match days_apart {
             ..3 => Interval::Hour,
             3..100 => Interval::Day,
             100..500 => Interval::Week,
             _ => Interval::Month,
         });
-        Ok(Self { query: StatsQuery { from: Some(from), to: Some(to), tz, interval: Some(interval) }, tag })
+        Span::new(&StatsQuery { from: Some(from), to: Some(to), interval: Some(interval), ..self.query.clone() }, zone)
     }
+}
 
-    /// For one link, or else for the tag or all of the scope's links.
-    pub async fn stats(&self, store: &LinkStore, scope: &Scope, link: Option<LinkId>) -> Result<Stats> {
-        match link {
-            Some(id) => super::for_link(store, scope, id, &self.query).await,
-            None => super::for_workspace(store, scope, self.tag.as_deref(), &self.query).await,
-        }
-    }
+fn date<T: std::str::FromStr>(field: &str, typed: Option<String>) -> Result<Option<T>> {
+    typed.map(|typed| typed.parse()).transpose().map_err(|_| Error::invalid(field, text::date_out_of_range()))
+}
+
+async fn first_day(db: &Db, whose: Whose<'_>, zone: Tz) -> Result<Option<NaiveDate>> {
+    let mut by_quarter = BTreeMap::<i32, i64>::new();
+    let add = |sum: storage::QuarterSum| *by_quarter.entry(sum.quarter).or_default() += sum.clicks + sum.bots;
+    storage::each_sum(&db.pool(), whose, 0..i32::MAX, add).await?;
+    let first = by_quarter.into_iter().find(|&(_, count)| count > 0);
+    Ok(first.map(|(quarter, _)| range::local(quarter, zone).date_naive()))
 }

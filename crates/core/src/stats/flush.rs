@@ -1,4 +1,4 @@
-//! Moves clicks from the journal into the database, exactly once.
+//! Moves clicks from the journal into the sums, exactly once.
 //!
 //! A file's position is stored in the transaction that stores its clicks, and only if it still is what it was when they
 //! were read. So a crash, a commit whose answer was lost, or a copy of the file on another node cannot count one twice.
@@ -23,7 +23,7 @@ use crate::db::entities::journal_position;
 
 /// After a long outage the backlog is flushed a part at a time, to bound memory and the transaction.
 const MOST_SEGMENTS: usize = 8;
-const SHORTEST_RECORD_BYTES: usize = 23;
+const SHORTEST_RECORD_BYTES: usize = 31;
 
 /// How far one file's position moves.
 struct Advance {
@@ -40,19 +40,15 @@ struct NewClicks {
     unread: Vec<Uuid>,
 }
 
-/// Flushes all that the journal holds now. A file that cannot be read holds up no other, and stays for the next flush.
-pub async fn flush(db: &Db, journal: &Arc<Journal>) -> Result<()> {
-    let Segments { closed, open } = journal.segments();
-    let open_id = open.as_ref().map(|segment| segment.id);
-    let segments: Vec<_> = closed.into_iter().chain(open).collect();
+/// Flushes these of the journal's files. One that cannot be read holds up no other, and stays for the next flush.
+pub async fn flush(db: &Db, journal: &Arc<Journal>, files: &Segments) -> Result<()> {
+    let open_id = files.open.as_ref().map(|segment| segment.id);
+    let segments: Vec<_> = files.closed.iter().chain(&files.open).cloned().collect();
     let mut unread = Vec::new();
     for part in segments.chunks(MOST_SEGMENTS) {
         unread.extend(flush_part(db, journal, part.to_vec()).await?);
-        for segment in part.iter().filter(|segment| Some(segment.id) != open_id && !unread.contains(&segment.id)) {
-            if let Err(cause) = journal.remove(segment) {
-                tracing::warn!(file = %segment.path.display(), %cause, "a flushed journal file could not be removed");
-            }
-        }
+        let whole = part.iter().filter(|segment| Some(segment.id) != open_id && !unread.contains(&segment.id));
+        whole.for_each(|segment| journal.mark_counted(segment));
     }
     if unread.is_empty() { Ok(()) } else { Err(Error::unavailable()) }
 }
@@ -118,7 +114,7 @@ fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>)
             journal.mishaps.damaged_bytes.fetch_add(missing, Relaxed);
             journal.abandon(segment);
         }
-        let scan = format::scan(&bytes, |click| tally.add(&click));
+        let scan = format::scan(segment.layout, &bytes, |_, click| tally.add(&click));
         let damaged = scan.damaged_bytes as u64;
         if damaged > 0 {
             tracing::error!(%file, bytes = damaged, "a journal file is damaged; clicks in that part are lost");

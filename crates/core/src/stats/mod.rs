@@ -1,30 +1,43 @@
-//! Click statistics: how clicks get from the journal into the database, and what can be asked of them.
+//! Statistics: how clicks get from the journal into the database, and what can be asked of them.
+//!
+//! `storage` has the sums, which are kept for good, and `visits` has a row for each recent click.
 
-mod all_time;
 mod asked;
+mod choice;
 mod flush;
 mod flusher;
 mod overview;
+mod page;
 mod range;
 mod report;
+mod reset;
+mod rows;
+pub mod sharing;
 pub mod sheets;
+mod sources;
 pub mod storage;
 mod top;
+mod topic;
+pub mod visit_list;
+pub mod visits;
 
 use std::time::Duration;
 
-use crate::db::Db;
+use crate::links::LinkStore;
 use crate::tasks::Tasks;
 
-pub use all_time::all_time;
 pub use asked::Asked;
 pub use flusher::Flusher;
 pub use overview::overview;
-pub use report::{for_link, for_workspace};
+pub use page::for_page;
+pub use report::{Effort, answer};
+pub use reset::reset;
 pub use top::{ranking, top, trends};
+pub use topic::Topic;
 
 /// Starts this module's background work.
-pub fn start(db: &Db, tasks: &Tasks) {
-    storage::start(db, tasks);
-    tasks.every(Duration::from_secs(5), "count links", db, overview::count_links);
+pub fn start(store: &LinkStore, tasks: &Tasks) {
+    storage::start(&store.db, tasks);
+    visits::start(&store.db, store.config.keep_visits, tasks);
+    tasks.every(Duration::from_secs(5), "count links", &store.db, overview::count_links);
 }

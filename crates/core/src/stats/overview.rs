@@ -1,11 +1,11 @@
 //! The whole site at a glance, for admins.
 
 use duan_model::Result;
-use duan_model::stats::{Overview, Period, Share, SiteTotals, StatsQuery};
+use duan_model::stats::{Overview, Period, Share, SiteTotals};
 
 use super::range::Span;
-use super::report;
 use super::storage::{self, Whose};
+use super::{Asked, report, rows};
 use crate::db::Db;
 use crate::links::LinkStore;
 use crate::scope::{Reach, Scope};
@@ -14,12 +14,13 @@ const HOSTS: usize = 20;
 /// Clicks by host are those of this many of the most visited links.
 const VISITED_LINKS: u32 = 500;
 
-pub async fn overview(store: &LinkStore, scope: &Scope, query: &StatsQuery) -> Result<Overview> {
+pub async fn overview(store: &LinkStore, scope: &Scope, asked: &Asked) -> Result<Overview> {
     scope.must_be_admin()?;
-    store.turns.costly(scope, read(&store.db, Span::new(query, scope.time_zone)?)).await
+    store.turns.costly(scope, read(&store.db, scope, asked)).await
 }
 
-async fn read(db: &Db, span: Span) -> Result<Overview> {
+async fn read(db: &Db, scope: &Scope, asked: &Asked) -> Result<Overview> {
+    let span = asked.span(db, Whose::AllOf(Reach::Site), scope.time_zone).await?;
     let site = site_totals(db).await?;
     let links = "SELECT quarter, links FROM links_by_quarter WHERE quarter >= $1 AND quarter < $2
         UNION ALL SELECT quarter, links FROM link_changes WHERE quarter >= $1 AND quarter < $2";
@@ -29,7 +30,7 @@ async fn read(db: &Db, span: Span) -> Result<Overview> {
     let visited = hosts_by_clicks(db).await?;
     Ok(Overview {
         site,
-        stats: report::report(db, Whose::AllOf(Reach::Site), &span).await?,
+        stats: report::of_sums(db, Whose::AllOf(Reach::Site), &span).await?,
         new_links: over_time(db, &span, links).await?,
         new_users: over_time(db, &span, users).await?,
         hosts_by_links: hosts,
@@ -71,7 +72,7 @@ pub(super) async fn count_links(db: Db) -> Result<()> {
 /// Sorts the rows of a quarter and a count that `statement` gives into the span's intervals.
 async fn over_time(db: &Db, span: &Span, statement: &'static str) -> Result<Vec<i64>> {
     let query = sqlx::query_as::<_, (i32, i64)>(statement).bind(span.quarters.start).bind(span.quarters.end);
-    let mut counts = vec![0; span.series().len()];
+    let mut counts = vec![0; span.points()];
     for (quarter, count) in query.fetch_all(&db.pool()).await? {
         counts[span.place(quarter)] += count;
     }
@@ -90,14 +91,14 @@ async fn hosts_by_links(db: &Db) -> Result<Vec<Share>> {
              WHERE NOT EXISTS (SELECT FROM changed WHERE host = counted.host)
          ) hosts WHERE links > 0 ORDER BY links DESC LIMIT $1",
     );
-    Ok(storage::ranked(hosts.bind(HOSTS as i64).fetch_all(&db.pool()).await?.into_iter()))
+    Ok(rows::ranked(hosts.bind(HOSTS as i64).fetch_all(&db.pool()).await?))
 }
 
 async fn hosts_by_clicks(db: &Db) -> Result<Vec<Share>> {
     let best = storage::best(&db.pool(), Reach::Site, Period::Month, VISITED_LINKS).await?;
     let (ids, clicks): (Vec<_>, Vec<_>) = best.into_iter().unzip();
-    let hosts =
-        "SELECT host, clicks FROM unnest($1::bigint[], $2::bigint[]) AS best (id, clicks) JOIN links USING (id)";
+    let hosts = "SELECT host, sum(clicks)::bigint FROM unnest($1::bigint[], $2::bigint[]) AS best (id, clicks)
+                 JOIN links USING (id) GROUP BY host";
     let hosts = sqlx::query_as::<_, (String, i64)>(hosts).bind(ids).bind(clicks).fetch_all(&db.pool()).await?;
-    Ok(storage::ranked(hosts.into_iter()))
+    Ok(rows::ranked(hosts))
 }

@@ -12,8 +12,8 @@ use super::storage::{QUARTER_SECONDS, quarter};
 
 const YEARS: Range<i32> = 1970..3000;
 
-/// Whole days in one zone.
-#[derive(Debug)]
+/// Whole days in one zone, or one hour.
+#[derive(Clone, Debug)]
 pub struct Span {
     pub from: NaiveDate,
     pub to: NaiveDate,
@@ -22,52 +22,97 @@ pub struct Span {
     pub quarters: Range<i32>,
     /// The first quarter of each interval. A week or a month may start before the span does.
     starts: Vec<i32>,
+    is_hour: bool,
 }
 
 impl Span {
     /// The span that a query asks for. `zone` is the account's.
     pub fn new(query: &StatsQuery, zone: Tz) -> Result<Self> {
         let zone = self::zone(query.tz.as_deref(), zone)?;
-        for (field, date) in [("from", query.from), ("to", query.to)] {
-            if date.is_some_and(|date| !YEARS.contains(&date.year())) {
-                return Err(Error::invalid(field, text::date_out_of_range()));
-            }
+        check_dates([("from", query.from), ("to", query.to), ("hour", query.hour.map(|time| time.date_naive()))])?;
+        if let Some(time) = query.hour {
+            return Ok(Self::hour(quarter(time.timestamp()), zone));
         }
         let to = query.to.unwrap_or_else(|| today(zone));
         let from = query.from.unwrap_or(to - Days::new((DEFAULT_DAYS - 1).into()));
         if from > to {
             return Err(Error::invalid("from", text::range_backwards()));
         }
-        let interval = query.interval.unwrap_or(Interval::Day);
-        let quarters = day_start(from, zone)..day_start(to + Days::new(1), zone);
-        let mut starts: Vec<_> = match interval {
-            Interval::Hour => hour_starts(quarters.clone(), zone).take(MOST_POINTS + 1).collect(),
-            _ => {
-                let firsts = first_days(from, interval).take_while(|&first| first <= to);
-                firsts.take(MOST_POINTS + 1).map(|first| day_start(first, zone)).collect()
-            }
-        };
-        if starts.len() > MOST_POINTS {
+        let interval = query.interval.unwrap_or_default();
+        let span = Self::days(from, to, zone, interval, TimeDelta::zero());
+        if span.starts.len() > MOST_POINTS {
             return Err(Error::invalid("interval", text::too_many_points(MOST_POINTS)));
         }
-        // A zone that crosses the date line skips a day.
-        starts.dedup();
-        Ok(Self { from, to, zone, interval, quarters, starts })
+        Ok(span)
     }
 
-    /// As many days again, ending where this span starts.
-    pub fn before(&self) -> Range<i32> {
-        day_start(self.from - (self.to - self.from) - TimeDelta::days(1), self.zone)..self.quarters.start
+    /// These days with their intervals, all moved `back`.
+    fn days(from: NaiveDate, to: NaiveDate, zone: Tz, interval: Interval, back: TimeDelta) -> Self {
+        let quarters = day_start(from - back, zone)..day_start(to - back + Days::new(1), zone);
+        let mut starts: Vec<_> = match interval {
+            Interval::Hour => hour_starts(quarters.clone(), zone).take(MOST_POINTS + 2).collect(),
+            _ => {
+                let firsts = first_days(from, interval).take_while(|&first| first <= to);
+                firsts.take(MOST_POINTS + 2).map(|first| day_start(first - back, zone)).collect()
+            }
+        };
+        // A zone that crosses the date line skips a day.
+        starts.dedup();
+        Self { from: from - back, to: to - back, zone, interval, quarters, starts, is_hour: false }
+    }
+
+    /// The hour of the zone's clock that holds a quarter.
+    fn hour(holding: i32, zone: Tz) -> Self {
+        let nearby: Vec<_> = hour_starts(holding - 4..holding + 5, zone).collect();
+        let next = nearby.partition_point(|&start| start <= holding);
+        let quarters = nearby[next - 1]..nearby[next];
+        let (day, starts) = (local(holding, zone).date_naive(), vec![quarters.start]);
+        Self { from: day, to: day, zone, interval: Interval::Hour, quarters, starts, is_hour: true }
+    }
+
+    /// As much time again, ending where this span starts, and cut at the same places.
+    pub fn before(&self) -> Self {
+        if self.is_hour {
+            return Self::hour(self.quarters.start - 1, self.zone);
+        }
+        Self::days(self.from, self.to, self.zone, self.interval, self.to - self.from + TimeDelta::days(1))
+    }
+
+    pub fn times(&self) -> Range<DateTime<Utc>> {
+        start_of(self.quarters.start)..start_of(self.quarters.end)
+    }
+
+    pub fn points(&self) -> usize {
+        self.starts.len()
     }
 
     /// Every interval, with no clicks yet.
     pub fn series(&self) -> Vec<Point> {
-        self.starts.iter().map(|&start| Point { start: local(start, self.zone).to_rfc3339(), clicks: 0 }).collect()
+        let point = |&start| Point { start: local(start, self.zone).to_rfc3339(), clicks: 0, visitors: 0 };
+        self.starts.iter().map(point).collect()
     }
 
     /// The place in the series of one of the span's quarters.
     pub fn place(&self, quarter: i32) -> usize {
         self.starts.partition_point(|&start| start <= quarter) - 1
+    }
+}
+
+/// From the start of one day to the end of another. An end that is not given is open.
+pub fn between(from: Option<NaiveDate>, to: Option<NaiveDate>, zone: Tz) -> Result<Range<DateTime<Utc>>> {
+    check_dates([("from", from), ("to", to)])?;
+    if from.zip(to).is_some_and(|(from, to)| from > to) {
+        return Err(Error::invalid("from", text::range_backwards()));
+    }
+    let start = from.map_or(DateTime::UNIX_EPOCH, |from| start_of(day_start(from, zone)));
+    let end = to.map_or(Utc::now() + Days::new(1), |to| start_of(day_start(to + Days::new(1), zone)));
+    Ok(start..end)
+}
+
+fn check_dates(dates: impl IntoIterator<Item = (&'static str, Option<NaiveDate>)>) -> Result<()> {
+    match dates.into_iter().find(|(_, date)| date.is_some_and(|date| !YEARS.contains(&date.year()))) {
+        Some((field, _)) => Err(Error::invalid(field, text::date_out_of_range())),
+        None => Ok(()),
     }
 }
 
@@ -80,8 +125,12 @@ pub fn today(zone: Tz) -> NaiveDate {
     Utc::now().with_timezone(&zone).date_naive()
 }
 
-fn local(quarter: i32, zone: Tz) -> DateTime<Tz> {
-    (DateTime::UNIX_EPOCH + TimeDelta::seconds(i64::from(quarter) * QUARTER_SECONDS)).with_timezone(&zone)
+fn start_of(quarter: i32) -> DateTime<Utc> {
+    DateTime::UNIX_EPOCH + TimeDelta::seconds(i64::from(quarter) * QUARTER_SECONDS)
+}
+
+pub fn local(quarter: i32, zone: Tz) -> DateTime<Tz> {
+    start_of(quarter).with_timezone(&zone)
 }
 
 /// The first quarter of a date. Where the clocks skip midnight, that is the first time they do show.
@@ -124,6 +173,7 @@ mod tests {
             to: to.parse().ok(),
             tz: Some(zone.into()),
             interval: Some(interval),
+            hour: None,
         };
         Span::new(&query, Tz::UTC).unwrap().series().into_iter().map(|point| point.start).collect()
     }

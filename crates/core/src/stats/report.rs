@@ -1,70 +1,220 @@
-//! The statistics of a link, a tag or all of a workspace's links over a range of dates.
+//! The statistics of a topic over a range of dates: clicks from the sums, and visitors from the visits.
 
-use duan_model::link::Link;
-use duan_model::stats::{Share, Stats, StatsQuery};
+use duan_model::stats::{Point, Share, Stats, StatsFilter, StatsQuery};
 use duan_model::{LinkId, Result};
+use foldhash::HashMap;
 
+use super::choice::choose;
 use super::range::Span;
-use super::storage::{self, Breakdown, Whose};
+use super::storage::{self, Figures, Numbering, Whose, quarter};
+use super::visits::{self, Chosen, Detail, VisitCounts};
+use super::{Topic, rows};
 use crate::db::Db;
-use crate::links::{self, Filter, LinkStore};
-use crate::scope::Scope;
+use crate::links::LinkStore;
 
-/// Another workspace's link is not found, except by an admin.
-pub async fn for_link(store: &LinkStore, scope: &Scope, id: LinkId, query: &StatsQuery) -> Result<Stats> {
-    let link = links::get(store, scope, id).await?;
-    store.turns.costly(scope, read_for_link(&store.db, link, Span::new(query, scope.time_zone)?)).await
+/// About what can be gone through while a page is on its way.
+const FEW_VISITS: i64 = 10_000;
+const FEW_LINKS: usize = 5000;
+
+/// How long the asker will wait.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// For what the sums have, unless a filter needs visits.
+    Sums,
+    /// For everything if that is quick, and otherwise for what the sums have.
+    Quick,
+    Whole,
 }
 
-async fn read_for_link(db: &Db, link: Link, span: Span) -> Result<Stats> {
-    let mut stats = report(db, Whose::Links(&[link.id]), &span).await?;
-    stats.targets = targets(db, link, &span).await?;
+/// The API's answer.
+pub async fn answer(
+    store: &LinkStore,
+    topic: &Topic,
+    query: &StatsQuery,
+    filter: &StatsFilter,
+    effort: Effort,
+) -> Result<Stats> {
+    let span = Span::new(query, topic.zone)?;
+    let reading = async { report(store, topic, &choose(store, topic, filter).await?, &span, effort).await };
+    let (stats, _is_whole) = store.turns.costly(topic.asker, reading).await?;
     Ok(stats)
 }
 
-/// For all of the scope's links, or for those that have `tag` now.
-pub async fn for_workspace(store: &LinkStore, scope: &Scope, tag: Option<&str>, query: &StatsQuery) -> Result<Stats> {
-    store.turns.costly(scope, read_for_workspace(store, scope, tag, Span::new(query, scope.time_zone)?)).await
-}
-
-async fn read_for_workspace(store: &LinkStore, scope: &Scope, tag: Option<&str>, span: Span) -> Result<Stats> {
-    if tag.is_none_or(str::is_empty) {
-        return report(&store.db, Whose::AllOf(scope.own_links()), &span).await;
+/// Also says whether the figures that need visits are in it.
+pub(super) async fn report(
+    store: &LinkStore,
+    topic: &Topic,
+    chosen: &Chosen,
+    span: &Span,
+    effort: Effort,
+) -> Result<(Stats, bool)> {
+    let db = &store.db;
+    let is_filtered = !chosen.traits.is_empty();
+    let mut sums = Sums::read(db, chosen.whose(), span).await?;
+    let visits_to_read = sums.figures.clicks() + sums.figures.bots() + sums.clicks_before();
+    let goes_on = match effort {
+        Effort::Sums => is_filtered,
+        Effort::Quick => visits_to_read <= FEW_VISITS,
+        Effort::Whole => true,
+    };
+    let targets = Targets::read(db, topic, chosen, span).await?;
+    let without_visits = |sums: &Sums| match is_filtered {
+        true => blank(span),
+        false => Stats { targets: targets.rows(false, &VisitCounts::default()), ..sums.stats(span) },
+    };
+    if !goes_on {
+        return Ok((without_visits(&sums), false));
     }
-    let tagged = links::ids_matching(store, scope.own_links(), &Filter::tagged(tag)?).await?;
-    report(&store.db, Whose::Links(&tagged), &span).await
+
+    let keep = store.config.keep_visits;
+    let counts = visits::count(db, keep, chosen, span, Detail::All(targets.numbering.clone())).await?;
+    let before = visits::count(db, keep, chosen, &span.before(), Detail::Series).await?;
+    // Where each click has its visit the two agree, and visits know each link and each rare referrer as well.
+    let by_visits = is_filtered || counts.kept == sums.figures.clicks();
+    if !by_visits && chosen.links.is_none() {
+        let ids = chosen.each_link(store).await?;
+        if effort == Effort::Quick && ids.len() > FEW_LINKS {
+            return Ok((without_visits(&sums), false));
+        }
+        sums = Sums::read(db, Whose::Links(&ids), span).await?;
+    }
+
+    let mut stats = sums.stats(span);
+    stats.partial = counts.kept < stats.clicks;
+    stats.previous_partial = before.kept < stats.previous_clicks;
+    let had_clicks_before = |since| sums.first_quarter.is_some_and(|first| first <= quarter(since));
+    stats.visits_since = Some(counts.since).filter(|since| stats.partial && had_clicks_before(since.timestamp()));
+    lay_over(&mut stats.series, &counts, by_visits);
+    lay_over(&mut stats.previous_series, &before, is_filtered);
+    stats.clicks = total(&stats.series);
+    stats.previous_clicks = total(&stats.previous_series);
+    (stats.visitors, stats.previous_visitors) = (counts.visitors, before.visitors);
+    if is_filtered {
+        stats.bots = counts.bots;
+    }
+    rows::by_traits(
+        &mut stats,
+        |kind| if by_visits { counts.of(kind).clicks() } else { sums.figures.of(kind) },
+        &counts,
+    );
+    stats.targets = targets.rows(by_visits, &counts);
+    if topic.link.is_none() {
+        let clicks = if by_visits { counts.links.clicks() } else { sums.by_link.into_iter().collect() };
+        rows::by_links(store, &mut stats, clicks, &counts.links).await?;
+    }
+    Ok((stats, true))
 }
 
-pub(super) async fn report(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Stats> {
-    let pool = db.pool();
-    let mut series = span.series();
-    let add_to_series = |quarter, clicks| series[span.place(quarter)].clicks += clicks;
-    let figures = storage::figures(&pool, whose, span.quarters.clone(), add_to_series).await?;
-    let mut previous_clicks = 0;
-    storage::each_sum(&pool, whose, span.before(), |sum| previous_clicks += sum.clicks).await?;
-    Ok(Stats {
+/// What the sums alone say, for any reach.
+pub(super) async fn of_sums(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Stats> {
+    Ok(Sums::read(db, whose, span).await?.stats(span))
+}
+
+fn blank(span: &Span) -> Stats {
+    Stats {
         from: span.from.to_string(),
         to: span.to.to_string(),
         tz: span.zone.name().to_owned(),
         interval: span.interval,
-        clicks: figures.clicks(),
-        bots: figures.bots(),
-        previous_clicks,
-        series,
-        referrers: figures.shares(Breakdown::Referrer),
-        countries: figures.shares(Breakdown::Country),
-        devices: figures.shares(Breakdown::Device),
-        browsers: figures.shares(Breakdown::Browser),
-        systems: figures.shares(Breakdown::System),
-        targets: Vec::new(),
-    })
+        series: span.series(),
+        previous_series: span.before().series(),
+        ..Stats::default()
+    }
 }
 
-async fn targets(db: &Db, link: Link, span: &Span) -> Result<Vec<Share>> {
-    if link.split.is_empty() {
-        return Ok(Vec::new());
+fn total(series: &[Point]) -> i64 {
+    series.iter().map(|point| point.clicks).sum()
+}
+
+fn lay_over(series: &mut [Point], counts: &VisitCounts, with_clicks: bool) {
+    for (place, point) in series.iter_mut().enumerate() {
+        let (clicks, visitors) = counts.points.get(&place);
+        point.visitors = visitors;
+        if with_clicks {
+            point.clicks = clicks;
+        }
     }
-    let clicks = storage::clicks_by_target(&db.pool(), link.id, span.quarters.clone()).await?;
-    let placed = link.split.into_iter().enumerate();
-    Ok(placed.map(|(place, target)| Share { name: target.url, clicks: *clicks.get(&place).unwrap_or(&0) }).collect())
+}
+
+struct Sums {
+    figures: Figures,
+    /// For each point.
+    series: Vec<i64>,
+    series_before: Vec<i64>,
+    /// Only where links were named.
+    by_link: HashMap<LinkId, i64>,
+    first_quarter: Option<i32>,
+}
+
+impl Sums {
+    async fn read(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Self> {
+        let (pool, before) = (db.pool(), span.before());
+        let (mut series, mut series_before) = (vec![0; span.points()], vec![0; before.points()]);
+        let (mut by_link, mut first_quarter) = (HashMap::default(), None::<i32>);
+        let figures = storage::figures(&pool, whose, span.quarters.clone(), |sum| {
+            series[span.place(sum.quarter)] += sum.clicks;
+            if let (Whose::Links(_), Some(link)) = (whose, sum.link) {
+                *by_link.entry(link).or_default() += sum.clicks;
+            }
+            if sum.clicks > 0 {
+                first_quarter = Some(first_quarter.map_or(sum.quarter, |first| first.min(sum.quarter)));
+            }
+        })
+        .await?;
+        let add = |sum: storage::QuarterSum| series_before[before.place(sum.quarter)] += sum.clicks;
+        storage::each_sum(&pool, whose, before.quarters.clone(), add).await?;
+        Ok(Self { figures, series, series_before, by_link, first_quarter })
+    }
+
+    fn clicks_before(&self) -> i64 {
+        self.series_before.iter().sum()
+    }
+
+    fn stats(&self, span: &Span) -> Stats {
+        let (clicks, previous_clicks) = (self.figures.clicks(), self.clicks_before());
+        let mut stats = Stats {
+            clicks,
+            bots: self.figures.bots(),
+            partial: clicks > 0,
+            previous_clicks,
+            previous_partial: previous_clicks > 0,
+            ..blank(span)
+        };
+        for (points, sums) in [(&mut stats.series, &self.series), (&mut stats.previous_series, &self.series_before)] {
+            points.iter_mut().zip(sums).for_each(|(point, &clicks)| point.clicks = clicks);
+        }
+        rows::by_traits(&mut stats, |kind| self.figures.of(kind), &VisitCounts::default());
+        stats
+    }
+}
+
+/// The split of the topic's link, with the clicks that the sums give each place in it.
+#[derive(Default)]
+struct Targets<'a> {
+    names: &'a [String],
+    numbering: Numbering,
+    clicks: HashMap<usize, i64>,
+}
+
+impl<'a> Targets<'a> {
+    async fn read(db: &Db, topic: &'a Topic, chosen: &Chosen, span: &Span) -> Result<Self> {
+        let Some(link) = topic.link.as_ref().filter(|link| !link.targets.is_empty()) else {
+            return Ok(Self::default());
+        };
+        let numbering = Numbering::read(&db.pool(), link.id).await?;
+        let clicks = match chosen.links.as_deref() {
+            Some([]) => HashMap::default(),
+            _ => storage::clicks_by_target(&db.pool(), link.id, &numbering, span.quarters.clone()).await?,
+        };
+        Ok(Self { names: &link.targets, numbering, clicks })
+    }
+
+    fn rows(&self, by_visits: bool, counts: &VisitCounts) -> Vec<Share> {
+        let row = |(place, name): (usize, &String)| {
+            let (visits, visitors) = counts.targets.get(&Some(place));
+            let clicks = if by_visits { visits } else { self.clicks.get(&place).copied().unwrap_or(0) };
+            Share { name: name.clone(), clicks, visitors, ..Share::default() }
+        };
+        self.names.iter().enumerate().map(row).collect()
+    }
 }

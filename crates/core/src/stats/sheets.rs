@@ -9,11 +9,12 @@ use duan_model::{Lang, Result, tag_list};
 use foldhash::HashMap;
 use futures::stream::{self, BoxStream, StreamExt};
 
-use super::Asked;
-use super::range::Span;
-use super::storage::{self, Whose};
+use super::choice::choose;
+use super::storage::{self, Numbering, Whose};
+use super::visits::{self, Detail};
+use super::{Asked, Topic};
 use crate::documents::spreadsheet::Spreadsheet;
-use crate::links::{self, Filter, LinkStore};
+use crate::links::{self, LinkStore};
 use crate::scope::Scope;
 
 pub struct Sheet {
@@ -21,17 +22,17 @@ pub struct Sheet {
     pub content: BoxStream<'static, Result<Bytes>>,
 }
 
-/// All that a page shows, as rows of a section, a name and a count.
+/// All that a page shows, as rows of a section, a name, a count and the visitors.
 pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
-    let mut sheet = Spreadsheet::new([text::section(), text::name(), text::count()].iter().map(|text| text.get(lang)));
+    let headings = [text::section(), text::name(), text::count(), text::visitors()];
+    let mut sheet = Spreadsheet::new(headings.iter().map(|heading| heading.get(lang)));
     let range = format!("{} – {} ({})", stats.from, stats.to, stats.tz);
-    for (section, count) in [(text::clicks(), stats.clicks), (text::robots(), stats.bots)] {
-        sheet.row([section.get(lang), &range, &count.to_string()]);
-    }
+    sheet.row([text::clicks().get(lang), &range, &stats.clicks.to_string(), &stats.visitors.to_string()]);
+    sheet.row([text::robots().get(lang), &range, &stats.bots.to_string(), ""]);
     for point in &stats.series {
         // Without the offset, a spreadsheet reads it as a time.
         let start = point.start[..16].replace('T', " ");
-        sheet.row([text::over_time().get(lang), &start, &point.clicks.to_string()]);
+        sheet.row([text::over_time().get(lang), &start, &point.clicks.to_string(), &point.visitors.to_string()]);
     }
     for (section, shares) in [
         (text::referrers(), &stats.referrers),
@@ -40,9 +41,15 @@ pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
         (text::browsers(), &stats.browsers),
         (text::systems(), &stats.systems),
         (text::split_targets(), &stats.targets),
+        (text::sources(), &stats.sources),
+        (text::links(), &stats.links),
+        (text::tags(), &stats.tags),
+        (text::utm_source(), &stats.utm_sources),
+        (text::utm_medium(), &stats.utm_mediums),
+        (text::utm_campaign(), &stats.utm_campaigns),
     ] {
         for share in shares {
-            sheet.row([section.get(lang), &share.name, &share.clicks.to_string()]);
+            sheet.row([section.get(lang), &share.name, &share.clicks.to_string(), &share.visitors.to_string()]);
         }
     }
     let file_name = format!("duan-statistics-{}-{}.csv", stats.from, stats.to);
@@ -50,32 +57,44 @@ pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Sums {
+struct LinkSums {
     clicks: i64,
     before: i64,
     bots: i64,
 }
 
-/// One row for each of the scope's links, or of a tag's, most clicked first.
+/// One row for each of the scope's links that the filter chooses, most clicked first.
 pub async fn by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: Lang) -> Result<Sheet> {
     store.turns.costly(scope, start_by_link(store, scope, asked, lang)).await
 }
 
 /// Adds up the clicks. The links themselves are read as the sheet is.
 async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: Lang) -> Result<Sheet> {
-    let span = Span::new(&asked.query, scope.time_zone)?;
-    let mut ids = links::ids_matching(store, scope.own_links(), &Filter::tagged(asked.tag.as_deref())?).await?;
-    let mut sums = HashMap::<_, Sums>::default();
-    storage::each_sum(&store.db.pool(), Whose::Links(&ids), span.before().start..span.quarters.end, |sum| {
-        let sums = sums.entry(sum.link).or_default();
-        if span.quarters.contains(&sum.quarter) {
-            sums.clicks += sum.clicks;
-            sums.bots += sum.bots;
-        } else {
-            sums.before += sum.clicks;
-        }
-    })
-    .await?;
+    let (db, keep) = (&store.db, store.config.keep_visits);
+    let chosen = choose(store, &Topic::workspace(scope), &asked.filter).await?;
+    let span = asked.span(db, chosen.whose(), scope.time_zone).await?;
+    let mut ids = chosen.each_link(store).await?;
+    let count = async |span| visits::count(db, keep, &chosen, span, Detail::All(Numbering::default())).await;
+    let visited = count(&span).await?.links;
+    let is_filtered = !chosen.traits.is_empty();
+    let mut sums = HashMap::<_, LinkSums>::default();
+    let before = span.before();
+    if is_filtered {
+        visited.clicks().into_iter().for_each(|(id, clicks)| sums.entry(Some(id)).or_default().clicks = clicks);
+        let earlier = count(&before).await?.links.clicks();
+        earlier.into_iter().for_each(|(id, clicks)| sums.entry(Some(id)).or_default().before = clicks);
+    } else {
+        storage::each_sum(&db.pool(), Whose::Links(&ids), before.quarters.start..span.quarters.end, |sum| {
+            let sums = sums.entry(sum.link).or_default();
+            if span.quarters.contains(&sum.quarter) {
+                sums.clicks += sum.clicks;
+                sums.bots += sum.bots;
+            } else {
+                sums.before += sum.clicks;
+            }
+        })
+        .await?;
+    }
     let sums_of = move |id| sums.get(&Some(id)).copied().unwrap_or_default();
     ids.sort_by_cached_key(|&id| Reverse((sums_of(id).clicks, id)));
 
@@ -89,17 +108,28 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
         text::clicks_before(),
         text::robots(),
         text::clicks_ever(),
+        text::visitors(),
     ];
     let mut sheet = Spreadsheet::new(headings.iter().map(|heading| heading.get(lang)));
     let head = sheet.take();
     let zone = span.zone;
     let rows = links::in_parts(store, scope.into(), ids).map(move |part| {
         for links::Listed { link, .. } in part? {
-            let Sums { clicks, before, bots } = sums_of(link.id);
+            let LinkSums { clicks, before, bots } = sums_of(link.id);
+            // Robots are not counted by link and trait at once.
+            let counts = [
+                Some(clicks),
+                Some(before),
+                (!is_filtered).then_some(bots),
+                Some(link.clicks),
+                Some(visited.get(&link.id).1),
+            ];
             let created = link.created_at.with_timezone(&zone).date_naive().to_string();
             let about =
                 [link.short_url, link.title.unwrap_or_default(), link.url, tag_list::written(&link.tags), created];
-            sheet.row(about.into_iter().chain([clicks, before, bots, link.clicks].map(|count| count.to_string())));
+            sheet.row(
+                about.into_iter().chain(counts.map(|count| count.map(|count| count.to_string()).unwrap_or_default())),
+            );
         }
         Ok(sheet.take())
     });

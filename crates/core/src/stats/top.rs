@@ -1,5 +1,8 @@
 //! The most visited links, and trend lines.
 
+use std::cmp::Reverse;
+use std::ops::Range;
+
 use chrono::Utc;
 use duan_model::link::Link;
 use duan_model::stats::{Period, Ranked, Ranking, TopLink, TopQuery, TopScope};
@@ -9,14 +12,17 @@ use foldhash::HashMap;
 use futures::TryStreamExt;
 use futures::stream::{BoxStream, StreamExt};
 
-use super::overview;
-use super::storage::{self, Breakdown, Whose};
+use super::range::Span;
+use super::storage::{self, Whose};
+use super::{Asked, overview, report};
 use crate::db::Db;
 use crate::links::{self, Filter, LinkStore};
 use crate::scope::{Reach, Scope};
 
 const DEFAULT_LIMIT: u32 = 20;
 const MOST: u32 = 500;
+/// Bounds the links that are read for the ranking of a range.
+const MOST_CANDIDATES: u32 = 160_000;
 
 /// The links with the most clicks in a period, in parts. Those with none are left out.
 pub async fn top(
@@ -37,49 +43,90 @@ async fn asked_for(db: &Db, scope: &Scope, query: TopQuery) -> Result<(Vec<LinkI
     if !(1..=MOST).contains(&limit) {
         return Err(Error::invalid("limit", text::limit_out_of_range(MOST)));
     }
-    let best = storage::best(&db.pool(), reach(scope, query)?, query.period.unwrap_or_default(), limit).await?;
+    let best = storage::best(
+        &db.pool(),
+        reach(scope, query.scope.unwrap_or_default())?,
+        query.period.unwrap_or_default(),
+        limit,
+    )
+    .await?;
     Ok((best.iter().map(|&(id, _)| id).collect(), best.into_iter().collect()))
 }
 
-/// The top links with all that their page shows around them.
-pub async fn ranking(store: &LinkStore, scope: &Scope, query: TopQuery) -> Result<Ranking> {
-    store.turns.costly(scope, read_ranking(store, scope, query)).await
+/// The top links of a page's range, with all that the page shows around them.
+pub async fn ranking(store: &LinkStore, scope: &Scope, whose: TopScope, asked: &Asked) -> Result<Ranking> {
+    store.turns.costly(scope, read_ranking(store, scope, reach(scope, whose)?, asked)).await
 }
 
-async fn read_ranking(store: &LinkStore, scope: &Scope, query: TopQuery) -> Result<Ranking> {
-    let period = query.period.unwrap_or_default();
-    let reach = reach(scope, query)?;
-    let pool = store.db.pool();
-    let (ids, clicks) = asked_for(&store.db, scope, query).await?;
-    let links = links::by_ids(store, &ids).await?;
-    let top: Vec<_> = links.into_iter().map(|link| TopLink { clicks: clicks[&link.id], link }).collect();
-    let ids: Vec<_> = top.iter().map(|item| item.link.id).collect();
+async fn read_ranking(store: &LinkStore, scope: &Scope, reach: Reach, asked: &Asked) -> Result<Ranking> {
+    let (db, pool) = (&store.db, store.db.pool());
+    let span = asked.span(db, Whose::AllOf(reach), scope.time_zone).await?;
+    let stats = report::of_sums(db, Whose::AllOf(reach), &span).await?;
+    let (best, imported) = if asked.is_all_time() {
+        let best = storage::best(&pool, reach, Period::All, DEFAULT_LIMIT).await?;
+        (best, links::imported_clicks(store, reach, &Filter::default()).await?)
+    } else {
+        (best_within(db, reach, &span, stats.clicks).await?, 0)
+    };
+    let ids: Vec<_> = best.iter().map(|&(id, _)| id).collect();
     let mut owners = HashMap::<LinkId, String>::default();
     let mut site = None;
     if reach == Reach::Site {
         let emails = "SELECT links.id, email FROM links JOIN users ON users.id = user_id WHERE links.id = ANY ($1)";
         owners.extend(sqlx::query_as::<_, (LinkId, String)>(emails).bind(&ids).fetch_all(&pool).await?);
-        site = Some(overview::site_totals(&store.db).await?);
+        site = Some(overview::site_totals(db).await?);
     }
-    let since = storage::hours_in(period).map_or(0, |hours| hour_end() - hours * 4);
-    let figures = storage::figures(&pool, Whose::AllOf(reach), since..i32::MAX, |_, _| {}).await?;
-    let imported =
-        if period == Period::All { links::imported_clicks(store, reach, &Filter::default()).await? } else { 0 };
-    let trends = trends(&store.db, top.iter().map(|item| &item.link), period).await?;
-    let mut items = Vec::new();
-    for (TopLink { link, clicks }, trend) in top.into_iter().zip(trends) {
-        items.push(Ranked { owner: owners.remove(&link.id), link, clicks, trend });
+    let mut lines = lines(db, &ids, span.quarters.clone(), span.points(), |quarter| span.place(quarter)).await?;
+    let clicks: HashMap<_, _> = best.into_iter().collect();
+    let ranked = |link: Link| {
+        let (owner, trend) = (owners.remove(&link.id), lines.remove(&link.id).unwrap_or_default());
+        Ranked { owner, clicks: clicks[&link.id], trend, link }
+    };
+    let items = links::by_ids(store, &ids).await?.into_iter().map(ranked).collect();
+    Ok(Ranking { items, stats, imported, site })
+}
+
+/// The links with the most of a span's `total` clicks, best first.
+///
+/// A sliding counter that holds the span says how many a link can have at most. So links are read in the order of that
+/// counter, until none of the rest could be among the best.
+async fn best_within(db: &Db, reach: Reach, span: &Span, total: i64) -> Result<Vec<(LinkId, i64)>> {
+    let holds = |period| storage::hours_in(period).is_none_or(|hours| hour_end() - hours * 4 <= span.quarters.start);
+    let period = [Period::Day, Period::Week, Period::Month].into_iter().find(|&it| holds(it)).unwrap_or(Period::All);
+    let (pool, mut count) = (db.pool(), 2 * DEFAULT_LIMIT);
+    loop {
+        let candidates = storage::best(&pool, reach, period, count).await?;
+        let ids: Vec<_> = candidates.iter().map(|&(id, _)| id).collect();
+        let sums = lines(db, &ids, span.quarters.clone(), 1, |_| 0).await?;
+        let mut best: Vec<_> = sums.into_iter().map(|(id, sum)| (id, sum[0])).filter(|&(_, sum)| sum > 0).collect();
+        let unseen = total - best.iter().map(|&(_, clicks)| clicks).sum::<i64>();
+        best.sort_unstable_by_key(|&(id, clicks)| Reverse((clicks, id)));
+        best.truncate(DEFAULT_LIMIT as usize);
+        let to_beat = best.get(DEFAULT_LIMIT as usize - 1).map_or(0, |&(_, clicks)| clicks);
+        let most_of_rest = candidates.get(count as usize - 1).map_or(0, |&(_, clicks)| clicks.min(unseen));
+        if most_of_rest <= to_beat || count >= MOST_CANDIDATES {
+            return Ok(best);
+        }
+        count *= 8;
     }
-    Ok(Ranking {
-        items,
-        clicks: figures.clicks() + imported,
-        imported,
-        bots: figures.bots(),
-        referrers: figures.shares(Breakdown::Referrer),
-        countries: figures.shares(Breakdown::Country),
-        knows_countries: store.config.geoip_db.is_some(),
-        site,
+}
+
+/// For each link, its clicks within `quarters` in so many `steps`.
+async fn lines(
+    db: &Db,
+    ids: &[LinkId],
+    quarters: Range<i32>,
+    steps: usize,
+    step_of: impl Fn(i32) -> usize,
+) -> Result<HashMap<LinkId, Vec<i64>>> {
+    let mut lines: HashMap<_, _> = ids.iter().map(|&id| (id, vec![0; steps])).collect();
+    storage::each_sum(&db.pool(), Whose::Links(ids), quarters, |sum| {
+        if let Some(line) = sum.link.and_then(|id| lines.get_mut(&id)) {
+            line[step_of(sum.quarter)] += sum.clicks;
+        }
     })
+    .await?;
+    Ok(lines)
 }
 
 /// For each link, its clicks in equal steps of the period, oldest first.
@@ -94,19 +141,13 @@ pub async fn trends<'a>(db: &Db, links: impl IntoIterator<Item = &'a Link>, peri
     let end = hour_end();
     let start = end - steps * step;
     let ids: Vec<_> = links.into_iter().map(|link| link.id).collect();
-    let mut lines: HashMap<_, _> = ids.iter().map(|&id| (id, vec![0; steps as usize])).collect();
-    storage::each_sum(&db.pool(), Whose::Links(&ids), start..end, |sum| {
-        if let Some(line) = sum.link.and_then(|id| lines.get_mut(&id)) {
-            line[((sum.quarter - start) / step) as usize] += sum.clicks;
-        }
-    })
-    .await?;
+    let lines = lines(db, &ids, start..end, steps as usize, |quarter| ((quarter - start) / step) as usize).await?;
     Ok(ids.iter().map(|id| lines[id].clone()).collect())
 }
 
 /// Whose links are ranked.
-fn reach(scope: &Scope, query: TopQuery) -> Result<Reach> {
-    match query.scope.unwrap_or_default() {
+fn reach(scope: &Scope, whose: TopScope) -> Result<Reach> {
+    match whose {
         TopScope::Mine => Ok(scope.own_links()),
         TopScope::All => scope.all_links(),
     }

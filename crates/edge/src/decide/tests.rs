@@ -40,7 +40,10 @@ fn limited(clicks_used: i64) -> CachedLink {
 fn visit<'a>(target: &'a str, headers: &[(&'a str, &'a str)]) -> Visit<'a> {
     let headers = headers.iter().map(|&(name, value)| (name, value.as_bytes()));
     let target = target.split_once('?').unwrap_or((target, ""));
-    Visit { at: NOW, ..Visit::new(&site(None).domains, &[], Ipv4Addr::LOCALHOST.into(), false, target, headers) }
+    Visit {
+        at: NOW,
+        ..Visit::new(&site(None).domains, Default::default(), Ipv4Addr::LOCALHOST.into(), false, target, headers)
+    }
 }
 
 fn posted(names_press: bool) -> Visit<'static> {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,7 +14,7 @@ use rustix::io::Errno;
 use uuid::Uuid;
 
 use super::Mishaps;
-use super::format::{FileHeader, HEADER_BYTES};
+use super::format::{FileHeader, HEADER_BYTES, Layout};
 
 const WHOLE: &str = "journal";
 const UNFINISHED: &str = "new";
@@ -25,6 +26,7 @@ const RESERVE_BYTES: u64 = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub id: Uuid,
+    pub layout: Layout,
     pub path: PathBuf,
     pub end: u64,
 }
@@ -32,9 +34,13 @@ pub struct Segment {
 impl Segment {
     /// Gives less than `end` promises if the file has been cut short.
     pub fn read_from(&self, position: u64) -> io::Result<Vec<u8>> {
+        self.read(position..self.end)
+    }
+
+    pub fn read(&self, Range { start, end }: Range<u64>) -> io::Result<Vec<u8>> {
         let mut file = File::open(&self.path)?;
-        file.seek(SeekFrom::Start(position))?;
-        let length = self.end.saturating_sub(position);
+        file.seek(SeekFrom::Start(start))?;
+        let length = end.saturating_sub(start);
         let mut bytes = Vec::with_capacity(length as usize);
         file.take(length).read_to_end(&mut bytes)?;
         Ok(bytes)
@@ -97,7 +103,7 @@ impl Folder {
                     );
                     mishaps.damaged_bytes.fetch_add(header.size - end, Relaxed);
                 }
-                return Ok(Some(Segment { id: header.file, path, end }));
+                return Ok(Some(Segment { id: header.file, layout: header.layout, path, end }));
             }
             Some(_) => "it belongs to another database",
             None => "its header is damaged",
@@ -120,7 +126,7 @@ impl Folder {
         if disk.f_bavail * disk.f_frsize < size + RESERVE_BYTES {
             return Err(io::Error::other("the disk is nearly full"));
         }
-        let id = Uuid::new_v4();
+        let (id, layout) = (Uuid::new_v4(), Layout::WithHashes);
         let mut file = tempfile::Builder::new().suffix(&format!(".{UNFINISHED}")).tempfile_in(&self.path)?;
         // The space is claimed now, because a write to a mapping that finds the disk full kills the process.
         match fallocate(&file, FallocateFlags::empty(), 0, size) {
@@ -128,12 +134,12 @@ impl Folder {
             Err(Errno::OPNOTSUPP) => file.as_file().write_all_at(&vec![0; size as usize], 0)?,
             claimed => claimed?,
         }
-        file.write_all(&FileHeader { installation: self.installation, file: id, size }.encode())?;
+        file.write_all(&FileHeader { layout, installation: self.installation, file: id, size }.encode())?;
         let path = self.path.join(format!("{id}.{WHOLE}"));
         let file = file.persist(&path)?;
         // SAFETY: the file is new, in a folder that one server has to itself, and nothing else writes or shortens it.
         let map = unsafe { MmapMut::map_mut(&file)? };
-        Ok((Segment { id, path, end: HEADER_BYTES as u64 }, map))
+        Ok((Segment { id, layout, path, end: HEADER_BYTES as u64 }, map))
     }
 }
 

@@ -1,10 +1,12 @@
 //! A journal file's bytes. Numbers are little-endian. Later versions must go on reading this.
 //!
 //! ```text
-//! file:   "duanjnl1"  installation id (16)  file id (16)  file size (8)  record…  zeros to the end
+//! file:   "duanjnl2"  installation id (16)  file id (16)  file size (8)  record…  zeros to the end
 //! record: length of the body (1)  CRC-32 of the body (4)  body
-//! body:   link id (8)  Unix seconds (4)  split target, or 255 (1)  visitor
+//! body:   link id (8)  Unix seconds (4)  split target, or 255 (1)  the visitor's hash (8)  visitor
 //! ```
+//!
+//! A file of 0.1.0 starts with `duanjnl1`, and its records have no hash.
 
 use duan_model::LinkId;
 use uuid::Uuid;
@@ -12,15 +14,31 @@ use uuid::Uuid;
 use super::Click;
 use crate::visitor::Visitor;
 
-const MAGIC: &[u8; 8] = b"duanjnl1";
 pub const HEADER_BYTES: usize = 48;
 const FRAME_BYTES: usize = 5;
-const VISITOR_AT: usize = FRAME_BYTES + 13;
+const VISITOR_AT: usize = FRAME_BYTES + 21;
 pub const MAX_RECORD_BYTES: usize = VISITOR_AT + Visitor::MAX_BYTES;
 const _: () = assert!(MAX_RECORD_BYTES - FRAME_BYTES <= u8::MAX as usize);
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Layout {
+    /// Its clicks make no visits.
+    WithoutHashes,
+    WithHashes,
+}
+
+impl Layout {
+    fn magic(self) -> &'static [u8] {
+        match self {
+            Self::WithoutHashes => b"duanjnl1",
+            Self::WithHashes => b"duanjnl2",
+        }
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub struct FileHeader {
+    pub layout: Layout,
     pub installation: Uuid,
     pub file: Uuid,
     pub size: u64,
@@ -28,14 +46,16 @@ pub struct FileHeader {
 
 impl FileHeader {
     pub fn encode(&self) -> Vec<u8> {
-        [&MAGIC[..], self.installation.as_bytes(), self.file.as_bytes(), &self.size.to_le_bytes()].concat()
+        [self.layout.magic(), self.installation.as_bytes(), self.file.as_bytes(), &self.size.to_le_bytes()].concat()
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let (installation, rest) = bytes.strip_prefix(MAGIC)?.split_first_chunk()?;
+        let layout =
+            [Layout::WithoutHashes, Layout::WithHashes].into_iter().find(|it| bytes.starts_with(it.magic()))?;
+        let (installation, rest) = bytes.strip_prefix(layout.magic())?.split_first_chunk()?;
         let (file, rest) = rest.split_first_chunk()?;
         let size = u64::from_le_bytes(*rest.first_chunk()?);
-        Some(Self { installation: Uuid::from_bytes(*installation), file: Uuid::from_bytes(*file), size })
+        Some(Self { layout, installation: Uuid::from_bytes(*installation), file: Uuid::from_bytes(*file), size })
     }
 }
 
@@ -45,19 +65,21 @@ pub fn encode<'a>(click: &Click, buffer: &'a mut [u8; MAX_RECORD_BYTES]) -> &'a 
     body[..8].copy_from_slice(&click.link_id.0.to_le_bytes());
     body[8..12].copy_from_slice(&click.at.to_le_bytes());
     body[12] = click.target.unwrap_or(u8::MAX);
+    body[13..21].copy_from_slice(&click.visitor.hash.to_le_bytes());
     frame[0] = body.len() as u8;
     frame[1..].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
     &buffer[..end]
 }
 
 /// The click at the start of `bytes`, and its record's length.
-fn decode(bytes: &[u8]) -> Option<(Click, usize)> {
+fn decode(layout: Layout, bytes: &[u8]) -> Option<(Click, usize)> {
     let (&length, rest) = bytes.split_first()?;
     let (checksum, rest) = rest.split_first_chunk()?;
     let body = rest.get(..length.into())?;
     let (link_id, rest) = body.split_first_chunk()?;
     let (at, rest) = rest.split_first_chunk()?;
-    let (&target, visitor) = rest.split_first()?;
+    let (&target, rest) = rest.split_first()?;
+    let (hash, visitor) = if layout == Layout::WithHashes { rest.split_first_chunk()? } else { (&[0; 8], rest) };
     if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
         return None;
     }
@@ -65,7 +87,7 @@ fn decode(bytes: &[u8]) -> Option<(Click, usize)> {
         link_id: LinkId(i64::from_le_bytes(*link_id)),
         at: u32::from_le_bytes(*at),
         target: (target != u8::MAX).then_some(target),
-        visitor: Visitor::decode(visitor)?,
+        visitor: Visitor { hash: i64::from_le_bytes(*hash), ..Visitor::decode(visitor)? },
     };
     Some((click, FRAME_BYTES + body.len()))
 }
@@ -77,17 +99,17 @@ pub struct Scan {
     pub damaged_bytes: usize,
 }
 
-/// Gives each whole record in `bytes` to `each`, and finds its way past damage.
-pub fn scan(bytes: &[u8], mut each: impl FnMut(Click)) -> Scan {
+/// Gives each whole record in `bytes` to `each`, with where it starts, and finds its way past damage.
+pub fn scan(layout: Layout, bytes: &[u8], mut each: impl FnMut(usize, Click)) -> Scan {
     let written = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     let mut scan = Scan::default();
     let mut at = 0;
     while at < written {
-        let Some((click, length)) = decode(&bytes[at..]) else {
+        let Some((click, length)) = decode(layout, &bytes[at..]) else {
             at += 1;
             continue;
         };
-        each(click);
+        each(at, click);
         scan.damaged_bytes += at - scan.end;
         at += length;
         scan.end = at;
@@ -112,7 +134,7 @@ mod tests {
             link_id: LinkId(link_id),
             at,
             target,
-            visitor: Visitor::default(),
+            visitor: Visitor { hash: !link_id, ..Visitor::default() },
         });
         prop::collection::vec(click, 1..30)
     }
@@ -123,7 +145,7 @@ mod tests {
 
     fn read(bytes: &[u8]) -> (Vec<Click>, Scan) {
         let mut found = Vec::new();
-        let scan = scan(bytes, |click| found.push(click));
+        let scan = scan(Layout::WithHashes, bytes, |_, click| found.push(click));
         (found, scan)
     }
 

@@ -4,6 +4,7 @@
 mod folder;
 pub mod format;
 
+use std::collections::VecDeque;
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
@@ -21,7 +22,8 @@ use crate::visitor::Visitor;
 
 pub use folder::Segment;
 
-const SEGMENT_BYTES: u64 = 8 << 20;
+/// No file is larger.
+pub const SEGMENT_BYTES: u64 = 8 << 20;
 const RETRY_AFTER: Duration = Duration::from_secs(1);
 const COMPLAIN_EVERY: Duration = Duration::from_secs(60);
 
@@ -43,6 +45,8 @@ pub struct Mishaps {
     pub damaged_bytes: AtomicU64,
     pub read_failures: AtomicU64,
     pub files_set_aside: AtomicU64,
+    /// Files that made room for new clicks before their visits were stored.
+    pub files_given_up: AtomicU64,
 }
 
 pub struct Journal {
@@ -57,6 +61,8 @@ pub struct Journal {
 struct Files {
     open: Option<(Segment, MmapMut)>,
     closed: Vec<Segment>,
+    /// Oldest first. Their clicks are in the sums, and they stay for their visits while there is room.
+    counted: VecDeque<Segment>,
     /// Closed, and maybe not on the disk yet.
     unsynced: Vec<PathBuf>,
     /// Bytes appended since the start.
@@ -69,6 +75,7 @@ struct Files {
 
 /// The files at one moment.
 pub struct Segments {
+    pub counted: Vec<Segment>,
     pub closed: Vec<Segment>,
     pub open: Option<Segment>,
 }
@@ -114,11 +121,15 @@ impl Journal {
             *dropped += 1;
             return;
         }
-        let created = if files.closed.len() < self.most_segments {
-            self.folder.create(self.segment_bytes)
-        } else {
-            Err(io::Error::other("it has reached DUAN_JOURNAL_MB"))
-        };
+        let mut created = self.create_segment(files);
+        // One is enough to make room, unless something else is filling the disk. Then the next try takes another.
+        if let Err(cause) = &created
+            && let Some(oldest) = files.counted.pop_front()
+        {
+            tracing::warn!(%cause, "the journal cannot grow; its oldest visits are given up, and their clicks stay counted");
+            self.mishaps.files_given_up.fetch_add(1, Relaxed);
+            created = fs::remove_file(oldest.path).and_then(|()| self.create_segment(files));
+        }
         match (&created, files.full.take()) {
             (Ok(_), None) => {}
             (Ok(_), Some((_, dropped))) => tracing::warn!(dropped, "the journal has room again"),
@@ -129,6 +140,13 @@ impl Journal {
             }
         }
         files.open = created.ok();
+    }
+
+    fn create_segment(&self, files: &Files) -> io::Result<(Segment, MmapMut)> {
+        if files.closed.len() + files.counted.len() >= self.most_segments {
+            return Err(io::Error::other("it has reached DUAN_JOURNAL_MB"));
+        }
+        self.folder.create(self.segment_bytes)
     }
 
     /// Ends the open file, so that a flush can remove it.
@@ -143,13 +161,31 @@ impl Journal {
 
     pub fn segments(&self) -> Segments {
         let files = self.files.lock();
-        Segments { closed: files.closed.clone(), open: files.open.as_ref().map(|(segment, _)| segment.clone()) }
+        let open = files.open.as_ref().map(|(segment, _)| segment.clone());
+        Segments { counted: files.counted.iter().cloned().collect(), closed: files.closed.clone(), open }
     }
 
-    /// Deletes a closed file whose clicks are all in the database.
-    pub fn remove(&self, segment: &Segment) -> io::Result<()> {
-        self.files.lock().closed.retain(|closed| closed.id != segment.id);
-        fs::remove_file(&segment.path)
+    /// Notes that all the clicks of a closed file are in the sums.
+    pub fn mark_counted(&self, segment: &Segment) {
+        let mut files = self.files.lock();
+        files.closed.retain(|closed| closed.id != segment.id);
+        files.counted.push_back(segment.clone());
+    }
+
+    /// Whether the files that wait for nothing but their visits take a quarter of the room.
+    pub fn is_crowded(&self) -> bool {
+        self.files.lock().counted.len() * 4 >= self.most_segments
+    }
+
+    /// Deletes a counted file, unless it has been given up.
+    pub fn remove(&self, segment: &Segment) {
+        let mut files = self.files.lock();
+        let Some(place) = files.counted.iter().position(|counted| counted.id == segment.id) else { return };
+        files.counted.remove(place);
+        drop(files);
+        if let Err(cause) = fs::remove_file(&segment.path) {
+            tracing::warn!(file = %segment.path.display(), %cause, "a flushed journal file could not be removed");
+        }
     }
 
     /// Writes no more to a file that someone has deleted or cut short.

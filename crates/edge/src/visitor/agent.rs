@@ -8,7 +8,7 @@ pub const SYSTEMS: [&str; 8] = ["unknown", "Windows", "macOS", "iOS", "Android",
 pub struct BrowserKind {
     pub name: &'static str,
     /// Any of these in a lower-case User-Agent gives it away.
-    marks: &'static [&'static str],
+    pub(super) marks: &'static [&'static str],
     /// Lives inside an app, which gets the credit for a click that has no referrer.
     pub in_app: bool,
 }
@@ -114,6 +114,19 @@ impl Agent {
             browser: BROWSERS.iter().rposition(|browser| has(browser.marks)).unwrap_or(0) as u8,
             system: position(&SYSTEMS, system),
         }
+    }
+
+    // During an upgrade a newer node may store a place that this one has no name for.
+    pub fn device_name(place: u8) -> &'static str {
+        DEVICES.get(usize::from(place)).unwrap_or(&DEVICES[0])
+    }
+
+    pub fn browser_name(place: u8) -> &'static str {
+        BROWSERS.get(usize::from(place)).unwrap_or(&BROWSERS[0]).name
+    }
+
+    pub fn system_name(place: u8) -> &'static str {
+        SYSTEMS.get(usize::from(place)).unwrap_or(&SYSTEMS[0])
     }
 
     /// The app whose own browser this is.

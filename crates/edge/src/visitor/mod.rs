@@ -2,6 +2,10 @@
 
 mod agent;
 mod classifier;
+mod countries;
+mod keys;
+mod made_up;
+mod memo;
 mod referrer;
 mod robots;
 
@@ -9,6 +13,9 @@ use duan_model::link::RuleDevice;
 
 pub use agent::{Agent, BROWSERS, DEVICES, SYSTEMS};
 pub use classifier::{Classifier, Headers};
+pub use countries::Countries;
+pub use keys::{DAY_SECONDS, DayKey, DayKeys};
+pub use made_up::made_up_user_agent;
 pub use referrer::Referrer;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -18,13 +25,15 @@ pub struct Visitor {
     /// An ISO code, or zeros where it is unknown.
     pub country: [u8; 2],
     pub referrer: Referrer,
+    /// Stands for this person until midnight UTC. It is 0 for a robot, and where no visits are kept.
+    pub hash: i64,
 }
 
 impl Visitor {
     /// The most that `encode` writes.
     pub const MAX_BYTES: usize = 5 + Referrer::MAX_BYTES;
 
-    /// Writes the visitor for the journal, compactly and in a form that later versions must go on reading.
+    /// Writes all but the hash for the journal, compactly and in a form that later versions must go on reading.
     pub fn encode(&self, out: &mut [u8; Self::MAX_BYTES]) -> usize {
         let referrer = self.referrer.as_bytes();
         out[..3].copy_from_slice(&Agent { bot: self.bot, ..self.agent }.to_bytes());
@@ -38,7 +47,7 @@ impl Visitor {
         let (agent, rest) = bytes.split_first_chunk()?;
         let (country, referrer) = rest.split_first_chunk()?;
         let agent = Agent::from_bytes(*agent);
-        Some(Self { bot: agent.bot, agent, country: *country, referrer: Referrer::named(referrer)? })
+        Some(Self { bot: agent.bot, agent, country: *country, referrer: Referrer::named(referrer)?, hash: 0 })
     }
 
     /// For routing rules. A tablet is `mobile` too.
@@ -57,4 +66,14 @@ impl Visitor {
     pub fn country(&self) -> Option<&str> {
         if self.country == [0, 0] { None } else { str::from_utf8(&self.country).ok() }
     }
+}
+
+/// As statistics call it.
+pub fn country_name(code: &[u8; 2]) -> &str {
+    str::from_utf8(code).ok().filter(|_| *code != [0, 0]).unwrap_or("unknown")
+}
+
+/// As statistics call it.
+pub fn referrer_name(referrer: &str) -> &str {
+    if referrer.is_empty() { "direct" } else { referrer }
 }

@@ -16,7 +16,7 @@ impl Default for Referrer {
 impl Referrer {
     pub const MAX_BYTES: usize = 63;
     /// Stands for what is no host name, and for the referrers past a limit.
-    pub const OTHER: &str = "other";
+    pub const OTHER: &str = duan_model::stats::OTHER;
 
     /// A name that is kept as it is, if it fits.
     pub fn named(name: &[u8]) -> Option<Self> {

@@ -270,9 +270,6 @@ super::messages! {
     no_such_code(code) => "You have no link with the code “{code}”.", "你没有短码为“{code}”的链接。", "你沒有短碼為「{code}」的連結。";
     no_such_tag(tag) => "None of your links has the tag “{tag}”.", "你的链接都没有标签“{tag}”。", "你的連結都沒有標籤「{tag}」。";
     tag_exists(tag) => "You have a tag “{tag}” already.", "标签“{tag}”已存在。", "標籤「{tag}」已存在。";
-    no_single_visits => "duan keeps totals, not single visits. See the link’s page, or /api/v1/links/ID/stats.",
-        "duan 只保存汇总数据，不保存单次访问。请查看链接页面或 /api/v1/links/ID/stats。",
-        "duan 只儲存彙總資料，不儲存單次造訪。請查看連結頁面或 /api/v1/links/ID/stats。";
     not_translated => "duan does not offer this part of Shlink’s API. Use its pages or /api/v1.",
         "duan 未提供 Shlink API 的这一部分，请使用其页面或 /api/v1。", "duan 未提供 Shlink API 的這一部分，請使用其頁面或 /api/v1。";
 }

@@ -16,6 +16,7 @@ pub mod link_pages;
 pub mod links;
 pub mod moderation;
 pub mod requests;
+pub mod sharing;
 pub mod stats;
 pub mod visitor;
 pub mod workspaces;

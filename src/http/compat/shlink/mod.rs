@@ -4,6 +4,7 @@ mod qr;
 mod refusal;
 mod short_urls;
 mod tags;
+mod visits;
 
 use axum::Router;
 use axum::extract::{FromRequestParts, Request, State};
@@ -13,7 +14,8 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
-use duan_core::links::catalogue;
+use chrono::{DateTime, Utc};
+use duan_core::links::{self, catalogue};
 use duan_core::scope::Scope;
 use duan_model::text::{common, imports as text};
 use duan_model::{DomainId, Error, ErrorCode, Text};
@@ -36,21 +38,22 @@ pub fn routes(app: &App) -> Router<App> {
     let missing = |name: &'static str, why: fn() -> Text| {
         any(move |_: ShlinkKey| async move { Refusal::new(StatusCode::NOT_IMPLEMENTED, name, why()) })
     };
-    let mut version = Router::new()
+    let version = Router::new()
         .route("/short-urls", get(short_urls::list).post(short_urls::create))
         .route("/short-urls/shorten", get(short_urls::shorten))
         .route("/short-urls/{code}", get(short_urls::read).patch(short_urls::edit).delete(short_urls::delete))
         .route("/tags", get(tags::list).put(tags::rename).delete(tags::delete))
         .route("/tags/stats", get(tags::stats))
         .route("/domains", get(domains))
-        .route("/visits", get(visits))
+        .route("/visits", get(visits::overview))
+        .route("/visits/non-orphan", get(visits::all))
+        .route("/visits/orphan", get(visits::orphans))
+        .route("/short-urls/{code}/visits", get(visits::of_link).delete(visits::reset))
+        .route("/tags/{tag}/visits", get(visits::of_tag))
+        .route("/domains/{host}/visits", get(visits::of_domain))
         .route("/mercure-info", missing("mercure-not-configured", text::not_translated))
         .route("/domains/redirects", missing("not-implemented", text::not_translated))
-        .route("/short-urls/{code}/redirect-rules", missing("not-implemented", text::not_translated));
-    for path in ["/short-urls/{code}/visits", "/tags/{tag}/visits", "/domains/{host}/visits", "/visits/{kind}"] {
-        version = version.route(path, missing("not-implemented", text::no_single_visits));
-    }
-    let version = version
+        .route("/short-urls/{code}/redirect-rules", missing("not-implemented", text::not_translated))
         .method_not_allowed_fallback(async || {
             Refusal::from(ErrorCode::MethodNotAllowed.because(common::method_not_allowed()))
         })
@@ -104,16 +107,18 @@ async fn domains(State(app): State<App>, ShlinkKey(scope): ShlinkKey) -> ShlinkR
     Ok(Json(json!({"domains": {"data": data, "defaultRedirects": redirects(DomainId::DEFAULT)}})))
 }
 
-async fn visits(State(app): State<App>, ShlinkKey(scope): ShlinkKey) -> ShlinkResult {
-    let totals = catalogue::totals(&app.links, &scope).await?;
-    Ok(Json(json!({"visits": {
-        "nonOrphanVisits": summary(totals.clicks, totals.bots), "orphanVisits": summary(0, 0),
-        "visitsCount": totals.clicks + totals.bots, "orphanVisitsCount": 0,
-    }})))
-}
-
 fn summary(clicks: i64, bots: i64) -> Value {
     json!({"total": clicks + bots, "nonBots": clicks, "bots": bots})
+}
+
+type Moment = Option<DateTime<Utc>>;
+
+/// `startDate` and `endDate`. Both are included.
+fn dates(params: &Params, scope: &Scope) -> Result<(Moment, Moment), Error> {
+    let time = |name, parse: fn(&str, chrono_tz::Tz) -> Result<DateTime<Utc>, Error>| {
+        params.get(name).map(|typed| parse(typed, scope.time_zone).map_err(|error| error.at(name))).transpose()
+    };
+    Ok((time("startDate", links::parse_start)?, time("endDate", links::parse_expiry)?))
 }
 
 /// The field of `orderBy`, and whether it ascends.

@@ -94,7 +94,7 @@ async fn make(app: &App, scope: &Scope, body: &Body) -> ShlinkResult<Listed> {
 async fn existing(app: &App, scope: &Scope, input: &LinkInput) -> Result<Option<Listed>> {
     let asked = |field: &Patch<String>| field.clone().flatten();
     let url = links::destination(&app.links, &asked(&input.url).unwrap_or_default())?.into();
-    let domain_id = Some(domain_id(&app.edge.domains, asked(&input.domain).as_deref()));
+    let domain_ids = vec![domain_id(&app.edge.domains, asked(&input.domain).as_deref())];
     let starts_at = asked(&input.starts_at).map(|at| links::parse_start(&at, scope.time_zone)).transpose()?;
     let expires_at = asked(&input.expires_at).map(|at| links::parse_expiry(&at, scope.time_zone)).transpose()?;
     let tags = input.tags.clone().flatten().unwrap_or_default();
@@ -113,7 +113,7 @@ async fn existing(app: &App, scope: &Scope, input: &LinkInput) -> Result<Option<
             && (max_clicks == link.max_clicks || max_clicks.is_none() && named)
             && (expires_at == link.expires_at || expires_at.is_none() && (named || app.config.default_expiry.is_some()))
     };
-    let filter = Filter { url: Some(url), domain_id, ..Filter::default() };
+    let filter = Filter { url: Some(url), domain_ids, ..Filter::default() };
     let selection = Selection { filter, limit: 100, ..Selection::default() };
     let mut newest_first = catalogue::select(&app.links, scope, &selection).await?.links;
     let mut oldest = None;
@@ -148,16 +148,14 @@ pub async fn list(State(app): State<App>, ShlinkKey(scope): ShlinkKey, uri: Uri)
         _ => return Err(invalid("orderBy").into()),
     };
     let tags = |name| Tags { names: params.list(name), all: params.get(&format!("{name}Mode")) == Some("all") };
-    let time = |name, parse: fn(&str, chrono_tz::Tz) -> Result<DateTime<Utc>>| {
-        params.get(name).map(|typed| parse(typed, scope.time_zone).map_err(|error| error.at(name))).transpose()
-    };
+    let (made_from, made_until) = super::dates(&params, &scope)?;
     let filter = Filter {
         phrase: params.get("searchTerm").map(Into::into),
         with: tags("tags"),
         without: tags("excludeTags"),
-        domain_id: params.get("domain").map(|host| domain_id(&app.edge.domains, Some(host))),
-        made_from: time("startDate", links::parse_start)?,
-        made_until: time("endDate", links::parse_expiry)?,
+        domain_ids: Vec::from_iter(params.get("domain").map(|host| domain_id(&app.edge.domains, Some(host)))),
+        made_from,
+        made_until,
         not_used_up: params.get("excludeMaxVisitsReached") == Some("true"),
         not_expired: params.get("excludePastValidUntil") == Some("true"),
         ..Filter::default()
@@ -174,7 +172,7 @@ fn domain_id(domains: &Domains, host: Option<&str>) -> DomainId {
     domains.named(host.filter(|host| *host != "DEFAULT").unwrap_or_default()).unwrap_or(DomainId(-1))
 }
 
-async fn find(app: &App, scope: &Scope, code: Answer<Path<String>>, uri: &Uri) -> ShlinkResult<Listed> {
+pub(super) async fn find(app: &App, scope: &Scope, code: Answer<Path<String>>, uri: &Uri) -> ShlinkResult<Listed> {
     let Path(code) = code?;
     let domain_id = domain_id(&app.edge.domains, Params::of(uri).get("domain"));
     match catalogue::by_code(&app.links, scope, domain_id, &code).await {

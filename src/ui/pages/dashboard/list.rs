@@ -48,6 +48,7 @@ fn wanted() -> LinkQuery {
     LinkQuery {
         q: query("q"),
         tag: query("tag"),
+        clicked_since: None,
         status: STATUSES.iter().find(|(name, _)| *name == status).map(|&(_, status)| status),
         sort: orders().iter().find(|(name, ..)| *name == sort).map(|&(_, sort, _)| sort),
         limit: Some(PAGE_SIZE),

@@ -152,6 +152,7 @@ pub(super) fn field_name(field: &str) -> String {
         "forward_query" => text::forward_query(),
         "rules" => text::rules(),
         "split" => text::split(),
+        "clicks" => duan_model::text::stats::statistics_reset(),
         "owner" => text::owner(),
         "workspace_id" => workspaces::workspace(),
         // One that a newer duan has changed.

@@ -1,13 +1,27 @@
-//! The page that lists, renames and deletes tags.
+//! The page that ranks tags, and renames and deletes them.
+
+use std::cmp::Reverse;
 
 use duan_model::link::{Tag, limits};
 use duan_model::page::encoded;
+use duan_model::stats::{Preset, Share, Stats};
 use duan_model::tag_list;
-use duan_model::text::{bounds, layout, link_pages as text, workspaces};
+use duan_model::text::{bounds, layout, link_pages as text, stats, workspaces};
+use serde::{Deserialize, Serialize};
 
 use crate::ui::kit::*;
+use crate::ui::pages::stats::kit::*;
 
 const PAGE_SIZE: usize = 50;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TagRanking {
+    tags: Vec<Tag>,
+    /// Only its days and its tags.
+    stats: Stats,
+    is_whole: bool,
+    keeps_visits: bool,
+}
 
 #[server(prefix = "/app/fn", endpoint = "list-tags")]
 pub async fn list_tags() -> Result<Vec<Tag>> {
@@ -16,9 +30,19 @@ pub async fn list_tags() -> Result<Vec<Tag>> {
 }
 
 #[server(prefix = "/app/fn", endpoint = "find-tags")]
-async fn find_tags(#[server(default)] words: String) -> Result<Vec<Tag>> {
+async fn find_tags(
+    #[server(default)] words: String,
+    #[server(default)] asked: String,
+    #[server(default)] waits: bool,
+) -> Result<TagRanking> {
+    use duan_core::stats::{Asked, Topic, for_page};
     let (app, scope) = crate::http::call::signed_in().await?;
-    duan_core::links::find_tags(&app.links, &scope, &words).await
+    let tags = duan_core::links::find_tags(&app.links, &scope, &words).await?;
+    let (asked, effort) = (Asked::read(&asked, Preset::USUAL)?, crate::http::board::effort(waits));
+    let page = for_page(&app.links, &Topic::workspace(&scope), &asked, effort).await?;
+    let Stats { from, to, tags: figures, .. } = page.stats;
+    let stats = Stats { from, to, tags: figures, ..Stats::default() };
+    Ok(TagRanking { tags, stats, is_whole: page.is_whole, keeps_visits: page.keeps_visits })
 }
 
 #[server(prefix = "/app/fn", endpoint = "rename-tag")]
@@ -44,17 +68,23 @@ async fn delete_tag(tag: String) -> Result<Done> {
 pub fn TagsPage() -> impl IntoView {
     // Only someone with more tags than a page holds needs to search them.
     let search = load(list_tags).view(|tags| {
+        let range = || ["days", "from", "to", "by"].map(|name| query(name).map(|value| view! { <Hidden name value/> }));
         let is_cut = tags.len() == limits::TAGS_LISTED;
         (tags.len() > PAGE_SIZE).then(|| {
             view! {
                 <div class="stack">
                     {is_cut.then(|| view! { <p class="muted">{t(bounds::most_used_tags(limits::TAGS_LISTED))}</p> })}
-                    <Filters><Search label=t(bounds::search_tags())/></Filters>
+                    <Filters><Search label=t(bounds::search_tags())/>{range}</Filters>
                 </div>
             }
         })
     });
-    let list = load(|| find_tags(query("q").unwrap_or_default())).view(|tags| {
+    // It is not refreshed: rows would change places under someone who is typing a new name.
+    let words = Memo::new(|_| query("q").unwrap_or_default());
+    let (ranking, _pace) = in_two_steps(move |asked, waits| find_tags(words.get(), asked, waits), |it| it.is_whole);
+    let counted = counted_days(ranking, |ranking| ranking.stats);
+    let list = ranking.view(|(_, ranking)| {
+        let tags = &ranking.tags;
         if tags.is_empty() && untrack(|| query("q")).is_some() {
             return view! { <Empty icon=Glyph::Search title=t(bounds::no_such_tags())/> }.into_any();
         }
@@ -66,53 +96,83 @@ pub fn TagsPage() -> impl IntoView {
             }
             .into_any();
         }
-        (move || page_of(&tags)).into_any()
+        (move || page_of(&ranking)).into_any()
     });
     let lead = t(if untrack(may_edit) { text::tags_lead() } else { workspaces::viewing() });
-    view! { <Page title=t(text::tags()) lead><JobsUnderway/>{search}<Card class="flush">{list}</Card></Page> }
+    view! {
+        <Page title=t(text::tags()) lead>
+            <JobsUnderway/>
+            <RangePicker counted usual=Preset::USUAL/>
+            {search}
+            <Card class="flush">{list}</Card>
+        </Page>
+    }
 }
 
 /// The cursor is a page's number. The last page stands in for one that deleting has emptied.
-fn page_of(tags: &[Tag]) -> AnyView {
+fn page_of(ranking: &TagRanking) -> AnyView {
+    let has_visitors = ranking.is_whole && ranking.keeps_visits;
+    let metric = if has_visitors { Metric::chosen() } else { Metric::Clicks };
+    let count = |share: &Share| metric.of(share.clicks, share.visitors);
+    let figures_of =
+        |tag: &Tag| ranking.stats.tags.iter().find(|share| share.name == tag.name).cloned().unwrap_or_default();
+    let mut tags: Vec<_> = ranking.tags.iter().map(|tag| (tag, figures_of(tag))).collect();
+    tags.sort_by_key(|(_, figures)| Reverse(count(figures)));
+    let most = tags.first().map_or(0, |(_, figures)| count(figures));
     let last = tags.len().div_ceil(PAGE_SIZE);
     let number = query("cursor").and_then(|number| number.parse().ok()).unwrap_or(1).clamp(1, last);
-    let rows = tags.iter().skip((number - 1) * PAGE_SIZE).take(PAGE_SIZE).cloned().map(row).collect_view();
+    let ranked = |(tag, figures): &(&Tag, Share)| {
+        let number = |of: Metric, is_known: bool| {
+            let class = if of == metric { "number count-of chosen" } else { "number count-of" };
+            let count = is_known.then(|| grouped(of.of(figures.clicks, figures.visitors)));
+            view! { <span class=class data-unit=t(of.label())>{count}</span> }
+        };
+        let numbers = (number(Metric::Visitors, has_visitors), number(Metric::Clicks, ranking.is_whole));
+        row((*tag).clone(), meter(count(figures), most), numbers.into_any())
+    };
+    let rows = tags.iter().skip((number - 1) * PAGE_SIZE).take(PAGE_SIZE).map(ranked).collect_view();
+    let head = match (ranking.is_whole, has_visitors) {
+        (false, _) => while_counting(),
+        (true, true) => sorting(),
+        (true, false) => view! { <span>{t(stats::clicks())}</span> }.into_any(),
+    };
     let next = (number < last).then(|| (number + 1).to_string());
-    view! { <ul class="tag-list">{rows}</ul><Pager next/> }.into_any()
+    view! { <div class="bars-head tag-head">{head}</div><ul class="tag-list">{rows}</ul><Pager next/> }.into_any()
 }
 
-fn row(Tag { name, links }: Tag) -> AnyView {
-    let [list, stats, codes] =
-        ["links", "stats", "qr.zip"].map(|page| scoped(&format!("/app/{page}?tag={}", encoded(&name))));
+fn row(Tag { name, links }: Tag, meter: AnyView, numbers: AnyView) -> AnyView {
+    let [list, codes] = ["links", "qr.zip"].map(|page| scoped(&format!("/app/{page}?tag={}", encoded(&name))));
+    let statistics = format!("{}&tag={}", carried_to("/app/stats", Preset::USUAL), encoded(&name));
+    let shown = name.clone();
     let (label, question) = (t(text::name_of(&name)), t(text::delete_tag(&name)));
     let [rename_key, delete_key, from] = std::array::from_fn(|_| name.clone());
     let to = tag_list::written(std::slice::from_ref(&name));
-    let (rename, delete) = if may_edit() {
-        let rename = view! {
-            <Form action=RenameTag::PATH key=rename_key class="row" reset=true>
-                <Hidden name="from" value=from/>
-                <Field name="to" label value=to hide_label=true required=true/>
-                <Submit label=t(text::rename()) class=""/>
-            </Form>
-        };
-        let delete = view! {
-            <Form action=DeleteTag::PATH key=delete_key class="inline">
-                <Hidden name="tag" value=name/>
-                <Confirm label=t(layout::delete()) question class="quiet danger"/>
-            </Form>
-        };
-        (rename.into_any(), Some(delete))
-    } else {
-        (view! { <strong class="anywhere">{name}</strong> }.into_any(), None)
-    };
+    let edit = may_edit().then(|| {
+        view! {
+            <Fold summary=t(layout::edit())>
+                <div class="row">
+                    <Form action=RenameTag::PATH key=rename_key class="row" reset=true>
+                        <Hidden name="from" value=from/>
+                        <Field name="to" label value=to hide_label=true required=true/>
+                        <Submit label=t(text::rename()) class=""/>
+                    </Form>
+                    <Form action=DeleteTag::PATH key=delete_key class="inline">
+                        <Hidden name="tag" value=name/>
+                        <Confirm label=t(layout::delete()) question class="quiet danger"/>
+                    </Form>
+                </div>
+            </Fold>
+        }
+    });
     view! {
         <li>
-            {rename}
-            <div class="row">
-                <a class="button quiet" href=list><Icon glyph=Glyph::Link/>{t(text::link_count(links))}</a>
-                <a class="button quiet" href=stats><Icon glyph=Glyph::Chart/>{t(layout::statistics())}</a>
-                <a class="button quiet" href=codes rel="external"><Icon glyph=Glyph::Qr/>{t(text::qr_codes())}</a>
-                {delete}
+            {meter}
+            <div class="bar-name"><a class="truncate" href=statistics>{shown}</a></div>
+            {numbers}
+            <div class="tag-actions small">
+                <a href=list>{t(text::link_count(links))}</a>
+                <a href=codes rel="external">{t(text::qr_codes())}</a>
+                {edit}
             </div>
         </li>
     }

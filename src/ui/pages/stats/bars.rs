@@ -1,105 +1,130 @@
-//! A breakdown as ranked bars.
+//! A breakdown as ranked bars, each of which filters by its value.
 
-use duan_model::stats::Share;
+use std::cmp::Reverse;
+
+use duan_model::stats::{Facet, OTHER, Share};
 use duan_model::text::stats as text;
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
+use super::address::{Metric, filter, narrowed};
+use super::names::value_label;
 use super::percent;
 use crate::ui::kit::*;
 
 /// The rest fold away.
-const SHOWN: usize = 6;
+const SHOWN: usize = 7;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Names {
-    /// Words such as `direct` and `mobile` are translated.
-    Words,
-    Countries,
-    Addresses,
+/// What the cards of one page have in common.
+#[derive(Clone, Default)]
+pub struct Bars {
+    /// What percentages are of.
+    pub clicks: i64,
+    /// None where visitors are not counted.
+    pub visitors: Option<i64>,
+    /// The address that a row adds its filter to.
+    pub leads_to: Option<String>,
+    /// Whether the reader may open a link's own page.
+    pub opens_links: bool,
 }
 
-#[component]
-pub fn Breakdown(
-    title: Text,
-    mut shares: Vec<Share>,
-    #[prop(default = Names::Words)] names: Names,
-    #[prop(optional_no_strip)] note: Option<Text>,
-    /// What percentages are of, where the shares are only the largest.
-    #[prop(optional)]
-    total: Option<i64>,
-) -> impl IntoView {
-    let total = total.unwrap_or_else(|| shares.iter().map(|share| share.clicks).sum());
-    let most = shares.iter().map(|share| share.clicks).max().unwrap_or(0);
-    let row = move |share: Share| {
-        let portion = match (share.clicks * 200 / total.max(1) + 1) / 2 {
-            0 if share.clicks > 0 => "<1%".to_owned(),
+impl Bars {
+    pub fn metric(&self) -> Metric {
+        if self.visitors.is_some() { Metric::chosen() } else { Metric::Clicks }
+    }
+
+    /// Where picking a value leads. Nowhere if it is picked already, or is no one value.
+    pub fn href(&self, facet: Facet, value: &str) -> Option<String> {
+        let is_open = (value != OTHER || facet == Facet::Tag) && !filter().values(facet).contains(&value);
+        self.leads_to.as_ref().filter(|_| is_open).map(|page| narrowed(page, facet, value))
+    }
+
+    /// Without a facet the rows are addresses, and keep their order.
+    pub fn list(&self, facet: Option<Facet>, shares: &[Share]) -> AnyView {
+        if shares.is_empty() {
+            return note(text::nothing_yet());
+        }
+        let metric = self.metric();
+        let mut shares: Vec<_> = shares.iter().collect();
+        if facet.is_some() {
+            shares.sort_by_key(|share| (share.name == OTHER, Reverse(metric.of(share.clicks, share.visitors))));
+        }
+        let most = shares.iter().map(|share| metric.of(share.clicks, share.visitors)).max().unwrap_or(0);
+        let class = if self.visitors.is_some() { "bars with-visitors" } else { "bars" };
+        let list = |shares: &[&Share]| {
+            let rows = shares.iter().map(|share| self.row(facet, share, most)).collect_view();
+            view! { <ul class=class>{rows}</ul> }
+        };
+        let (shown, rest) = shares.split_at(SHOWN.min(shares.len()));
+        let rest = (!rest.is_empty()).then(|| {
+            let (summary, rest) = (t(text::more(rest.len())), list(rest));
+            view! { <Fold summary>{rest}</Fold> }
+        });
+        let head = self.visitors.map(|_| view! { <div class="bars-head">{sorting()}</div> });
+        view! { <div class="breakdown-list">{head}{list(shown)}{rest}</div> }.into_any()
+    }
+
+    fn row(&self, facet: Option<Facet>, share: &Share, most: i64) -> AnyView {
+        let metric = self.metric();
+        let count = metric.of(share.clicks, share.visitors);
+        let portion = match (count * 200 / metric.of(self.clicks, self.visitors.unwrap_or(0)).max(1) + 1) / 2 {
+            0 if count > 0 => "<1%".to_owned(),
             whole => format!("{whole}%"),
+        };
+        let value = share.link_id.map_or_else(|| share.name.clone(), |id| id.to_string());
+        let title = share.title.clone().map(|title| view! { <span class="muted">" · "{title}</span> });
+        let label = (value_label(facet, &share.name), title);
+        let name = match facet.and_then(|facet| self.href(facet, &value)) {
+            Some(href) => view! { <a class="truncate" href=href data-noscroll="">{label}</a> }.into_any(),
+            None => view! { <span class="truncate">{label}</span> }.into_any(),
+        };
+        let own_page = share.link_id.filter(|_| self.opens_links).map(|id| {
+            let label = t(text::open_link(bare(&share.name)));
+            view! {
+                <a class="own-page" href=link_href(id, "") aria-label=label.clone() title=label>
+                    <Icon glyph=Glyph::ChevronRight/>
+                </a>
+            }
+        });
+        let number = |of: Metric| {
+            let class = if of == metric { "number count-of chosen" } else { "number count-of" };
+            let count = grouped(of.of(share.clicks, share.visitors));
+            view! { <span class=class data-unit=t(of.label())>{count}</span> }
         };
         view! {
             <li>
-                <svg aria-hidden="true"><rect rx="5" height="100%" width=percent(share.clicks, most)/></svg>
-                <span class="truncate">{move || name(&share.name, names)}</span>
-                <strong class="number">{grouped(share.clicks)}</strong>
-                <span class="muted small number">{portion}</span>
+                {meter(count, most)}
+                <div class="bar-name">{name}{own_page}</div>
+                {self.visitors.map(|_| number(Metric::Visitors))}
+                {number(Metric::Clicks)}
+                <span class="muted small number portion">{portion}</span>
             </li>
         }
-    };
-    let list = move |shares: Vec<Share>| view! { <ul class="bars">{shares.into_iter().map(row).collect_view()}</ul> };
-    let rest = shares.split_off(SHOWN.min(shares.len()));
-    let rest = (!rest.is_empty()).then(|| {
-        let summary = t(text::more(rest.len()));
-        view! { <Fold summary>{list(rest)}</Fold> }
-    });
-    let shown = match shares.is_empty() {
-        true => view! { <p class="muted small">{t(text::nothing_yet())}</p> }.into_any(),
-        false => list(shares).into_any(),
-    };
-    view! {
-        <Card title=t(title) class="breakdown">
-            {shown}
-            {rest}
-            {note.map(|note| view! { <p class="muted small">{t(note)}</p> })}
-        </Card>
+        .into_any()
     }
-    .into_any()
+
+    pub fn card(&self, title: Text, facet: Option<Facet>, shares: &[Share]) -> AnyView {
+        card(title, None, self.list(facet, shares))
+    }
 }
 
-/// The countries' card, which says how to get any if the server has no file of them.
-#[component]
-pub fn Countries(shares: Vec<Share>, known: bool) -> impl IntoView {
-    view! { <Breakdown title=text::countries() shares names=Names::Countries note=(!known).then(text::add_geoip)/> }
+pub fn card(title: Text, tabs: Option<AnyView>, content: AnyView) -> AnyView {
+    let actions = tabs.unwrap_or_else(|| ().into_any());
+    view! { <Card title=t(title) actions class="breakdown">{content}</Card> }.into_any()
 }
 
-fn name(name: &str, names: Names) -> String {
-    t(match (names, name) {
-        (Names::Addresses, _) => return bare(name),
-        (_, "unknown") => text::unknown(),
-        // The browser has every country's name in every language, so the wasm need not.
-        (Names::Countries, _) => return hydrated().then(|| country(name)).flatten().unwrap_or_else(|| name.to_owned()),
-        (_, "direct") => text::direct(),
-        (_, "qr") => text::qr_code(),
-        (_, "other") => text::other(),
-        (_, "desktop") => text::desktop(),
-        (_, "mobile") => text::mobile(),
-        (_, "tablet") => text::tablet(),
-        (_, "WeChat") => text::wechat(),
-        (_, "Weibo") => text::weibo(),
-        _ => return name.to_owned(),
-    })
+pub fn note(text: Text) -> AnyView {
+    view! { <p class="muted small">{t(text)}</p> }.into_any()
 }
 
-#[wasm_bindgen(js_namespace = Intl)]
-extern "C" {
-    type DisplayNames;
-
-    #[wasm_bindgen(constructor, catch)]
-    fn new(language: &str, options: &JsValue) -> Result<DisplayNames, JsValue>;
-
-    #[wasm_bindgen(method, catch)]
-    fn of(this: &DisplayNames, code: &str) -> Result<Option<String>, JsValue>;
+/// A bar as long as `count` is of `most`.
+pub fn meter(count: i64, most: i64) -> AnyView {
+    view! { <svg aria-hidden="true"><rect rx="5" height="100%" width=percent(count, most)/></svg> }.into_any()
 }
 
-fn country(code: &str) -> Option<String> {
-    let options = js_sys::JSON::parse(r#"{"type": "region"}"#).ok()?;
-    DisplayNames::new(lang().tag(), &options).ok()?.of(code).ok()?
+/// The headings of the two columns, which sort by them.
+pub fn sorting() -> AnyView {
+    let heading = |metric: Metric| {
+        let (current, title) = ((metric == Metric::chosen()).then_some("true"), t(text::show_by(metric.label())));
+        view! { <a href=metric.href() aria-current=current title=title data-noscroll="">{t(metric.label())}</a> }
+    };
+    [Metric::Visitors, Metric::Clicks].map(heading).into_any()
 }

@@ -4,8 +4,9 @@
 
 use chrono::{Datelike, NaiveDate};
 use duan_model::Lang;
-use duan_model::stats::{Interval, Point};
+use duan_model::stats::Interval;
 use duan_model::text::stats as text;
+use wasm_bindgen::JsCast;
 use web_sys::{Element, KeyboardEvent, PointerEvent};
 
 use super::percent;
@@ -15,12 +16,22 @@ use crate::ui::kit::*;
 const MOST_BARS: i64 = 100;
 const GRID_LINES: i64 = 4;
 
+#[derive(Clone)]
+pub struct Plotted {
+    pub start: String,
+    pub value: i64,
+    /// At the same place in the period before.
+    pub before: Option<i64>,
+    /// Where a click on it leads.
+    pub href: Option<String>,
+}
+
 /// `pointed` is the point under the pointer. The page keeps it, so that it outlives a refresh.
 #[component]
-pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSignal<Option<usize>>) -> impl IntoView {
+pub fn Chart(label: Text, series: Vec<Plotted>, interval: Interval, pointed: RwSignal<Option<usize>>) -> impl IntoView {
     let label = t(label);
     let count = series.len() as i64;
-    let step = grid_step(series.iter().map(|point| point.clicks).max().unwrap_or(0));
+    let step = grid_step(series.iter().map(|point| point.value.max(point.before.unwrap_or(0))).max().unwrap_or(0));
     let top = step * GRID_LINES;
     let middle = move |index: usize| match count {
         ..=MOST_BARS => percent(2 * index as i64 + 1, 2 * count),
@@ -38,7 +49,12 @@ pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSig
         view! { <text x=middle(index) y="100%" dy="22">{tick(&point.start, interval, count)}</text> }
     });
     let (grid, ticks, marks) = (grid.collect_view(), ticks.collect_view(), marks(&series, top));
-    let table = numbers(&label, &series, interval);
+    let (table, earlier) = (numbers(&label, &series, interval), earlier(&series, top));
+    let legend = earlier
+        .is_some()
+        .then(|| view! { <figcaption class="muted small">{t(text::the_period_before())}</figcaption> });
+    let slot = |point: &Plotted| view! { <a href=point.href.clone() tabindex="-1" data-noscroll=""></a> };
+    let slots = series.iter().map(slot).collect_view();
 
     let unit = label.clone();
     let cursor = move || {
@@ -48,11 +64,12 @@ pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSig
         Some(view! {
             <svg x=middle(index) class="cursor">
                 <line y2="100%"/>
-                <circle r="4" cy=percent(top - point.clicks, top)/>
-                <foreignObject x="-200" y="-12" width="400" height="80">
+                <circle r="4" cy=percent(top - point.value, top)/>
+                <foreignObject x="-200" y="-12" width="400" height="100">
                     <div class=side>
-                        <span class="muted">{name(&point.start, interval)}</span>
-                        <span>{unit.clone()}" "<strong class="number">{grouped(point.clicks)}</strong></span>
+                        <span class="muted">{point_name(&point.start, interval)}</span>
+                        <span>{unit.clone()}" "<strong class="number">{grouped(point.value)}</strong></span>
+                        {point.before.map(|before| view! { <span class="muted">{t(text::the_period_before())}" "{grouped(before)}</span> })}
                     </div>
                 </foreignObject>
             </svg>
@@ -60,9 +77,20 @@ pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSig
     };
     let last = count as usize - 1;
     let follow = move |event: PointerEvent| {
-        let area = event_target::<Element>(&event).get_bounding_client_rect();
+        let Some(sensor) = event.current_target() else { return };
+        let area = sensor.unchecked_into::<Element>().get_bounding_client_rect();
         let share = (f64::from(event.client_x()) - area.left()) / area.width();
         pointed.set(Some(((share * count as f64) as usize).min(last)));
+    };
+    // A finger cannot hover, so its first tap shows a point's numbers and its second follows the link.
+    let is_first_tap = StoredValue::new(false);
+    let press = move |event: PointerEvent| {
+        let (before, is_finger) = (pointed.get_untracked(), event.pointer_type() == "touch");
+        follow(event);
+        is_first_tap.set_value(is_finger && pointed.get_untracked() != before);
+    };
+    let click = move |click: leptos::ev::MouseEvent| {
+        if is_first_tap.get_value() { click.prevent_default() } else { pointed.set(None) }
     };
     let step_through = move |event: KeyboardEvent| {
         let now = pointed.get_untracked();
@@ -79,30 +107,34 @@ pub fn Chart(label: Text, series: Vec<Point>, interval: Interval, pointed: RwSig
                 <g>{grid}</g>
                 <g class="x">{ticks}</g>
                 {marks}
+                {earlier}
                 {cursor}
-                <rect
-                    class="sensor" width="100%" height="100%" on:pointermove=follow on:pointerdown=follow
-                    on:mouseleave=move |_| pointed.set(None)
-                />
             </svg>
+            <div
+                class="sensor" aria-hidden="true" on:pointermove=follow on:pointerdown=press on:click=click
+                on:mouseleave=move |_| pointed.set(None)
+            >
+                {slots}
+            </div>
+            {legend}
         </figure>
         {table}
     }
     .into_any()
 }
 
-fn marks(series: &[Point], top: i64) -> AnyView {
+fn marks(series: &[Plotted], top: i64) -> AnyView {
     let count = series.len() as i64;
     if count > MOST_BARS {
-        let values = series.iter().map(|point| point.clicks).collect();
+        let values = series.iter().map(|point| point.value).collect();
         return view! { <Curve values top/> }.into_any();
     }
     // In hundredths of a slot. A few bars stay slim instead of filling the width.
     let (width, slots) = ((count * 6).min(72), count * 100);
-    let bar = |(index, point): (i64, &Point)| {
+    let bar = |(index, point): (i64, &Plotted)| {
         // An empty interval shows as a stub, and one click beside a million as a little more.
-        let (class, least) = if point.clicks == 0 { ("bar none", 8) } else { ("bar", 14) };
-        let height = (point.clicks * 1000 / top).max(least);
+        let (class, least) = if point.value == 0 { ("bar none", 8) } else { ("bar", 14) };
+        let height = (point.value * 1000 / top).max(least);
         view! {
             <rect
                 class=class rx="2" x=percent(index * 100 + 50 - width / 2, slots) width=percent(width, slots)
@@ -113,9 +145,28 @@ fn marks(series: &[Point], top: i64) -> AnyView {
     view! { <g>{(0..).zip(series).map(bar).collect_view()}</g> }.into_any()
 }
 
-fn numbers(label: &str, series: &[Point], interval: Interval) -> AnyView {
-    let row = |point: &Point| {
-        view! { <tr><th scope="row">{name(&point.start, interval)}</th><td class="number">{grouped(point.clicks)}</td></tr> }
+/// The period before, as a line through the middles of the bars.
+fn earlier(series: &[Plotted], top: i64) -> Option<AnyView> {
+    let count = series.len();
+    let (edge, width) = if count as i64 > MOST_BARS { (0, 2 * count - 2) } else { (1, 2 * count) };
+    let corner = |(index, point): (usize, &Plotted)| {
+        Some(format!("{},{} ", 2 * index + edge, 1000 - point.before? * 1000 / top))
+    };
+    let corners: Vec<_> = series.iter().enumerate().filter_map(corner).collect();
+    (corners.len() > 1).then(|| {
+        view! {
+            <svg class="earlier" viewBox=format!("0 0 {width} 1000") preserveAspectRatio="none">
+                <polyline points=corners.concat()/>
+            </svg>
+        }
+        .into_any()
+    })
+}
+
+fn numbers(label: &str, series: &[Plotted], interval: Interval) -> AnyView {
+    let row = |point: &Plotted| {
+        let name = view! { <a href=point.href.clone() data-noscroll="">{point_name(&point.start, interval)}</a> };
+        view! { <tr><th scope="row">{name}</th><td class="number">{grouped(point.value)}</td></tr> }
     };
     let rows = series.iter().map(row).collect_view();
     let (label, heading) = (label.to_owned(), label.to_owned());
@@ -179,7 +230,7 @@ fn parts(start: &str) -> (NaiveDate, &str) {
     (date.unwrap_or_default(), start.get(11..16).unwrap_or_default())
 }
 
-fn name(start: &str, interval: Interval) -> String {
+pub fn point_name(start: &str, interval: Interval) -> String {
     let (date, time) = parts(start);
     match (interval, lang()) {
         (Interval::Hour, _) => format!("{} {time}", day(date)),
@@ -194,7 +245,7 @@ fn tick(start: &str, interval: Interval, points: i64) -> String {
     let (date, time) = parts(start);
     match (interval, lang()) {
         (Interval::Hour, _) if points <= 25 || (points <= 48 && time != "00:00") => time.to_owned(),
-        (Interval::Month, _) => name(start, interval),
+        (Interval::Month, _) => point_name(start, interval),
         (_, Lang::En) => day(date).trim_end_matches(|c: char| c.is_ascii_digit()).trim_end().to_owned(),
         _ => format!("{}月{}日", date.month(), date.day()),
     }

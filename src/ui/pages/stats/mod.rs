@@ -1,61 +1,41 @@
 //! Statistics and rankings.
 
+mod address;
 mod bars;
+mod board;
 mod chart;
+mod chips;
+mod downloads;
+mod latest;
+mod loading;
+mod map;
+mod names;
 mod overview;
 mod range;
 mod report;
+mod shared;
+mod shares;
 mod top;
-
-use std::time::Duration;
+mod totals;
 
 use duan_model::text::stats as text;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
-use self::range::asked;
 use crate::ui::kit::*;
 
+pub use board::Board;
+pub use map::World;
 pub use overview::OverviewPage;
 pub use report::{LinkStatsPage, StatsPage};
+pub use shared::SharedStatsPage;
+pub use shares::SharesPage;
 pub use top::TopPage;
 
-/// Figures, with the part of the page's query that they answer.
-type Live<T> = Data<(String, T)>;
-
-/// Loads figures, and again every few seconds while the page is in sight.
-fn live<T, F>(count: impl Fn() -> F + Send + Sync + 'static) -> Live<T>
-where
-    T: Serialize + DeserializeOwned + 'static,
-    F: Future<Output = Result<T>> + Send + 'static,
-{
-    let data = load(move || {
-        let (question, answer) = (asked(), count());
-        async move { Ok((question, answer.await?)) }
-    });
-    Effect::new(move || {
-        let tick = move || {
-            if !document().hidden() {
-                data.refetch();
-            }
-        };
-        if let Ok(timer) = set_interval_with_handle(tick, Duration::from_secs(5)) {
-            on_cleanup(move || timer.clear());
-        }
-    });
-    data
-}
-
-/// While the figures for another range are on their way, the old ones keep their place and are not seen.
-fn current<T: DeserializeOwned + 'static>(
-    figures: Live<T>,
-    render: impl Fn(T) -> AnyView + Send + Sync + 'static,
-) -> AnyView {
-    figures.view(move |(question, figures)| {
-        let is_outdated = move || (question != asked()).then_some("true");
-        let content = render(figures);
-        view! { <div class="live" aria-busy=is_outdated>{content}</div> }
-    })
+/// What the page of tags ranks with.
+pub(super) mod kit {
+    pub use super::address::{Metric, carried_to};
+    pub use super::bars::{meter, sorting};
+    pub use super::loading::{in_two_steps, while_counting};
+    pub use super::range::{RangePicker, counted_days};
 }
 
 /// What a total of all time says of the clicks that no range has.

@@ -1,41 +1,51 @@
-//! The statistics of one link, of a tag, and of all of a user's links: one page in three frames.
+//! The statistics of one link, and of a workspace's links.
 
 use duan_model::LinkId;
 use duan_model::link::Link;
-use duan_model::stats::{AllTime, Stats};
-use duan_model::text::stats as text;
-use serde::{Deserialize, Serialize};
+use duan_model::page::address;
+use duan_model::stats::{Facet, Preset};
+use duan_model::text::{sharing, stats as text};
 
-use super::bars::{Breakdown, Countries, Names};
-use super::chart::Chart;
-use super::range::{RangePicker, asked, counted_days, intervals};
-use super::{Figure, current, imported_note, live};
+use super::address::filter;
+use super::board::{Board, board};
+use super::downloads::Downloads;
+use super::loading::{Answered, current, in_two_steps, live};
+use super::range::{RangePicker, counted_days};
 use crate::ui::kit::*;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct ShownStats {
-    stats: Stats,
-    /// Only for one link.
-    all_time: Option<AllTime>,
-    knows_countries: bool,
-}
-
 #[server(prefix = "/app/fn", endpoint = "statistics")]
-async fn statistics(link: Option<LinkId>, #[server(default)] asked: String) -> Result<ShownStats> {
+async fn statistics(
+    link: Option<LinkId>,
+    #[server(default)] asked: String,
+    #[server(default)] waits: bool,
+) -> Result<Board> {
+    use duan_core::stats::Topic;
+    use duan_core::stats::visit_list::VisitList;
+    const LATEST: i64 = 10;
     let (app, scope) = crate::http::call::signed_in().await?;
-    let asked = duan_core::stats::Asked::read(&asked, &scope)?;
-    let stats = asked.stats(&app.links, &scope, link).await?;
-    let all_time = match link {
-        Some(id) => Some(duan_core::stats::all_time(&app.links, &scope, id).await?),
-        None => None,
-    };
-    Ok(ShownStats { stats, all_time, knows_countries: app.config.geoip_db.is_some() })
+    let topic = Topic::find(&app.links, &scope, link).await?;
+    let mut board = Board { is_shared: false, ..crate::http::board::board(&app, &topic, &asked, waits).await? };
+    if board.page.is_whole && board.page.stats.visitors > 0 {
+        board.latest = VisitList::asked(&app.links, &scope, link, &asked).await?.part(0, LATEST).page().await?.items;
+    }
+    Ok(board)
 }
 
 #[server(prefix = "/app/fn", endpoint = "statistics-link")]
-async fn counted_link(id: LinkId) -> Result<Link> {
+pub(super) async fn counted_link(id: LinkId) -> Result<Link> {
     let (app, scope) = crate::http::call::signed_in().await?;
     duan_core::links::get(&app.links, &scope, id).await
+}
+
+#[server(prefix = "/app/fn", endpoint = "reset-statistics")]
+async fn reset_statistics(id: LinkId) -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    duan_core::stats::reset(&app.links, &scope, id).await?;
+    Ok(Done::saying(text::was_reset()))
+}
+
+fn figures(link: impl Fn() -> Option<LinkId> + Send + Sync + 'static) -> Answered<Board> {
+    live(in_two_steps(move |asked, waits| statistics(link(), asked, waits), |board| board.page.is_whole))
 }
 
 #[component]
@@ -43,15 +53,26 @@ pub fn LinkStatsPage() -> impl IntoView {
     let id = path_id();
     let pointed = RwSignal::new(None);
     let link = load(move || counted_link(id.get()));
-    let figures = live(move || statistics(Some(id.get()), asked()));
-    let counted = counted_days(figures, |shown| shown.stats);
+    let figures = figures(move || Some(id.get()));
+    let counted = counted_days(figures, |board| board.page.stats);
     link.view(move |link| {
-        let id = link.id;
+        let (id, usual) = (link.id, Preset::fitting(local(link.created_at).date(), today()));
+        let question = t(text::reset_question(bare(&link.short_url)));
+        let reset = may_edit_link(&link).then(|| {
+            view! {
+                <Form action=ResetStatistics::PATH class="inline reset">
+                    <Hidden name="id" value=id/>
+                    <Confirm label=t(text::reset()) question class="quiet danger small"/>
+                </Form>
+            }
+        });
+        let actions = actions(Some(id), usual);
         view! {
             <div class="page">
                 <LinkHeader link/>
-                <RangePicker counted/>
-                {current(figures, move |shown| body(shown, Some(id), pointed))}
+                <RangePicker counted usual actions/>
+                {current(figures, move |shown| board(shown, pointed))}
+                {reset}
             </div>
         }
     })
@@ -59,86 +80,38 @@ pub fn LinkStatsPage() -> impl IntoView {
 
 #[component]
 pub fn StatsPage() -> impl IntoView {
-    let tag = Memo::new(|_| query("tag"));
+    let tag = Memo::new(|_| only(Facet::Tag));
     let pointed = RwSignal::new(None);
-    let figures = live(|| statistics(None, asked()));
-    let counted = counted_days(figures, |shown| shown.stats);
+    let figures = figures(|| None);
+    let counted = counted_days(figures, |board| board.page.stats);
     move || {
         let title = t(tag.get().map_or_else(text::all_my_links, text::tagged));
-        let actions = view! {
-            {tag.get().map(|_| view! { <a class="button" href=|| href_with(&[("tag", "")])>{t(text::show_all_links())}</a> })}
-            <a class="button primary" rel="external" download="" href=|| scoped(&format!("/app/download/report?{}", asked()))>
-                <Icon glyph=Glyph::Download/>{t(text::download_report())}
-            </a>
-        };
         view! {
-            <Page title actions=actions.into_any()>
-                <RangePicker counted/>
-                {current(figures, move |shown| body(shown, None, pointed))}
+            <Page title actions=actions(None, Preset::USUAL)>
+                <RangePicker counted usual=Preset::USUAL/>
+                {current(figures, move |shown| board(shown, pointed))}
             </Page>
         }
     }
 }
 
-fn body(shown: ShownStats, link: Option<LinkId>, pointed: RwSignal<Option<usize>>) -> AnyView {
-    let ShownStats { stats, all_time, knows_countries } = shown;
-    let download =
-        scoped(&format!("/app/download/statistics{}?{}", link.map(|id| format!("/{id}")).unwrap_or_default(), asked()));
-    let chart = clicks_card(&stats, all_time, pointed);
-    let tz = stats.tz;
-    let targets = (!stats.targets.is_empty())
-        .then(|| view! { <Breakdown title=text::split_targets() shares=stats.targets names=Names::Addresses/> });
-    view! {
-        <div class="stack">
-            {chart}
-            {targets}
-            <div class="columns wide">
-                <Breakdown title=text::referrers() shares=stats.referrers/>
-                <Countries shares=stats.countries known=knows_countries/>
-            </div>
-            <div class="columns">
-                <Breakdown title=text::devices() shares=stats.devices/>
-                <Breakdown title=text::browsers() shares=stats.browsers/>
-                <Breakdown title=text::systems() shares=stats.systems/>
-            </div>
-            <div class="heading">
-                <p class="muted small">{t(text::how_counted(tz))}</p>
-                <a class="button" rel="external" download="" href=download><Icon glyph=Glyph::Download/>{t(text::download_figures())}</a>
-            </div>
-        </div>
+/// The value of a facet that the page is filtered by, if it has just one. Reactive.
+fn only(facet: Facet) -> Option<String> {
+    match filter().values(facet)[..] {
+        [value] => Some(value.to_owned()),
+        _ => None,
     }
-    .into_any()
 }
 
-/// The total, its change, the robots, and the chart.
-pub fn clicks_card(stats: &Stats, all_time: Option<AllTime>, pointed: RwSignal<Option<usize>>) -> AnyView {
-    let (clicks, before, bots) = (stats.clicks, stats.previous_clicks, stats.bots);
-    let change = (before > 0).then(|| {
-        let percent = ((clicks - before).abs() * 200 / before + 1) / 2;
-        let (sign, tone) = match clicks > before {
-            _ if percent == 0 => ("±", Tone::Neutral),
-            true => ("+", Tone::Success),
-            false => ("−", Tone::Warning),
-        };
-        view! { <Badge label=format!("{sign}{}%", grouped(percent)) tone/>" " }
-    });
-    let all_time = all_time.map(|AllTime { clicks, imported }| {
-        view! { <Figure label=text::clicks_ever() value=clicks>{imported_note(imported)}</Figure> }
-    });
-    let intervals = intervals(stats);
-    let (series, interval) = (stats.series.clone(), stats.interval);
-    view! {
-        <Card>
-            <div class="heading totals">
-                <dl class="figures">
-                    <Figure label=text::clicks() value=clicks>{change}{t(text::period_before(before))}</Figure>
-                    <Figure label=text::robots() value=bots>{t(text::counted_apart())}</Figure>
-                    {all_time}
-                </dl>
-                {intervals}
-            </div>
-            <Chart label=text::clicks() series interval pointed/>
-        </Card>
-    }
-    .into_any()
+fn actions(link: Option<LinkId>, usual: Preset) -> AnyView {
+    let href = move || {
+        let link = link.map(|id| id.to_string()).or_else(|| only(Facet::Link));
+        let offered = [(Facet::Link, link), (Facet::Tag, only(Facet::Tag))];
+        let offered = offered.map(|(facet, value)| (facet.name().to_owned(), value.unwrap_or_default()));
+        scoped(&address("/app/shares", &offered))
+    };
+    let share = move || {
+        may_edit().then(|| view! { <a class="button" href=href><Icon glyph=Glyph::Globe/>{t(sharing::share())}</a> })
+    };
+    view! { {share}<Downloads link usual/> }.into_any()
 }

@@ -1,24 +1,20 @@
 //! The most visited links: a workspace's, or for an admin everyone's.
 
-use duan_model::stats::{Period, Ranked, Ranking, TopScope};
+use duan_model::stats::{Facet, Preset, Ranked, Ranking, TopScope};
 use duan_model::text::{stats as text, workspaces};
 
-use super::bars::{Breakdown, Countries};
-use super::{Figure, current, imported_note, live, percent};
+use super::address::carried_to;
+use super::bars::Bars;
+use super::loading::{answered, current, live};
+use super::range::{RangePicker, counted_days};
+use super::{Figure, imported_note, percent};
 use crate::ui::kit::*;
 
-const PERIODS: [(&str, Period); 4] =
-    [("day", Period::Day), ("week", Period::Week), ("month", Period::Month), ("all", Period::All)];
-
 #[server(prefix = "/app/fn", endpoint = "ranking")]
-async fn most_visited(period: Option<Period>, scope: Option<TopScope>) -> Result<Ranking> {
+async fn most_visited(scope: Option<TopScope>, #[server(default)] asked: String) -> Result<Ranking> {
+    use duan_core::stats::{Asked, ranking};
     let (app, asker) = crate::http::call::signed_in().await?;
-    duan_core::stats::ranking(&app.links, &asker, duan_model::stats::TopQuery { period, scope, limit: None }).await
-}
-
-fn period() -> Period {
-    let asked = query("period").unwrap_or_default();
-    PERIODS.iter().find(|(name, _)| *name == asked).map(|&(_, period)| period).unwrap_or_default()
+    ranking(&app.links, &asker, scope.unwrap_or_default(), &Asked::read(&asked, Preset::FOR_RANKING)?).await
 }
 
 fn scope() -> TopScope {
@@ -27,18 +23,8 @@ fn scope() -> TopScope {
 
 #[component]
 pub fn TopPage() -> impl IntoView {
-    let ranked = live(|| most_visited(Some(period()), Some(scope())));
-    let periods = || {
-        PERIODS.map(|(name, choice)| {
-            let label = match choice {
-                Period::Day => text::last_day_hours(),
-                Period::Week => text::days(7),
-                Period::Month => text::days(30),
-                Period::All => text::all_time(),
-            };
-            view! { <Tab href=href_with(&[("period", name)]) label=t(label) current=choice == period()/> }
-        })
-    };
+    let ranked = live(answered(|asked| most_visited(Some(scope()), asked)));
+    let counted = counted_days(ranked, |ranking| ranking.stats);
     let scopes = || {
         let own = if team().is_some() { workspaces::this_workspace() } else { text::mine() };
         [("", TopScope::Mine, own), ("all", TopScope::All, text::everyones())].map(|(name, choice, label)| {
@@ -46,15 +32,27 @@ pub fn TopPage() -> impl IntoView {
         })
     };
     let is_admin = me().is_some_and(|me| me.is_admin);
-    let actions = view! {
-        {is_admin.then(|| view! { <Tabs label=t(text::whose()) segmented=true>{scopes}</Tabs> })}
-        <Tabs label=t(text::range()) segmented=true>{periods}</Tabs>
-    };
-    view! { <Page title=t(text::most_visited()) actions=actions.into_any()>{current(ranked, body)}</Page> }
+    let actions = is_admin.then(|| view! { <Tabs label=t(text::whose()) segmented=true>{scopes}</Tabs> });
+    view! {
+        <Page title=t(text::most_visited()) actions=actions.into_any()>
+            <RangePicker counted usual=Preset::FOR_RANKING/>
+            {current(ranked, body)}
+        </Page>
+    }
 }
 
-fn body(ranking: Ranking) -> AnyView {
-    let Ranking { items, clicks, imported, bots, referrers, countries, knows_countries, site } = ranking;
+fn body(ranking: &Ranking) -> AnyView {
+    let Ranking { items, stats, imported, site } = ranking.clone();
+    // Everyone's links have no page of their own to filter.
+    let leads_to = site.is_none().then(|| carried_to("/app/stats", Preset::FOR_RANKING));
+    let bars = Bars { clicks: stats.clicks, leads_to, ..Bars::default() };
+    let cards = [
+        bars.card(text::sources(), Some(Facet::Source), &stats.sources),
+        bars.card(text::countries(), Some(Facet::Country), &stats.countries),
+        bars.card(text::devices(), Some(Facet::Device), &stats.devices),
+    ];
+    let (clicks, bots) = (stats.clicks + imported, stats.bots);
+    let robots = (bots > 0).then(|| view! { <p class="robots muted small">{t(text::robots_note(bots))}</p> });
     let site = site.map(|site| {
         view! { <Figure label=text::links() value=site.links/> <Figure label=text::users() value=site.users/> }
     });
@@ -74,15 +72,12 @@ fn body(ranking: Ranking) -> AnyView {
             <Card class="flush">
                 <dl class="figures">
                     <Figure label=text::clicks() value=clicks>{imported_note(imported)}</Figure>
-                    <Figure label=text::robots() value=bots/>
                     {site}
                 </dl>
                 {list}
+                {robots}
             </Card>
-            <div class="stack">
-                <Breakdown title=text::referrers() shares=referrers/>
-                <Countries shares=countries known=knows_countries/>
-            </div>
+            <div class="stack">{cards}</div>
         </div>
     }
     .into_any()

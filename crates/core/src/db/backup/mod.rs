@@ -27,8 +27,9 @@ pub use unfinished::Unfinished;
 
 const MAGIC: &str = "duan backup 1\n";
 const END_OF_TABLE: &[u8] = b"\\.\n";
-/// Its rows name transactions, which mean nothing on another server. Nodes that find it empty reload everything.
-const FEED: &str = "changes";
+/// The feed's rows name transactions, which mean nothing on another server; nodes that find it empty reload everything.
+/// And with a day's key, addresses could be tried against that day's visitors.
+const LEFT_OUT: [&str; 2] = ["changes", "visitor_keys"];
 
 #[derive(Serialize, Deserialize)]
 struct Contents {
@@ -37,6 +38,17 @@ struct Contents {
     migrations: Vec<String>,
     sequences: Vec<(String, i64)>,
     tables: Vec<BackedUpTable>,
+    /// No migration makes these.
+    #[serde(default)]
+    partitions: Vec<BackedUpPartition>,
+}
+
+#[derive(Serialize, Deserialize, sqlx::FromRow)]
+struct BackedUpPartition {
+    name: String,
+    parent: String,
+    /// `FOR VALUES …`
+    bounds: String,
 }
 
 #[derive(Serialize, Deserialize, sqlx::FromRow)]
@@ -59,12 +71,20 @@ pub async fn write(db: &Db, to: impl Write) -> Result<u64> {
     let mut tables = tables(&mut txn).await?;
     // A migration that rewrote a table now would hide its rows from the snapshot.
     run(&mut txn, format!("LOCK {} IN ACCESS SHARE MODE", name_list(&tables))).await?;
-    tables.retain(|table| table.name != FEED);
+    tables.retain(|table| !LEFT_OUT.contains(&table.name.as_str()));
     let sequences = "SELECT sequencename::text, last_value FROM pg_sequences
                      WHERE schemaname = current_schema() AND last_value IS NOT NULL ORDER BY 1";
     let sequences = sqlx::query_as(sequences).fetch_all(&mut *txn).await?;
+    let partitions = sqlx::query_as(
+        "SELECT part.relname::text AS name, parent.relname::text AS parent,
+                pg_get_expr(part.relpartbound, part.oid) AS bounds
+         FROM pg_inherits JOIN pg_class part ON part.oid = inhrelid JOIN pg_class parent ON parent.oid = inhparent
+                          JOIN pg_namespace ON pg_namespace.oid = parent.relnamespace
+         WHERE nspname = current_schema() AND parent.relkind = 'p' AND to_regclass(part.oid::regclass::text) IS NOT NULL",
+    );
+    let partitions = partitions.fetch_all(&mut *txn).await?;
     let version = env!("CARGO_PKG_VERSION").into();
-    let contents = Contents { version, taken_at: db.now(), migrations, sequences, tables };
+    let contents = Contents { version, taken_at: db.now(), migrations, sequences, tables, partitions };
 
     let mut out = BufWriter::with_capacity(1 << 16, GzEncoder::new(to, Compression::new(3)));
     writeln!(out, "{MAGIC}{}", serde_json::to_string(&contents)?)?;

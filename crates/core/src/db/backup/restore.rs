@@ -6,9 +6,9 @@ use anyhow::{Context, Result, ensure};
 use chrono::{DateTime, Utc};
 use duan_migration::MIGRATIONS;
 use flate2::read::GzDecoder;
-use sqlx::PgConnection;
+use sqlx::{AssertSqlSafe, PgConnection};
 
-use super::{BackedUpTable, Contents, END_OF_TABLE, MAGIC, begin, name_list, quoted, run, tables};
+use super::{BackedUpPartition, BackedUpTable, Contents, END_OF_TABLE, MAGIC, begin, name_list, quoted, run, tables};
 use crate::db::{Db, Lock, migrate};
 
 const DAMAGED: &str = "the backup is damaged or cut short";
@@ -127,6 +127,12 @@ pub async fn restore(db: &Db, Archive { contents, mut rows }: Archive) -> Result
         run(&mut txn, migration.sql.into()).await?;
     }
     let ours = tables(&mut txn).await?;
+    for BackedUpPartition { name, parent, bounds } in &contents.partitions {
+        if ours.iter().any(|made| made.name == *parent) {
+            let create = format!("CREATE TABLE {} PARTITION OF {} {bounds}", quoted(name), quoted(parent));
+            sqlx::query(AssertSqlSafe(create)).execute(&mut *txn).await?;
+        }
+    }
     let obstacles: Vec<(String, String)> = sqlx::query_as(OBSTACLES).fetch_all(&mut *txn).await?;
     for (remove, _) in &obstacles {
         run(&mut txn, remove.clone()).await?;

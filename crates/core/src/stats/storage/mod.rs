@@ -10,6 +10,7 @@ mod best;
 mod breakdowns;
 mod counts;
 mod entries;
+mod erase;
 mod owners;
 mod read;
 mod settle;
@@ -26,12 +27,13 @@ use crate::db::Db;
 use crate::tasks::Tasks;
 
 pub use best::best;
-pub use breakdowns::{Breakdown, Figures, ranked};
+pub use breakdowns::Figures;
+pub use erase::erase;
 pub use owners::{follow_owners, forget};
 pub use read::{QuarterSum, Whose, each_sum, figures};
 pub use settle::settle_all;
 pub use tally::Tally;
-pub use targets::clicks_by_target;
+pub use targets::{Numbering, clicks_by_target};
 pub use windows::{advance_windows, hours_in, slide_windows};
 
 /// The most referrers that are named in one quarter of an hour.

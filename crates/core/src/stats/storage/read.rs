@@ -31,6 +31,13 @@ pub struct QuarterSum {
     pub bots: i64,
 }
 
+impl QuarterSum {
+    fn of(entry: &Packed<'_>, sign: i64) -> Self {
+        let (clicks, bots) = (sign * entry.clicks, sign * entry.bots);
+        Self { link: entry.subject.link_id(), quarter: entry.quarter, clicks, bots }
+    }
+}
+
 /// Gives `visit` the clicks within `quarters`, without the cost of their breakdowns.
 pub async fn each_sum(
     pool: &PgPool,
@@ -38,27 +45,19 @@ pub async fn each_sum(
     quarters: Range<i32>,
     mut visit: impl FnMut(QuarterSum),
 ) -> Result<()> {
-    read(pool, whose, quarters, |entry, sign| {
-        visit(QuarterSum {
-            link: entry.subject.link_id(),
-            quarter: entry.quarter,
-            clicks: sign * entry.clicks,
-            bots: sign * entry.bots,
-        });
-    })
-    .await
+    read(pool, whose, quarters, |entry, sign| visit(QuarterSum::of(&entry, sign))).await
 }
 
-/// Adds up the clicks within `quarters`. `in_quarter` is given each quarter and its clicks, for a series.
+/// Adds up the clicks within `quarters`. `visit` is given what `each_sum` would give it.
 pub async fn figures(
     pool: &PgPool,
     whose: Whose<'_>,
     quarters: Range<i32>,
-    mut in_quarter: impl FnMut(i32, i64),
+    mut visit: impl FnMut(QuarterSum),
 ) -> Result<Figures> {
     let (mut counts, mut taken_back) = (Counts::default(), Counts::default());
     read(pool, whose, quarters, |entry, sign| {
-        in_quarter(entry.quarter, sign * entry.clicks);
+        visit(QuarterSum::of(&entry, sign));
         entry.add_to(if sign < 0 { &mut taken_back } else { &mut counts });
     })
     .await?;

@@ -88,9 +88,14 @@ type Stored = Vec<(i64, i32, Vec<u8>)>;
 async fn merge(txn: &mut PgConnection, batches: Vec<Vec<u8>>) -> Result<()> {
     let touched: BTreeSet<_> =
         batches.iter().flat_map(|batch| entries(ORIGIN, batch)).map(|entry| day_of(&entry)).collect();
-    let mut links: Vec<_> = touched.iter().filter_map(|(subject, _)| subject.link_id()).collect();
-    links.dedup();
-    let known = rank(txn, links).await?;
+    let mut last_quarters = BTreeMap::<LinkId, i32>::new();
+    for entry in batches.iter().flat_map(|batch| entries(ORIGIN, batch)) {
+        if let Some(link) = entry.subject.link_id() {
+            let last = last_quarters.entry(link).or_default();
+            *last = if entry.clicks > 0 { entry.quarter.max(*last) } else { *last };
+        }
+    }
+    let known = rank(txn, last_quarters).await?;
     let (subjects, days): (Vec<_>, Vec<_>) = touched.into_iter().map(|(subject, day)| (subject.0, day)).unzip();
     let stored: Stored = sqlx::query_as(
         "SELECT subject, day, quarters FROM unnest($1::bigint[], $2::integer[]) AS touched (subject, day)
@@ -124,16 +129,22 @@ async fn merge(txn: &mut PgConnection, batches: Vec<Vec<u8>>) -> Result<()> {
     Ok(())
 }
 
-/// Makes the ranks of `links` exact, and gives those of them that have not been forgotten.
-async fn rank(txn: &mut PgConnection, links: Vec<LinkId>) -> Result<HashSet<LinkId>> {
+/// Makes the ranks of `links` exact, and gives those of them that have not been forgotten. Each comes with the quarter
+/// of its last click, or 0, which stands in for the time that a flush of 0.1.0 did not note.
+async fn rank(txn: &mut PgConnection, links: BTreeMap<LinkId, i32>) -> Result<HashSet<LinkId>> {
     let known: Vec<LinkId> = sqlx::query_scalar(
         "WITH ranked AS (
-             UPDATE link_totals SET ranked_clicks = clicks, ranked_day = day, ranked_week = week, ranked_month = month
-             WHERE link_id = ANY ($1)
-               AND (ranked_clicks, ranked_day, ranked_week, ranked_month) <> (clicks, day, week, month))
+             UPDATE link_totals SET ranked_clicks = clicks, ranked_day = day, ranked_week = week, ranked_month = month,
+                 last_clicked_at = CASE WHEN clicks > 0 THEN greatest(last_clicked_at, clicked_at) END
+             FROM unnest($1::bigint[], $2::integer[]) AS settled (id, quarter),
+                  to_timestamp(nullif(quarter, 0) * 900::bigint) AS clicked_at
+             WHERE link_id = id
+               AND ((ranked_clicks, ranked_day, ranked_week, ranked_month) <> (clicks, day, week, month)
+                    OR clicked_at > coalesce(last_clicked_at, '-infinity')))
          SELECT link_id FROM link_totals WHERE link_id = ANY ($1)",
     )
-    .bind(links)
+    .bind(Vec::from_iter(links.keys().copied()))
+    .bind(Vec::from_iter(links.into_values()))
     .fetch_all(txn)
     .await?;
     Ok(known.into_iter().collect())

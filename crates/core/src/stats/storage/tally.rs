@@ -30,9 +30,10 @@ pub struct Tally {
     referrers: HashMap<Vec<u8>, u32, RandomState>,
 }
 
-/// A click in 24 bytes: pushing these and sorting them once is cheaper than finding each one's link in a table.
+/// A click in 32 bytes: pushing these and sorting them once is cheaper than finding each one's link in a table.
 struct CompactClick {
     link: LinkId,
+    at: u32,
     quarter: i32,
     referrer: u32,
     agent: Agent,
@@ -44,8 +45,8 @@ struct CompactClick {
 #[derive(Default)]
 struct Increments {
     links: Vec<LinkId>,
-    /// Clicks, robots, and the clicks within each sliding window.
-    sums: [Vec<i64>; 5],
+    /// Clicks, robots, the clicks within each sliding window, and the Unix time of the last click or else 0.
+    sums: [Vec<i64>; 6],
 }
 
 impl Tally {
@@ -58,6 +59,7 @@ impl Tally {
         let next = self.referrers.len() as u32;
         self.clicks.push(CompactClick {
             link: click.link_id,
+            at: click.at,
             quarter: super::quarter(click.at.into()),
             referrer: *self.referrers.entry_ref(visitor.referrer.as_bytes()).or_insert_with(|| next),
             agent: Agent { bot: visitor.bot, ..visitor.agent },
@@ -73,11 +75,24 @@ impl Tally {
         }
         super::lock(txn).await?;
         let windows = Windows::read(txn).await?;
+        self.leave_out_reset(txn).await?;
         let (totals, tally) = spawn_blocking(move || (self.totals(windows), self)).await.map_err(internal)?;
         let bulk = totals.links.len() > BULK;
         let owners = totals.store(txn, bulk).await?;
         let batches = spawn_blocking(move || tally.detail(owners)).await.map_err(internal)?;
         batches.store(txn, bulk).await
+    }
+
+    /// Drops the clicks from before their link's figures were reset.
+    async fn leave_out_reset(&mut self, txn: &mut PgConnection) -> Result<()> {
+        let oldest = self.clicks.iter().map(|click| i64::from(click.at)).min();
+        let later = "SELECT link_id, date_part('epoch', at)::bigint FROM link_resets WHERE at > to_timestamp($1)";
+        let resets: Vec<(LinkId, i64)> = sqlx::query_as(later).bind(oldest).fetch_all(txn).await?;
+        if !resets.is_empty() {
+            let resets: HashMap<_, _, RandomState> = resets.into_iter().collect();
+            self.clicks.retain(|click| resets.get(&click.link).is_none_or(|&reset| i64::from(click.at) >= reset));
+        }
+        Ok(())
     }
 
     fn totals(&mut self, windows: Windows) -> Increments {
@@ -92,8 +107,9 @@ impl Tally {
             let clicks = since(i32::MIN);
             let bots = of_link.len() as i64 - clicks;
             let [day, week, month] = windows.since.map(since);
+            let last = of_link.iter().filter(|click| !click.agent.bot).map(|click| click.at).max().unwrap_or(0);
             totals.links.push(of_link[0].link);
-            for (column, sum) in totals.sums.iter_mut().zip([clicks, bots, day, week, month]) {
+            for (column, sum) in totals.sums.iter_mut().zip([clicks, bots, day, week, month, last.into()]) {
                 column.push(sum);
             }
         }
@@ -162,9 +178,12 @@ impl Increments {
                      day = t.day + a.day, ranked_day = rank_for(ranked_day, t.day + a.day, $1),
                      week = t.week + a.week, ranked_week = rank_for(ranked_week, t.week + a.week, $1),
                      month = t.month + a.month, ranked_month = rank_for(ranked_month, t.month + a.month, $1),
-                     bots = t.bots + a.bots
+                     bots = t.bots + a.bots,
+                     last_clicked_at = CASE WHEN a.last = 0 THEN last_clicked_at
+                                            ELSE greatest(last_clicked_at, least(to_timestamp(a.last), now())) END
                  FROM (SELECT unnest($2::bigint[]), unnest($3::bigint[]), unnest($4::bigint[]), unnest($5::bigint[]),
-                              unnest($6::bigint[]), unnest($7::bigint[])) AS a (link_id, clicks, bots, day, week, month)
+                              unnest($6::bigint[]), unnest($7::bigint[]), unnest($8::bigint[]))
+                     AS a (link_id, clicks, bots, day, week, month, last)
                  WHERE t.link_id = a.link_id
                  RETURNING t.link_id, t.counted_for)
              SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated";

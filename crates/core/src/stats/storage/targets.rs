@@ -15,8 +15,12 @@ use super::read::read_as;
 const FIRST_NUMBER: i16 = 20;
 
 /// The clicks within `quarters` of each target that the link has now, by its place in the split.
-pub async fn clicks_by_target(pool: &PgPool, link: LinkId, quarters: Range<i32>) -> Result<HashMap<usize, i64>> {
-    let numbering = Numbering::read(pool, link).await?;
+pub async fn clicks_by_target(
+    pool: &PgPool,
+    link: LinkId,
+    numbering: &Numbering,
+    quarters: Range<i32>,
+) -> Result<HashMap<usize, i64>> {
     let mut clicks = HashMap::default();
     // A mark's meaning depends on its quarter, which a day's summary does not keep.
     read_as(pool, &[Subject::link(link)], quarters, false, |entry| {
@@ -30,21 +34,22 @@ pub async fn clicks_by_target(pool: &PgPool, link: LinkId, quarters: Range<i32>)
     Ok(clicks)
 }
 
-struct Numbering {
+#[derive(Clone, Default)]
+pub struct Numbering {
     /// Oldest first. None if the split's targets were never changed.
     orders: Vec<SplitOrder>,
     /// For each number, the first quarter in which it meant the target that has it now.
     since: HashMap<i16, i32>,
 }
 
-#[derive(sqlx::FromRow)]
+#[derive(Clone, sqlx::FromRow)]
 struct SplitOrder {
     quarter: i32,
     numbers: Vec<i16>,
 }
 
 impl Numbering {
-    async fn read(pool: &PgPool, link: LinkId) -> Result<Self> {
+    pub async fn read(pool: &PgPool, link: LinkId) -> Result<Self> {
         let orders = "SELECT quarter, numbers FROM split_orders WHERE link_id = $1 ORDER BY quarter";
         let orders = sqlx::query_as(orders).bind(link).fetch_all(pool).await?;
         let since = "SELECT number, since FROM split_targets WHERE link_id = $1";
@@ -53,7 +58,7 @@ impl Numbering {
     }
 
     /// Where the target that `mark` meant in `quarter` is now, unless it was removed.
-    fn present_place(&self, mark: i16, quarter: i32) -> Option<usize> {
+    pub fn present_place(&self, mark: i16, quarter: i32) -> Option<usize> {
         let Some(present) = self.orders.last() else { return Some(mark as usize) };
         let number = if mark < FIRST_NUMBER { self.number_at(mark as usize, quarter)? } else { mark };
         if quarter < *self.since.get(&number)? {

@@ -1,20 +1,36 @@
 //! Statistics as they are asked for and answered.
 
-use chrono::NaiveDate;
+mod filter;
+mod preset;
+mod shared;
+mod visits;
+
+use chrono::{DateTime, NaiveDate, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::LinkId;
 use crate::link::Link;
+
+pub use filter::{Facet, StatsFilter};
+pub use preset::Preset;
+pub use shared::{SHARED_PAGES, SharedPage, SharedPageInput};
+pub use visits::{KeptVisit, VisitPage, VisitQuery};
 
 /// The length of a range that is given no first day.
 pub const DEFAULT_DAYS: u16 = 30;
 /// The longest series.
 pub const MOST_POINTS: usize = 2000;
+/// The row for all that a breakdown does not name.
+pub const OTHER: &str = "other";
+/// The row for the links that lack a UTM parameter.
+pub const NONE: &str = "none";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Interval {
     Hour,
+    #[default]
     Day,
     Week,
     Month,
@@ -44,10 +60,12 @@ pub struct StatsQuery {
     /// By default `day`. A series has at most 2,000 points.
     #[param(inline)]
     pub interval: Option<Interval>,
+    /// Only the hour that holds this time, in place of `from` and `to`.
+    pub hour: Option<DateTime<Utc>>,
 }
 
-/// The series and each of the five breakdowns add up to `clicks`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+/// The series and each breakdown but `tags` and `targets` add up to `clicks`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Stats {
     #[schema(format = Date)]
     pub from: String,
@@ -55,13 +73,26 @@ pub struct Stats {
     pub to: String,
     pub tz: String,
     pub interval: Interval,
-    /// By people. Not unique visitors.
+    /// By people.
     pub clicks: i64,
+    /// Different people, each counted once in a day of UTC.
+    pub visitors: i64,
     /// Robots, previews and command-line clients, which are in no other figure.
     pub bots: i64,
+    /// Some clicks of the range have no kept visit. `visitors` leaves them out, and so do all figures under a filter
+    /// by source, referrer, country, device, browser or system.
+    pub partial: bool,
+    /// With `partial`: visits are known from this time on. Null if the missing ones are later, as after a burst.
+    pub visits_since: Option<DateTime<Utc>>,
+    pub series: Vec<Point>,
     /// The clicks of as many days just before `from`.
     pub previous_clicks: i64,
-    pub series: Vec<Point>,
+    pub previous_visitors: i64,
+    pub previous_partial: bool,
+    /// Those days, cut as `series` is.
+    pub previous_series: Vec<Point>,
+    /// The referrers, with one name for those that are one place.
+    pub sources: Vec<Share>,
     /// Hosts, apps, `direct`, `qr` and `other`.
     pub referrers: Vec<Share>,
     /// ISO codes, and `unknown`.
@@ -71,6 +102,13 @@ pub struct Stats {
     pub systems: Vec<Share>,
     /// The URLs of a link's split, in its order, each with its own clicks.
     pub targets: Vec<Share>,
+    /// Short URLs, and `other`. This and the following are empty for one link's statistics.
+    pub links: Vec<Share>,
+    pub tags: Vec<Share>,
+    /// The values in the links' destinations, `none` and `other`.
+    pub utm_sources: Vec<Share>,
+    pub utm_mediums: Vec<Share>,
+    pub utm_campaigns: Vec<Share>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -79,12 +117,35 @@ pub struct Point {
     #[schema(format = DateTime)]
     pub start: String,
     pub clicks: i64,
+    pub visitors: i64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+/// A row of a breakdown.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Share {
     pub name: String,
     pub clicks: i64,
+    pub visitors: i64,
+    /// Only in `links`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<i64>)]
+    pub link_id: Option<LinkId>,
+    /// Only in `links`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+}
+
+/// Statistics with what a page shows around them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PageStats {
+    pub stats: Stats,
+    /// False while the figures that need visits have not been asked for.
+    pub is_whole: bool,
+    pub keeps_visits: bool,
+    /// Only for one link.
+    pub all_time: Option<AllTime>,
+    /// The short URLs of the links that the filter names.
+    pub link_names: Vec<(LinkId, String)>,
 }
 
 /// A link's clicks since it was made.
@@ -140,13 +201,10 @@ pub struct TopLink {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ranking {
     pub items: Vec<Ranked>,
-    pub clicks: i64,
-    /// How many of the clicks came with imports. Only all time has any, and they are in no breakdown.
+    /// Without visitors.
+    pub stats: Stats,
+    /// The clicks that came with imports. Only all time has any, and they are not in `stats`.
     pub imported: i64,
-    pub bots: i64,
-    pub referrers: Vec<Share>,
-    pub countries: Vec<Share>,
-    pub knows_countries: bool,
     /// Only where everyone's links are ranked.
     pub site: Option<SiteTotals>,
 }

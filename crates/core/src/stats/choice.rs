@@ -1,0 +1,88 @@
+//! Turns a topic and a filter into the links and the visits that are meant.
+
+use duan_model::stats::{Facet, StatsFilter};
+use duan_model::{LinkId, Result};
+
+use super::storage::Whose;
+use super::visits::{Chosen, Trait};
+use super::{Topic, sources};
+use crate::links::{self, Alike, Filter, LinkStore, Tags, fields};
+use crate::scope::Reach;
+
+pub(super) async fn choose(store: &LinkStore, topic: &Topic, filter: &StatsFilter) -> Result<Chosen> {
+    let mut traits = Vec::new();
+    for (facet, kind) in [
+        (Facet::Source, Trait::Referrer),
+        (Facet::Referrer, Trait::Referrer),
+        (Facet::Country, Trait::Country),
+        (Facet::Device, Trait::Device),
+        (Facet::Browser, Trait::Browser),
+        (Facet::System, Trait::System),
+    ] {
+        let values = filter.values(facet);
+        match facet {
+            _ if values.is_empty() => {}
+            Facet::Source => traits.push((kind, values.into_iter().flat_map(sources::referrers_of).collect())),
+            _ => traits.push((kind, values.into_iter().map(str::to_owned).collect())),
+        }
+    }
+    let links = narrow(store, topic.reach(), of_topic(store, topic).await?, filter).await?;
+    Ok(Chosen { workspace: topic.workspace, links, traits })
+}
+
+/// None stands for all of the workspace's.
+async fn of_topic(store: &LinkStore, topic: &Topic) -> Result<Option<Vec<LinkId>>> {
+    Ok(match (&topic.link, &topic.tag) {
+        (Some(link), _) => Some(vec![link.id]),
+        (None, Some(tag)) => Some(links::ids_matching(store, topic.reach(), &Filter::tagged(Some(tag))?).await?),
+        (None, None) => None,
+    })
+}
+
+/// Links are chosen by what they have now.
+async fn narrow(
+    store: &LinkStore,
+    reach: Reach,
+    within: Option<Vec<LinkId>>,
+    filter: &StatsFilter,
+) -> Result<Option<Vec<LinkId>>> {
+    if filter.0.iter().all(|(facet, _)| Facet::OF_VISITS.contains(facet)) {
+        return Ok(within);
+    }
+    let named = filter.link_ids();
+    let ids = match within {
+        _ if named.is_empty() => within,
+        Some(within) => Some(named.into_iter().filter(|id| within.contains(id)).collect()),
+        None => Some(named),
+    };
+    let tags = filter.values(Facet::Tag).into_iter().map(|typed| fields::tag(typed).map_err(|error| error.at("tag")));
+    let domains = filter.values(Facet::Domain).into_iter().map(|host| store.edge.domains.named(host));
+    let wanted = Filter {
+        ids,
+        with: Tags { names: tags.collect::<Result<_>>()?, all: false },
+        domain_ids: domains.collect::<Result<_>>()?,
+        ..Filter::default()
+    };
+    let utm = Facet::UTM.map(|facet| filter.values(facet));
+    if utm.iter().all(Vec::is_empty) {
+        return links::ids_matching(store, reach, &wanted).await.map(Some);
+    }
+    let fits = |group: &Alike| utm.iter().zip(&group.utm).all(|(any, has)| any.is_empty() || any.contains(&&**has));
+    let groups = links::alike(store, reach, &wanted).await?;
+    Ok(Some(groups.into_iter().filter(fits).flat_map(|group| group.links).collect()))
+}
+
+impl Chosen {
+    /// For the sums, which know nothing of its traits.
+    pub(super) fn whose(&self) -> Whose<'_> {
+        self.links.as_deref().map_or(Whose::AllOf(Reach::Workspace(self.workspace)), Whose::Links)
+    }
+
+    /// The same, with each link named.
+    pub(super) async fn each_link(&self, store: &LinkStore) -> Result<Vec<LinkId>> {
+        match &self.links {
+            Some(links) => Ok(links.clone()),
+            None => links::ids_matching(store, Reach::Workspace(self.workspace), &Filter::default()).await,
+        }
+    }
+}

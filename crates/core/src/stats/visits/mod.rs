@@ -1,0 +1,119 @@
+//! Single visits. The types here say what a store of them is asked, and only `postgres` knows where they are kept:
+//! [`append`], [`count`], [`list`] and [`total`] are all that the rest of duan calls.
+
+mod counter;
+mod keeper;
+mod postgres;
+mod spread;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use duan_edge::journal::Click;
+use duan_model::{LinkId, WorkspaceId};
+use uuid::Uuid;
+
+use super::storage::Numbering;
+use crate::db::Db;
+use crate::tasks::Tasks;
+
+pub(super) use keeper::Keeper;
+pub use postgres::{append, drop_old, follow_strays};
+pub(super) use postgres::{count, list, position, total};
+pub(super) use spread::Spread;
+
+pub(super) fn start(db: &Db, keep: Duration, tasks: &Tasks) {
+    tasks.every(Duration::from_secs(60), "drop old visits", db, move |db| async move { drop_old(&db, keep).await });
+    tasks.every(Duration::from_secs(2), "move visits with their links", db, |db| async move {
+        while follow_strays(&db).await? {}
+        Ok(())
+    });
+}
+
+/// What a visit has, and a filter can ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trait {
+    Referrer,
+    Country,
+    Device,
+    Browser,
+    System,
+}
+
+impl Trait {
+    const ALL: [Self; 5] = [Self::Referrer, Self::Country, Self::Device, Self::Browser, Self::System];
+}
+
+/// Which visits are meant.
+#[derive(Clone)]
+pub(super) struct Chosen {
+    pub workspace: WorkspaceId,
+    /// None for all that the workspace has.
+    pub links: Option<Vec<LinkId>>,
+    /// Each must have one of its values.
+    pub traits: Vec<(Trait, Vec<String>)>,
+}
+
+/// A stretch of one journal file.
+pub struct Stretch {
+    pub file: Uuid,
+    /// From the position that is stored now, to the one that will be.
+    pub positions: Range<u64>,
+    /// Each with its own position.
+    pub clicks: Vec<(u64, Click)>,
+}
+
+/// What to count by.
+pub(super) enum Detail {
+    Series,
+    /// With the numbering of the link's split.
+    All(Numbering),
+}
+
+/// The chosen visits of a span, counted.
+#[derive(Default)]
+pub(super) struct VisitCounts {
+    /// People's visits to the chosen links, whatever their traits. If the sums have more clicks, some are missing.
+    pub kept: i64,
+    /// None from before this is counted.
+    pub since: DateTime<Utc>,
+    pub visitors: i64,
+    pub bots: i64,
+    /// By place in the series.
+    pub points: Spread<usize>,
+    pub links: Spread<LinkId>,
+    /// By place in the split.
+    pub targets: Spread<Option<usize>>,
+    traits: [Spread<String>; 5],
+}
+
+impl VisitCounts {
+    pub fn of(&self, kind: Trait) -> &Spread<String> {
+        &self.traits[kind as usize]
+    }
+}
+
+/// A part of the list of visits, which runs from the newest.
+#[derive(Clone)]
+pub(super) struct Listing {
+    pub times: Range<DateTime<Utc>>,
+    pub with_bots: bool,
+    /// The time and the id of the visit before the first.
+    pub after: Option<(DateTime<Utc>, i64)>,
+    pub offset: i64,
+    pub limit: i64,
+}
+
+#[derive(sqlx::FromRow)]
+pub(super) struct StoredVisit {
+    pub id: i64,
+    pub at: DateTime<Utc>,
+    pub link_id: LinkId,
+    pub bot: bool,
+    pub referrer: String,
+    pub country: String,
+    pub device: String,
+    pub browser: String,
+    pub system: String,
+}

@@ -1,0 +1,30 @@
+//! Visits as rows of the table `visits`. The schema is in the migration `m0017_visits`.
+
+mod count;
+mod list;
+mod partitions;
+mod select;
+mod strays;
+mod write;
+
+pub use count::count;
+pub use list::{list, total};
+pub use partitions::drop_old;
+pub use strays::follow_strays;
+pub use write::{append, position};
+
+/// The second keys of `Lock::Visits`.
+#[derive(Clone, Copy)]
+enum VisitsLock {
+    /// Shared by each transaction that adds visits.
+    Writers,
+    Partitions,
+    Strays,
+}
+
+impl VisitsLock {
+    /// The arguments of an advisory lock.
+    fn keys(self) -> String {
+        format!("{}, {}", crate::db::Lock::Visits as i32, self as i32)
+    }
+}

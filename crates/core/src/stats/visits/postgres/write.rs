@@ -1,0 +1,131 @@
+//! Adds visits, in the transaction that moves their journal file's position.
+
+use std::time::Duration;
+
+use chrono::{DateTime, Utc};
+use duan_edge::journal::{Click, SEGMENT_BYTES};
+use duan_edge::visitor::{Agent, DAY_SECONDS, country_name, referrer_name};
+use duan_model::postgres::internal;
+use duan_model::{Error, Result};
+use sqlx::{AssertSqlSafe, Executor, PgConnection};
+use tokio::task::spawn_blocking;
+use uuid::Uuid;
+
+use super::VisitsLock;
+use super::partitions::make_room;
+use crate::db::Db;
+use crate::stats::storage::quarter;
+use crate::stats::visits::Stretch;
+
+const COPY: &str = "COPY visits (id, at, link_id, workspace_id, visitor, target, bot, country, device, browser, system,
+    referrer) FROM STDIN (FORMAT binary)";
+/// The signature, no flags and no extension.
+const COPY_HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
+const COPY_TRAILER: [u8; 2] = (-1i16).to_be_bytes();
+/// PostgreSQL counts time from 2000.
+const EPOCH_SECONDS: i64 = 946_684_800;
+
+/// How far a file's visits are stored.
+pub async fn position(db: &Db, file: Uuid) -> Result<Option<u64>> {
+    let query = sqlx::query_scalar::<_, i64>("SELECT position FROM visit_positions WHERE file = $1");
+    Ok(query.bind(file).fetch_optional(&db.pool()).await?.map(|position| position as u64))
+}
+
+/// Stores nothing unless the file's position is still where the stretch starts. Visits that are older than `keep` or
+/// than their link's reset, or whose link is gone for good, are left out.
+pub async fn append(db: &Db, keep: Duration, Stretch { file, positions, mut clicks }: Stretch) -> Result<()> {
+    let now = db.now();
+    let sorting = move || {
+        clicks.retain(|(_, click)| i64::from(click.at) >= (now - keep).timestamp());
+        // As in the sums, a click from a clock that is ahead counts as of now.
+        let ahead = clicks.iter_mut().filter(|(_, click)| quarter(click.at.into()) > quarter(now.timestamp()));
+        ahead.for_each(|(_, click)| click.at = now.timestamp() as u32);
+        let mut days: Vec<_> = clicks.iter().map(|(_, click)| click.at / DAY_SECONDS).collect();
+        days.dedup();
+        let mut links: Vec<_> = clicks.iter().map(|(_, click)| click.link_id.0).collect();
+        links.sort_unstable();
+        links.dedup();
+        (clicks, days, links)
+    };
+    let (clicks, days, links) = spawn_blocking(sorting).await.map_err(internal)?;
+    let start_of = |day: u32| DateTime::<Utc>::from_timestamp(i64::from(day * DAY_SECONDS), 0);
+    make_room(db, keep, days.into_iter().filter_map(start_of).map(|start| start.date_naive()).collect()).await?;
+
+    let mut txn = db.pool().begin().await?;
+    // The file is deleted after this commit, so it must be durable whatever the server's default.
+    let settings = format!(
+        "SET LOCAL synchronous_commit = on; SET LOCAL idle_in_transaction_session_timeout = '10s';
+         SET LOCAL lock_timeout = '1s'; SET LOCAL statement_timeout = '10s';
+         SELECT pg_advisory_xact_lock_shared({})",
+        VisitsLock::Writers.keys()
+    );
+    txn.execute(AssertSqlSafe(settings)).await?;
+    let advance = sqlx::query_scalar::<_, i64>(
+        "WITH moved AS (UPDATE visit_positions SET position = $3 WHERE file = $1 AND position = $2 RETURNING number),
+         begun AS (
+             INSERT INTO visit_positions (file, position)
+             SELECT $1, $3 WHERE NOT EXISTS (SELECT FROM visit_positions WHERE file = $1)
+             ON CONFLICT DO NOTHING RETURNING number)
+         SELECT number FROM moved UNION ALL SELECT number FROM begun",
+    );
+    let advance = advance.bind(file).bind(positions.start as i64).bind(positions.end as i64);
+    let Some(number) = advance.fetch_optional(&mut *txn).await? else {
+        tracing::info!(%file, "these visits were stored meanwhile; reading the journal again");
+        return Err(Error::unavailable());
+    };
+    let homes = Homes::read(&mut txn, links).await?;
+    let rows = spawn_blocking(move || rows(number, &clicks, &homes)).await.map_err(internal)?;
+    let mut copy = txn.copy_in_raw(COPY).await?;
+    for part in rows.chunks(1 << 18) {
+        copy.send(part).await?;
+    }
+    copy.finish().await?;
+    Ok(txn.commit().await?)
+}
+
+/// For each link that is not gone for good: its workspace, or 0 in the trash, and the Unix time of its reset, or 0.
+struct Homes(foldhash::HashMap<i64, (i64, i64)>);
+
+impl Homes {
+    async fn read(txn: &mut PgConnection, links: Vec<i64>) -> Result<Self> {
+        let query = sqlx::query_as(
+            "SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(coalesce(user_id, 0)), '{}'),
+                    coalesce(array_agg(coalesce(date_part('epoch', at)::bigint, 0)), '{}')
+             FROM link_totals LEFT JOIN link_resets USING (link_id) WHERE link_id = ANY (ARRAY(SELECT unnest($1)))",
+        );
+        let (links, workspaces, resets): (Vec<i64>, Vec<i64>, Vec<i64>) =
+            query.bind(links).persistent(false).fetch_one(txn).await?;
+        Ok(Self(links.into_iter().zip(workspaces.into_iter().zip(resets)).collect()))
+    }
+}
+
+/// In COPY's binary format. `number` is the file's.
+fn rows(number: i64, clicks: &[(u64, Click)], Homes(homes): &Homes) -> Vec<u8> {
+    let mut out = Vec::with_capacity(clicks.len() * 140);
+    out.extend_from_slice(COPY_HEADER);
+    for (position, Click { link_id, at, target, visitor }) in clicks {
+        let at = i64::from(*at);
+        let Some(&(workspace, _)) = homes.get(&link_id.0).filter(|&&(_, reset)| at >= reset) else { continue };
+        let fields: [&[u8]; 12] = [
+            &(number * SEGMENT_BYTES as i64 + *position as i64).to_be_bytes(),
+            &((at - EPOCH_SECONDS) * 1_000_000).to_be_bytes(),
+            &link_id.0.to_be_bytes(),
+            &workspace.to_be_bytes(),
+            &visitor.hash.to_be_bytes(),
+            &target.map_or(-1, i16::from).to_be_bytes(),
+            &[visitor.bot.into()],
+            country_name(&visitor.country).as_bytes(),
+            Agent::device_name(visitor.agent.device).as_bytes(),
+            Agent::browser_name(visitor.agent.browser).as_bytes(),
+            Agent::system_name(visitor.agent.system).as_bytes(),
+            referrer_name(str::from_utf8(visitor.referrer.as_bytes()).unwrap_or_default()).as_bytes(),
+        ];
+        out.extend_from_slice(&(fields.len() as i16).to_be_bytes());
+        for field in fields {
+            out.extend_from_slice(&(field.len() as i32).to_be_bytes());
+            out.extend_from_slice(field);
+        }
+    }
+    out.extend_from_slice(&COPY_TRAILER);
+    out
+}
