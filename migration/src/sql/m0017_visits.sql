@@ -64,7 +64,7 @@ CREATE TABLE shares (
     token         text NOT NULL UNIQUE, -- as it is, because the list shows the address again
     team_id       bigint REFERENCES workspaces ON DELETE CASCADE,
     user_id       bigint REFERENCES users ON DELETE CASCADE, -- in place of a team: whose personal workspace it is
-    workspace_id  bigint NOT NULL GENERATED ALWAYS AS (coalesce(team_id, user_id)) STORED,
+    workspace_id  bigint NOT NULL CHECK (workspace_id = coalesce(team_id, user_id)),
     link_id       bigint REFERENCES link_totals ON DELETE CASCADE,
     tag           text,
     time_zone     text NOT NULL,

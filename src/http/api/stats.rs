@@ -38,7 +38,8 @@ enum Only {
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct OnlyQuery {
-    /// Leaves out visitors and the breakdowns by link, tag and UTM value. The answer is then quick at any size.
+    /// Leaves out visitors and the breakdowns by link, tag and UTM value. That is quick at any size, unless
+    /// a filter needs visits.
     #[param(inline)]
     only: Option<Only>,
 }

@@ -116,7 +116,12 @@ fn why_stopped(link: &Link) -> Option<Text> {
 
 /// In place of `Page` on a link's own pages: its heading and their tabs. Put both in a `<div class="page">`.
 #[component]
-pub fn LinkHeader(link: Link) -> impl IntoView {
+pub fn LinkHeader(
+    link: Link,
+    /// Beside the tabs.
+    #[prop(optional)]
+    actions: Option<AnyView>,
+) -> impl IntoView {
     let editing = context().path.get_untracked().ends_with("/edit");
     let short = bare(&link.short_url);
     let destination = destinations(&link);
@@ -148,10 +153,13 @@ pub fn LinkHeader(link: Link) -> impl IntoView {
                 </div>
             </div>
             {why}
-            <Tabs label=t(text::this_link())>
-                <Tab href label=t(text::statistics()) current=!editing/>
-                <Tab href=edit_href label=edit_label current=editing/>
-            </Tabs>
+            <div class="tabs-with-actions">
+                <Tabs label=t(text::this_link())>
+                    <Tab href label=t(text::statistics()) current=!editing/>
+                    <Tab href=edit_href label=edit_label current=editing/>
+                </Tabs>
+                {actions.map(|actions| view! { <div class="row">{actions}</div> })}
+            </div>
         </header>
     }
 }

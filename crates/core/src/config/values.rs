@@ -81,7 +81,13 @@ pub fn duration(text: &str) -> Result<Duration> {
 
 /// Off is no time at all.
 pub fn duration_or_off(text: &str) -> Result<Duration> {
-    if text.eq_ignore_ascii_case("off") { Ok(Duration::ZERO) } else { duration(text) }
+    if text.eq_ignore_ascii_case("off") {
+        return Ok(Duration::ZERO);
+    }
+    let time = duration(text)?;
+    // Someone may mean "no limit" by it.
+    ensure!(!time.is_zero(), "write off to keep none, or 100y to keep all");
+    Ok(time)
 }
 
 pub fn header_name(text: &str) -> Result<String> {

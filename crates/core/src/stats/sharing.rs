@@ -60,8 +60,8 @@ pub async fn share(store: &LinkStore, scope: &Scope, input: SharedPageInput) -> 
     let password_hash = fields::password_hash(store, &scope, &Some(input.password)).await?.flatten();
     let insert = sqlx::query_as(AssertSqlSafe(format!(
         "WITH ended AS (DELETE FROM shares WHERE workspace_id = $1 AND expires_at <= now())
-         INSERT INTO shares (team_id, user_id, token, link_id, tag, time_zone, password_hash, expires_at)
-         SELECT $2, CASE WHEN $2 IS NULL THEN $1 END, $3, $4, $5, $6, $7, $8
+         INSERT INTO shares (workspace_id, team_id, user_id, token, link_id, tag, time_zone, password_hash, expires_at)
+         SELECT $1, $2, CASE WHEN $2 IS NULL THEN $1 END, $3, $4, $5, $6, $7, $8
          WHERE (SELECT count(*) FROM shares WHERE workspace_id = $1 AND coalesce(expires_at > now(), true)) < {MOST}
          RETURNING {COLUMNS}"
     )));

@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use bytes::Bytes;
 use duan_model::stats::Stats;
 use duan_model::text::stats as text;
-use duan_model::{Lang, Result, tag_list};
+use duan_model::{Lang, Result, Text, tag_list};
 use foldhash::HashMap;
 use futures::stream::{self, BoxStream, StreamExt};
 
 use super::choice::choose;
 use super::storage::{self, Numbering, Whose};
-use super::visits::{self, Detail};
+use super::visits::{self, Detail, VisitCounts};
 use super::{Asked, Topic};
 use crate::documents::spreadsheet::Spreadsheet;
 use crate::links::{self, LinkStore};
@@ -24,7 +24,7 @@ pub struct Sheet {
 
 /// All that a page shows, as rows of a section, a name, a count and the visitors.
 pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
-    let headings = [text::section(), text::name(), text::count(), text::visitors()];
+    let headings = [text::section(), text::name(), text::count(), visitors_heading(stats.partial)];
     let mut sheet = Spreadsheet::new(headings.iter().map(|heading| heading.get(lang)));
     let range = format!("{} – {} ({})", stats.from, stats.to, stats.tz);
     sheet.row([text::clicks().get(lang), &range, &stats.clicks.to_string(), &stats.visitors.to_string()]);
@@ -56,6 +56,10 @@ pub fn figures(stats: &Stats, lang: Lang) -> Sheet {
     Sheet { file_name, content: stream::iter([Ok(sheet.take())]).boxed() }
 }
 
+fn visitors_heading(partial: bool) -> Text {
+    if partial { text::visitors_in_part() } else { text::visitors() }
+}
+
 #[derive(Clone, Copy, Default)]
 struct LinkSums {
     clicks: i64,
@@ -75,7 +79,9 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
     let span = asked.span(db, chosen.whose(), scope.time_zone).await?;
     let mut ids = chosen.each_link(store).await?;
     let count = async |span| visits::count(db, keep, &chosen, span, Detail::All(Numbering::default())).await;
-    let visited = count(&span).await?.links;
+    let mut clicks = 0;
+    storage::each_sum(&db.pool(), chosen.whose(), span.quarters.clone(), |sum| clicks += sum.clicks).await?;
+    let VisitCounts { links: visited, kept, .. } = count(&span).await?;
     let is_filtered = !chosen.traits.is_empty();
     let mut sums = HashMap::<_, LinkSums>::default();
     let before = span.before();
@@ -108,7 +114,7 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
         text::clicks_before(),
         text::robots(),
         text::clicks_ever(),
-        text::visitors(),
+        visitors_heading(kept < clicks),
     ];
     let mut sheet = Spreadsheet::new(headings.iter().map(|heading| heading.get(lang)));
     let head = sheet.take();

@@ -110,7 +110,9 @@ super::messages! {
     restore => "Restore", "恢复", "還原";
     destination_restored => "The earlier destination is back.", "已恢复之前的目标网址。", "已還原先前的目的網址。";
 
-    tags_lead => "Renaming a tag to one that exists merges the two.", "重命名为已有的标签会将两者合并。", "重新命名為現有的標籤會將兩者合併。";
+    tags_lead => "Tag the links of a campaign, and compare campaigns here. Renaming a tag to one that exists merges the two.",
+        "为同一活动的链接加上标签，即可在此比较各个活动。重命名为已有的标签会将两者合并。",
+        "為同一活動的連結加上標籤，即可在此比較各個活動。重新命名為現有的標籤會將兩者合併。";
     no_tags => "No tags yet", "还没有标签", "還沒有標籤";
     no_tags_lead => "Add tags under a link's options, or select several links and tag them together.",
         "可在链接的选项中添加标签，或选中多条链接一起添加。", "可在連結的選項中加上標籤，或選取多個連結一起加上。";

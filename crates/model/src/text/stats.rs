@@ -31,6 +31,7 @@ super::messages! {
     counting => "Counting…", "正在统计…", "正在統計…";
     count_now => "Count visitors and filtered figures", "统计访客和筛选后的数据", "統計訪客與篩選後的數據";
     visitors => "Visitors", "访客", "訪客";
+    visitors_in_part => "Visitors (some clicks have no visit)", "访客（部分点击没有访问记录）", "訪客（部分點擊沒有造訪紀錄）";
     robots_note(count) => "{count} {count|request|requests} by robots, not counted", "另有 {count} 次机器人请求，未计入", "另有 {count} 次機器人請求，未計入";
     the_period_before => "Period before", "上一时段", "上一期間";
     show_by(what) => "Chart and sort by {what}", "按{what}绘图和排序", "依{what}繪圖與排序";

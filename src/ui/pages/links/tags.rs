@@ -17,7 +17,7 @@ const PAGE_SIZE: usize = 50;
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TagRanking {
     tags: Vec<Tag>,
-    /// Only its days and its tags.
+    /// Only its days, its tags and which visits it lacks.
     stats: Stats,
     is_whole: bool,
     keeps_visits: bool,
@@ -40,8 +40,8 @@ async fn find_tags(
     let tags = duan_core::links::find_tags(&app.links, &scope, &words).await?;
     let (asked, effort) = (Asked::read(&asked, Preset::USUAL)?, crate::http::board::effort(waits));
     let page = for_page(&app.links, &Topic::workspace(&scope), &asked, effort).await?;
-    let Stats { from, to, tags: figures, .. } = page.stats;
-    let stats = Stats { from, to, tags: figures, ..Stats::default() };
+    let Stats { from, to, tags: figures, partial, visits_since, .. } = page.stats;
+    let stats = Stats { from, to, tags: figures, partial, visits_since, ..Stats::default() };
     Ok(TagRanking { tags, stats, is_whole: page.is_whole, keeps_visits: page.keeps_visits })
 }
 
@@ -137,7 +137,8 @@ fn page_of(ranking: &TagRanking) -> AnyView {
         (true, false) => view! { <span>{t(stats::clicks())}</span> }.into_any(),
     };
     let next = (number < last).then(|| (number + 1).to_string());
-    view! { <div class="bars-head tag-head">{head}</div><ul class="tag-list">{rows}</ul><Pager next/> }.into_any()
+    let gap = has_visitors.then(|| missing_visits(&ranking.stats));
+    view! { <div class="bars-head tag-head">{head}</div><ul class="tag-list">{rows}</ul><Pager next/>{gap} }.into_any()
 }
 
 fn row(Tag { name, links }: Tag, meter: AnyView, numbers: AnyView) -> AnyView {

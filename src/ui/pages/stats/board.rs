@@ -35,11 +35,7 @@ pub fn board(board: &Board, pointed: RwSignal<Option<usize>>) -> AnyView {
     };
     let is_empty = stats.clicks == 0;
     let totals = totals(stats, visitors, *all_time, pointed, is_empty.then(|| empty(board)));
-    let gap = (visitors == Visitors::Known && stats.partial).then(|| {
-        let why =
-            stats.visits_since.map_or_else(text::visits_missing, |since| text::visits_known_from(date_time(since)));
-        view! { <Notice>{t(why)}</Notice> }
-    });
+    let gap = (visitors == Visitors::Known).then(|| missing_visits(stats));
     let bars = Bars {
         clicks: stats.clicks,
         visitors: (visitors == Visitors::Known).then_some(stats.visitors),
@@ -50,6 +46,15 @@ pub fn board(board: &Board, pointed: RwSignal<Option<usize>>) -> AnyView {
     let latest = (!board.latest.is_empty()).then(|| latest(&board.latest, all_time.is_none()));
     let how = t(if *keeps_visits { text::how_counted(&stats.tz) } else { text::no_visits_kept(&stats.tz) });
     view! { <div class="stack">{chips}{totals}{gap}{cards}{latest}<p class="muted small">{how}</p></div> }.into_any()
+}
+
+/// Says so, if some clicks of the range have no visit.
+pub fn missing_visits(stats: &Stats) -> Option<AnyView> {
+    stats.partial.then(|| {
+        let why =
+            stats.visits_since.map_or_else(text::visits_missing, |since| text::visits_known_from(date_time(since)));
+        view! { <Notice>{t(why)}</Notice> }.into_any()
+    })
 }
 
 /// Says what to do next.

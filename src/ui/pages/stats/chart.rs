@@ -156,6 +156,7 @@ fn earlier(series: &[Plotted], top: i64) -> Option<AnyView> {
     (corners.len() > 1).then(|| {
         view! {
             <svg class="earlier" viewBox=format!("0 0 {width} 1000") preserveAspectRatio="none">
+                <polyline class="halo" points=corners.concat()/>
                 <polyline points=corners.concat()/>
             </svg>
         }

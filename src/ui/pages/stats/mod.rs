@@ -34,6 +34,7 @@ pub use top::TopPage;
 pub(super) mod kit {
     pub use super::address::{Metric, carried_to};
     pub use super::bars::{meter, sorting};
+    pub use super::board::missing_visits;
     pub use super::loading::{in_two_steps, while_counting};
     pub use super::range::{RangePicker, counted_days};
 }

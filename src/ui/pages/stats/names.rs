@@ -4,6 +4,7 @@ use duan_model::stats::{Facet, NONE, OTHER};
 use duan_model::text::stats as text;
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
+use crate::ui::context::base_url;
 use crate::ui::kit::*;
 
 pub fn facet_name(facet: Facet) -> Text {
@@ -29,7 +30,10 @@ pub fn value_name(facet: Option<Facet>, value: &str) -> String {
     t(match (facet, value) {
         (Facet::Tag | Facet::Domain, _) => return value.to_owned(),
         (_, OTHER) => text::other(),
-        (Facet::Link, _) => return bare(value),
+        // The default domain would push the code, which tells the rows apart, out of a narrow card.
+        (Facet::Link, _) => {
+            return bare(value.strip_prefix(&base_url()).filter(|rest| rest.starts_with('/')).unwrap_or(value));
+        }
         (Facet::UtmSource | Facet::UtmMedium | Facet::UtmCampaign, NONE) => text::not_set(),
         (Facet::UtmSource | Facet::UtmMedium | Facet::UtmCampaign, _) => return value.to_owned(),
         (_, "unknown") => text::unknown(),

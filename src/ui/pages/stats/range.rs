@@ -24,7 +24,7 @@ pub fn counted_days<T: DeserializeOwned + 'static>(figures: Answered<T>, stats: 
 
 /// `usual` is the range of an address that names none.
 #[component]
-pub fn RangePicker(counted: CountedDays, usual: Preset, #[prop(optional)] actions: Option<AnyView>) -> impl IntoView {
+pub fn RangePicker(counted: CountedDays, usual: Preset) -> impl IntoView {
     let presets = move || {
         let days =
             [(1, text::today()), (7, text::days(7)), (30, text::days(30)), (90, text::days(90)), (365, text::year())];
@@ -64,7 +64,6 @@ pub fn RangePicker(counted: CountedDays, usual: Preset, #[prop(optional)] action
                 {date("to", text::last_day(), 1)}
                 {kept}
             </Filters>
-            {actions.map(|actions| view! { <div class="row">{actions}</div> })}
         </div>
     }
     .into_any()

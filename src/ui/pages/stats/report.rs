@@ -69,8 +69,8 @@ pub fn LinkStatsPage() -> impl IntoView {
         let actions = actions(Some(id), usual);
         view! {
             <div class="page">
-                <LinkHeader link/>
-                <RangePicker counted usual actions/>
+                <LinkHeader link actions/>
+                <RangePicker counted usual/>
                 {current(figures, move |shown| board(shown, pointed))}
                 {reset}
             </div>

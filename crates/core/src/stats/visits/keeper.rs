@@ -91,6 +91,8 @@ impl Keeper {
         let reading = move || {
             let (bytes, mut clicks) = (segment.read(start..end)?, Vec::new());
             let scan = format::scan(segment.layout, &bytes, |at, click| clicks.push((start + at as u64, click)));
+            // A person has no hash if the node kept no visits at the time.
+            clicks.retain(|(_, click)| click.visitor.bot || click.visitor.hash != 0);
             io::Result::Ok(Stretch { file: segment.id, positions: stored..start + scan.end as u64, clicks })
         };
         let stretch = match spawn_blocking(reading).await.map_err(internal)? {
