@@ -30,6 +30,7 @@ async fn kill_9_under_load_loses_no_click_and_doubles_none() {
         server.restart().await;
     }
     assert_accounts_for(stored_in_the_end(&server).await, &all);
+    assert_eq!(visits(&server.db).await, stored(&server.db).await);
     assert!(!server.log().contains("ERROR"), "a kill is no damage");
 }
 
@@ -51,7 +52,8 @@ async fn kill_9_between_the_commit_and_the_clean_up_doubles_nothing() {
     proxy.mend();
     server.restart().await;
     assert_eq!(stored_in_the_end(&server).await, 40);
-    assert_eq!(journal_files(&server).len(), 0);
+    eventually(0, async || journal_files(&server).len()).await;
+    assert_eq!(visits(&server.db).await, 40);
 }
 
 #[tokio::test]
@@ -62,6 +64,7 @@ async fn sigterm_under_load_folds_the_journal_before_the_exit() {
     load.goes_on_for(300).await;
     assert!(server.end(Signal::TERM).await.success());
     assert_eq!(stored(&server.db).await, load.end().await.redirects);
+    assert_eq!(visits(&server.db).await, stored(&server.db).await);
     assert_eq!(journal_files(&server).len(), 0);
 }
 

@@ -34,6 +34,7 @@ async fn after(damage: impl FnOnce(&mut Vec<u8>, &dyn Fn(usize) -> usize)) -> (i
     let counted = stored_in_the_end(&server).await;
     click(&server, 1).await;
     assert_eq!(stored_in_the_end(&server).await, counted + 1, "counting goes on");
+    eventually(counted + 1, async || visits(&server.db).await).await;
     (counted, server.log())
 }
 
@@ -83,6 +84,8 @@ async fn a_copied_data_folder_is_counted_once_now_or_later() {
     assert_eq!(stored_in_the_end(&twin).await, 25);
     late.restart().await;
     assert_eq!(stored_in_the_end(&late).await, 25);
+    eventually(0, async || journal_files(&late).len()).await;
+    assert_eq!(visits(&late.db).await, 25);
 }
 
 #[tokio::test]

@@ -9,8 +9,11 @@ mod memory;
 mod nodes;
 mod outages;
 mod proxy;
+mod visits;
 
 use std::path::PathBuf;
+
+use tokio::process::Command;
 
 use crate::support::{Client, Database, Server, eventually};
 use proxy::Proxy;
@@ -48,7 +51,24 @@ async fn stored(db: &Database) -> i64 {
 /// What is stored once the server has folded all that it has.
 async fn stored_in_the_end(server: &Server) -> i64 {
     eventually(0, async || metric(server, "journal_backlog_bytes").await).await;
+    eventually(0, async || metric(server, "visits_backlog_bytes").await).await;
     stored(&server.db).await
+}
+
+/// Fails if one is there twice.
+async fn visits(db: &Database) -> i64 {
+    let count = db.number("SELECT count(*) FROM visits").await;
+    assert_eq!(db.number("SELECT count(DISTINCT id) FROM visits").await, count);
+    count
+}
+
+/// The settings of a node whose clock is so many seconds ahead.
+async fn clock_ahead(seconds: i64) -> [(&'static str, String); 3] {
+    // The program itself would stay between the test and the server, and take its signals.
+    let library = Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().await;
+    let library = String::from_utf8(library.expect("install faketime").stdout).unwrap();
+    let ahead = format!("{seconds:+}");
+    [("LD_PRELOAD", library.trim().to_owned()), ("FAKETIME", ahead), ("FAKETIME_DONT_FAKE_MONOTONIC", "1".to_owned())]
 }
 
 pub async fn metric(server: &Server, name: &str) -> i64 {

@@ -25,7 +25,7 @@ async fn restored(file: &str) -> Server {
     server
 }
 
-/// Every row but the feed's, and every sequence, index, constraint and trigger, as lines of text.
+/// Every row but the feed's and the visitors' keys, and every sequence, index, constraint and trigger, as lines of text.
 async fn everything(db: &Database) -> Vec<String> {
     let lines = async |query: &str| -> Vec<String> {
         sqlx::query_scalar(AssertSqlSafe(query)).fetch_all(&db.pool).await.unwrap()
@@ -37,8 +37,10 @@ async fn everything(db: &Database) -> Vec<String> {
          UNION ALL SELECT concat(sequencename, last_value) FROM pg_sequences",
     )
     .await;
-    for table in
-        lines("SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'changes'").await
+    for table in lines(
+        "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(changes|visitor_keys)$'",
+    )
+    .await
     {
         all.extend(lines(&format!("SELECT '{table}' || whole_row::text FROM {table} AS whole_row")).await);
     }
@@ -68,6 +70,9 @@ async fn a_user_who_only_owns_the_database_restores_everything_exactly() {
     url.set_username(&name).and(url.set_password(Some("owner"))).unwrap();
     succeeds(&Server::stopped(db.clone(), &[("DATABASE_URL", url.as_str())]), &["restore", &file]).await;
     assert_eq!(everything(&db).await, everything(&server.db).await);
+    assert_eq!(db.number("SELECT count(*) FROM visits").await, 1);
+    let keys = "SELECT count(*) FROM visitor_keys";
+    assert_eq!((server.db.number(keys).await, db.number(keys).await), (8, 0));
     db.execute(&format!("REASSIGN OWNED BY {name} TO current_user; DROP ROLE {name}")).await;
 }
 

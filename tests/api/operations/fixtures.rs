@@ -46,8 +46,12 @@ async fn each_releases_backup_and_journal_open() {
         let (path, day) = (format!("/api/v1/links/{}", link["id"]), &link["created_at"].as_str().unwrap()[..10]);
         eventually(5, async || clicks(&admin, &path).await).await;
         let stats = admin.get(&format!("{path}/stats?from={day}&to={day}&tz=UTC")).await.expect(200).json();
-        let referrers = json!([{"name": "before.example", "clicks": 3}, {"name": "after.example", "clicks": 2}]);
-        assert_eq!(stats["referrers"], referrers);
+        let referrers = stats["referrers"].as_array().unwrap().iter().map(|row| json!([row["name"], row["clicks"]]));
+        assert_eq!(referrers.collect::<Vec<_>>(), [json!(["before.example", 3]), json!(["after.example", 2])]);
+        assert!(admin.get(&path).await.json()["last_clicked_at"].as_str().unwrap().starts_with(day));
+        if release.ends_with("0.1.0") {
+            assert_eq!((&stats["visitors"], &stats["partial"]), (&json!(0), &json!(true)), "it kept no visits");
+        }
         check_links(&server).await;
         let unlocked = server.visitor().form("/locked", &[("password", "open sesame")]).await.expect(303);
         assert_eq!(unlocked.header("location"), "https://example.com/locked");

@@ -11,7 +11,8 @@ use crate::workspaces::{add_member, bound_key, create_team};
 /// In the owner's destination, title and key name: what a stranger must never be shown.
 pub const SECRET: &str = "owners-secret";
 /// Tables that change in the background, or whenever someone is recognised.
-const RESTLESS: &str = "^(sessions|changes|journal_|seaql_|link_totals|link_changes|links_by_|tag_c|click_)";
+const RESTLESS: &str =
+    "^(sessions|changes|journal_|seaql_|link_totals|link_changes|links_by_|tag_c|click_|visit|stray_)";
 
 #[derive(Clone, Default)]
 pub struct Caller {
@@ -54,6 +55,7 @@ impl Cast {
             .await
             .expect(200);
         owner.alias("public", "https://example.com/").await;
+        let shared = owner.post("/api/v1/shares", json!({"tag": "work"})).await.expect(201).json();
         let deleted = owner.link(json!({"url": format!("https://example.com/{SECRET}/old")})).await["id"].to_string();
         owner.delete(&format!("/api/v1/links/{deleted}")).await.expect(204);
         server
@@ -77,6 +79,10 @@ impl Cast {
         let names = vec![
             ("{link}", link),
             ("{deleted}", deleted),
+            ("{share}", shared["id"].to_string()),
+            ("{token}", shared["url"].as_str().unwrap().rsplit('/').next().unwrap().to_owned()),
+            ("{tag}", "work".to_owned()),
+            ("{default}", "DEFAULT".to_owned()),
             ("{code}", "mine".to_owned()),
             ("{public}", "public".to_owned()),
             ("{owner}", user("owner").await.to_string()),

@@ -13,9 +13,11 @@ async fn all_time_holds_imported_clicks_and_no_shorter_period_does() {
     fold(&server, [ago(old, 1, 2), ago(link(&owner, "new").await, 40 * 24, 30)].concat()).await;
 
     let browser = server.signed_in("owner@example.com").await;
-    for (period, scope, clicks) in [("all", "mine", 2032), ("all", "all", 2532), ("month", "mine", 2)] {
-        let ranking = browser.form("/app/fn/ranking", &[("period", period), ("scope", scope)]).await.expect(200).json();
-        assert_eq!(ranking["clicks"], clicks, "{period} of {scope}");
+    for (asked, scope, imported, clicks) in
+        [("days=all", "mine", 2000, 32), ("days=all", "all", 2500, 32), ("days=30", "mine", 0, 2)]
+    {
+        let ranking = browser.form("/app/fn/ranking", &[("asked", asked), ("scope", scope)]).await.expect(200).json();
+        assert_eq!([&ranking["imported"], &ranking["stats"]["clicks"]], [imported, clicks], "{asked} of {scope}");
     }
     let page = browser.get(&format!("/app/links/{old}")).await.expect(200).text();
     assert!(["Clicks of all time", "2,002", "2,000 of them imported"].iter().all(|words| page.contains(words)));

@@ -71,23 +71,6 @@ async fn invented_referrers_become_other_and_take_no_room() {
     assert!(server.db.number("SELECT sum(octet_length(quarters)) FROM click_days").await < 5000);
 }
 
-#[tokio::test]
-#[ignore = "needs DUAN_TEST_DATA"]
-async fn the_country_comes_from_a_trusted_proxy_alone() {
-    let file = std::env::var("DUAN_TEST_DATA").unwrap() + "/GeoLite2-Country-Test.mmdb";
-    for (proxies, expected) in
-        [("127.0.0.1/32", json!({"GB": 2, "JP": 1, "unknown": 1})), ("10.0.0.0/8", json!({"unknown": 4}))]
-    {
-        let server = Server::with(&[("DUAN_GEOIP_DB", &file), ("DUAN_TRUSTED_PROXIES", proxies)]).await;
-        let owner = server.user("owner@example.com").await;
-        link(&owner, "a").await;
-        for forwarded in ["81.2.69.160", "89.160.20.112, 81.2.69.160", "2001:218::1", "192.0.2.1"] {
-            server.visit_with("/a", &[("user-agent", BROWSER), ("x-forwarded-for", forwarded)]).await;
-        }
-        eventually(expected, async || by_name(&stats(&owner, "/stats").await["countries"])).await;
-    }
-}
-
 fn read_all(folder: &Path, bytes: &mut Vec<u8>) {
     for entry in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         if entry.is_dir() { read_all(&entry, bytes) } else { bytes.extend(std::fs::read(entry).unwrap_or_default()) }
@@ -102,7 +85,7 @@ async fn dump(server: &Server) -> String {
 }
 
 #[tokio::test]
-async fn no_address_full_agent_or_full_referrer_reaches_the_database_the_journal_or_the_log() {
+async fn no_address_full_agent_or_full_referrer_reaches_the_database_the_journal_a_backup_or_the_log() {
     let server = Server::with(&[("DUAN_TRUSTED_PROXIES", "127.0.0.1/32")]).await;
     let owner = server.user("owner@example.com").await;
     link(&owner, "a").await;
@@ -119,6 +102,10 @@ async fn no_address_full_agent_or_full_referrer_reaches_the_database_the_journal
     settle(&server).await;
     database += &dump(&server).await;
     files.extend(server.log().into_bytes());
+    let backup = server.data_dir().with_file_name("backup");
+    assert!(server.run(&["backup", backup.to_str().unwrap()], "").await.status.success());
+    std::io::copy(&mut flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()), &mut files).unwrap();
+    assert_eq!(server.db.number("SELECT count(DISTINCT visitor) FROM visits").await, 2);
 
     let found = |bytes: &[u8]| {
         let in_files =

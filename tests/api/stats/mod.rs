@@ -2,18 +2,28 @@
 
 mod all_time;
 mod counting;
+mod countries;
+mod filters;
+mod following;
+mod listing;
 mod owners;
 mod ranges;
 mod ranking;
 mod reading;
+mod resets;
+mod retention;
+mod sharing;
 mod targets;
 mod visitors;
 
 use std::net::Ipv4Addr;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
+use duan_core::db::Db;
 use duan_core::stats::storage::{self, Tally};
+use duan_core::stats::visits::{self, Stretch};
 use duan_edge::journal::Click;
 use duan_edge::visitor::{Classifier, Headers};
 use duan_model::LinkId;
@@ -27,14 +37,29 @@ static CLASSIFIER: LazyLock<Classifier> = LazyLock::new(|| Classifier::new(None)
 /// A click that could not be made now: a link, a time and a `Referer`.
 type Past = (i64, DateTime<Utc>, String);
 
-/// Stores clicks as one fold does.
+/// Stores clicks in the sums alone, as 0.1.0 did.
 async fn fold(server: &Server, clicks: impl IntoIterator<Item = Past>) {
+    add_to_sums(server, &clicks.into_iter().map(click).collect::<Vec<_>>()).await;
+}
+
+fn click((link_id, at, referer): Past) -> Click {
+    let headers = Headers { user_agent: BROWSER.as_bytes(), referer: referer.as_bytes(), country: b"" };
+    let mut visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
+    visitor.hash = at.timestamp() / 86_400;
+    Click { link_id: LinkId(link_id), at: at.timestamp() as u32, target: None, visitor }
+}
+
+/// Stores clicks with their visits.
+async fn keep(server: &Server, clicks: &[Click]) {
+    add_to_sums(server, clicks).await;
+    let stretch = Stretch { file: uuid::Uuid::new_v4(), positions: 0..1, clicks: (0..).zip(clicks.to_vec()).collect() };
+    let db = Db::connect(server.db.url.parse().unwrap()).await.unwrap();
+    visits::append(&db, Duration::from_secs(400 * 86_400), stretch).await.unwrap();
+}
+
+async fn add_to_sums(server: &Server, clicks: &[Click]) {
     let mut tally = Tally::default();
-    for (link_id, at, referer) in clicks {
-        let headers = Headers { user_agent: BROWSER.as_bytes(), referer: referer.as_bytes(), country: b"" };
-        let visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
-        tally.add(&Click { link_id: LinkId(link_id), at: at.timestamp() as u32, target: None, visitor });
-    }
+    clicks.iter().for_each(|click| tally.add(click));
     let mut txn = server.db.pool.begin().await.unwrap();
     tally.store(&mut txn).await.unwrap();
     txn.commit().await.unwrap();
@@ -56,10 +81,24 @@ async fn link(owner: &Client, alias: &str) -> i64 {
 /// The statistics at a path under `/api/v1`, in which the series and each breakdown must add up to the total.
 async fn stats(client: &Client, path: &str) -> Value {
     let stats = client.get(&format!("/api/v1{path}")).await.expect(200).json();
-    for part in ["series", "referrers", "countries", "devices", "browsers", "systems"] {
+    let of_links =
+        if path.starts_with("/stats") { &["links", "utm_sources", "utm_mediums", "utm_campaigns"][..] } else { &[] };
+    for part in ["series", "sources", "referrers", "countries", "devices", "browsers", "systems"].iter().chain(of_links)
+    {
         assert_eq!(clicks_in(&stats[part]).iter().sum::<i64>(), stats["clicks"], "{part} of {path}: {stats}");
     }
     stats
+}
+
+/// Clicks, visitors and whether some visits are missing.
+async fn totals(client: &Client, path: &str) -> Value {
+    let stats = stats(client, path).await;
+    json!([stats["clicks"], stats["visitors"], stats["partial"]])
+}
+
+/// The items at `/visits` with this query.
+async fn visits_of(client: &Client, query: &str) -> Vec<Value> {
+    client.get(&format!("/api/v1/visits?{query}")).await.expect(200).json()["items"].as_array().unwrap().clone()
 }
 
 fn clicks_in(list: &Value) -> Vec<i64> {

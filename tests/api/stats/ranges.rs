@@ -19,7 +19,7 @@ async fn a_day_in_kathmandu_starts_at_a_quarter_past_six_utc() {
     let times = ["2025-06-01T18:14:59Z", "2025-06-01T18:15:00Z", "2025-06-02T18:14:59Z", "2025-06-02T18:15:00Z"];
     fold(&server, times.map(|time| (id, instant(time), String::new()))).await;
     let day = stats(&owner, &format!("/links/{id}/stats?from=2025-06-02&to=2025-06-02&tz=Asia/Kathmandu")).await;
-    assert_eq!(day["series"], json!([{"start": "2025-06-02T00:00:00+05:45", "clicks": 2}]));
+    assert_eq!(day["series"], json!([{"start": "2025-06-02T00:00:00+05:45", "clicks": 2, "visitors": 0}]));
     assert_eq!(day["previous_clicks"], 1);
 
     server.db.execute("UPDATE users SET time_zone = 'Asia/Kathmandu'").await;

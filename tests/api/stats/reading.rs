@@ -44,6 +44,6 @@ async fn figures_follow_a_link_at_once_though_no_get_writes() {
     link(&admin, "new").await;
     assert!(server.db.number("SELECT count(*) FROM written").await > 0, "the watch sees a request that writes");
     let overview = browser.form("/app/fn/overview", &[]).await.expect(200).json();
-    assert_eq!(overview["hosts_by_links"], serde_json::json!([{"name": "example.com", "clicks": 3}]));
+    assert_eq!(overview["hosts_by_links"], serde_json::json!([{"name": "example.com", "clicks": 3, "visitors": 0}]));
     assert_eq!(overview["new_links"].as_array().unwrap().iter().filter_map(|links| links.as_i64()).sum::<i64>(), 3);
 }

@@ -2,18 +2,16 @@
 
 use duan_core::stats::storage;
 use serde_json::Value;
-use tokio::process::Command;
 
 use super::*;
+use crate::faults::clock_ahead;
 
 const PURGE: (&str, &str) = ("DUAN_PURGE_EXPIRED_AFTER", "7d");
 
 async fn node_40_days_ahead(db: Database) -> Server {
-    // The program itself would stay between the test and the server, and take its signals.
-    let library = Command::new("faketime").args(["-f", "+0", "printenv", "LD_PRELOAD"]).output().await;
-    let library = String::from_utf8(library.expect("install faketime").stdout).unwrap();
-    let ahead = [("LD_PRELOAD", library.trim()), ("FAKETIME", "+40d"), ("FAKETIME_DONT_FAKE_MONOTONIC", "1"), PURGE];
-    Server::on(db, &ahead).await
+    let clock = clock_ahead(40 * 86_400).await;
+    let settings: Vec<_> = clock.iter().map(|(name, value)| (*name, value.as_str())).chain([PURGE]).collect();
+    Server::on(db, &settings).await
 }
 
 /// The clicks of the best link of the day, the week and the month.
@@ -46,6 +44,7 @@ async fn a_node_whose_clock_is_ahead_erases_nothing_early_and_its_clicks_count_t
     ahead.visit("/go").await.expect(302);
     eventually(json!([2, 2, 2]), async || best(&admin).await).await;
     assert_eq!(admin.get("/api/v1/stats").await.expect(200).json()["clicks"], 2);
+    assert_eq!(admin.get("/api/v1/stats").await.expect(200).json()["partial"], false);
 
     Client::new(&ahead.base, admin.key.clone()).delete(&expiring).await.expect(204);
     assert_eq!(right.db.number("SELECT count(*) FROM link_trash WHERE keep_until > now() + '2 hours'").await, 0);
