@@ -147,16 +147,21 @@ test("tags are renamed, downloaded as QR codes and deleted", async ({ page, duan
   await user.link({ url: "example.org", tags: ["print"] });
   await signIn(page, user.email);
   await page.goto("/app/tags");
+  const row = (tag: string) => page.locator(`.tag-list > li:has(.bar-name :text-is("${tag}"))`);
+  const [print, other] = [row("print"), row("春节 & co")];
+  await row("posters").getByText("Edit").click();
   await expectAccessible(page);
   await screenshots(page, "tags");
   await field(page, "Name of the tag posters").fill("print");
   await page.keyboard.press("Enter");
-  const [print, other] = [page.locator(".tag-list > li").first(), page.locator(".tag-list > li").last()];
   await expect(print).toContainText("2 links");
+  await expect(page.locator(".tag-list details[open]")).toHaveCount(0);
+  await other.getByText("Edit").click();
   await expect(field(page, "Name of the tag 春节 & co")).toHaveValue("春节 & co");
 
   const [download] = await Promise.all([page.waitForEvent("download"), other.getByText("QR codes").click()]);
   expect(download.suggestedFilename()).toBe("qr-codes.zip");
+  await print.getByText("Edit").click();
   await print.getByRole("button", { name: "Delete" }).click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
   await expect(page.locator(".tag-list > li")).toHaveCount(1);

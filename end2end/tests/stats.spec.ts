@@ -1,29 +1,18 @@
-import { readFile } from "node:fs/promises";
-
-import type { Page } from "@playwright/test";
-
 import { type Duan, expect, expectAccessible, PHONE, screenshots, signIn, test } from "../support";
+import { breakdown, download, figure, REFRESHED, stored, visit } from "../support/statistics";
 
-const FIREFOX = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
-/** A page fetches its figures again every five seconds. */
-const REFRESHED = { timeout: 30_000 };
-
-async function visit(duan: Duan, code: string, times: number, headers: Record<string, string> = {}): Promise<void> {
-  for (let count = 0; count < times; count++) {
-    await fetch(`${duan.url}/${code}`, { redirect: "manual", headers: { "user-agent": FIREFOX, ...headers } });
-  }
-}
-
-const stored = (duan: Duan, visits: number) =>
-  expect.poll(() => duan.sql("SELECT sum(clicks + bots)::int AS visits FROM link_totals")).toEqual([{ visits }]);
-
-const figure = (page: Page, name: string) => page.locator(`.figures > div:has(dt:text-is("${name}")) .figure`);
-
-const breakdown = (page: Page, name: string) => page.locator(`section:has(h2:text-is("${name}")) li`);
-
-async function download(page: Page, name: string): Promise<string> {
-  const [file] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name }).click()]);
-  return readFile(await file.path(), "utf8");
+/** A range without clicks has no chart, so this account has one today and one on 1 and 2 March 2025. */
+async function withClicks(duan: Duan): Promise<string> {
+  const owner = await duan.user();
+  await owner.link({ alias: "old", url: "https://example.com/" });
+  await visit(duan, "old");
+  await stored(duan, 1);
+  await duan.sql("UPDATE click_batches SET at = at - interval '1 hour'");
+  await expect.poll(() => duan.sql("SELECT FROM click_batches"), { intervals: [100] }).toEqual([]);
+  await duan.sql(`INSERT INTO click_days
+                  SELECT copy.* FROM click_days, unnest('{2025-03-01,2025-03-02}'::date[]) AS earlier,
+                    jsonb_populate_record(click_days, jsonb_build_object('day', earlier - '1970-01-01')) AS copy`);
+  return owner.email;
 }
 
 test("a link's page shows who came, and keeps up by itself", async ({ page, duan }) => {
@@ -33,26 +22,25 @@ test("a link's page shows who came, and keeps up by itself", async ({ page, duan
   await visit(duan, "spring", 1, { "user-agent": "curl/8.14.1" });
   await stored(duan, 4);
   await signIn(page, owner.email);
-  await page.goto(`/app/links/${link.id}`);
+  await page.goto(`/app/links/${link.id}?days=30`);
   await expect(figure(page, "Clicks")).toHaveText("3");
-  await expect(figure(page, "Robots")).toHaveText("1");
-  await expect(breakdown(page, "Browsers")).toHaveText([/Firefox3100%/]);
-  await expect(page.getByText("DUAN_GEOIP_DB")).toBeVisible();
-  await expect(page.getByText("Clicks are not unique visitors")).toBeVisible();
+  await expect(page.getByText("1 request by robots, not counted")).toBeVisible();
+  await expect(breakdown(page, "Browsers")).toHaveText([/Firefox13100%/]);
+  await expect(page.getByText("A visitor is counted once a day (UTC)")).toBeVisible();
   await expect(page.locator(".chart .bar")).toHaveCount(30);
 
   await page.getByText("Show as a table").click();
   await page.getByRole("img", { name: "Clicks over time" }).press("ArrowLeft");
   await expect(page.locator(".tip")).toContainText("Clicks 3");
   await visit(duan, "spring?qr", 1);
-  await expect(breakdown(page, "Referrers")).toHaveText([/news.example375%/, /QR code125%/], REFRESHED);
+  await expect(breakdown(page, "Sources")).toHaveText([/news.example1375%/, /QR code1125%/], REFRESHED);
   await expect(page.locator(".tip")).toContainText("Clicks 4");
   await expect(page.getByRole("img", { name: "Clicks over time" })).toBeFocused();
-  await expect(page.getByRole("row").last()).toContainText("4");
+  await expect(page.locator(".chart-numbers").getByRole("cell").last()).toHaveText("4");
   await page.locator(".sensor").hover({ position: { x: 5, y: 50 } });
   await expect(page.locator(".tip")).toContainText("Clicks 0");
 
-  expect(await download(page, "Download CSV")).toContain("Referrers,news.example,3\r\n");
+  expect(await download(page, "Figures")).toContain("Referrers,news.example,3,1");
   await expectAccessible(page);
   await screenshots(page, "link-statistics");
 });
@@ -62,7 +50,7 @@ for (const javaScriptEnabled of [true, false]) {
     test.use({ javaScriptEnabled, viewport: PHONE });
 
     test("the range lives in the URL, and a bad one keeps what was typed", async ({ page, duan }) => {
-      await signIn(page, (await duan.user()).email);
+      await signIn(page, await withClicks(duan));
       await page.goto("/app/stats");
       await page.getByRole("link", { name: "7 days" }).click();
       await expect(page).toHaveURL(/days=7/);
@@ -98,16 +86,15 @@ test("the report has a row for each link, safe to open in a spreadsheet", async 
   await stored(duan, 2);
   await signIn(page, owner.email);
   await page.goto("/app/stats");
-  const rows = (await download(page, "Download report")).trimEnd().split("\r\n");
-  expect(rows).toEqual([
+  expect(await download(page, "Report by link")).toEqual([
     expect.stringMatching(/^\uFEFFShort link,Title,/),
-    expect.stringMatching(/\/sale,春季促销,.*,2,0,0,2$/),
-    expect.stringMatching(/\/quiet,'=1\+1,.*,0,0,0,0$/),
+    expect.stringMatching(/\/sale,春季促销,.*,2,0,0,2,1$/),
+    expect.stringMatching(/\/quiet,'=1\+1,.*,0,0,0,0,0$/),
   ]);
 
   await page.goto(`/app/stats?tag=${encodeURIComponent("<b>春</b>")}`);
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Statistics for “<b>春</b>”");
-  expect(await download(page, "Download report")).not.toContain("quiet");
+  expect((await download(page, "Report by link")).slice(1)).toEqual([expect.stringContaining("/sale,")]);
   await expectAccessible(page);
 
   expect((await page.request.get(`/app/download/statistics/${theirs.id}`)).status()).toBe(404);
@@ -128,17 +115,17 @@ test("the most visited links are mine, or for an admin everyone's", async ({ pag
   await expect(page.locator(".ranking li")).toHaveText([/few.*1 Clicks/], REFRESHED);
 
   await page.getByRole("link", { name: "Everyone’s" }).click();
-  await page.getByRole("link", { name: "24 hours" }).click();
-  await expect(page).toHaveURL(/scope=all&period=day/);
+  await page.getByRole("link", { name: "Today" }).click();
+  await expect(page).toHaveURL(/scope=all&days=1/);
   await expect(page.locator(".ranking li")).toHaveText([/manyuser@example.com.*3 Clicks/, /fewadmin@example.com/]);
-  await expect(breakdown(page, "Referrers")).toHaveText([/news.example3/, /Direct1/]);
+  await expect(breakdown(page, "Sources")).toHaveText([/news.example3/, /Direct1/]);
   await expect(figure(page, "Links")).toHaveText("3");
   await expect(figure(page, "Users")).toHaveText("2");
   await expectAccessible(page);
   await screenshots(page, "top");
 
   await page.goto("/app/admin");
-  await expect(page.locator(".figure")).toHaveText(["4", "0", "3", "2"]);
+  await expect(page.locator(".figure")).toHaveText(["4", "3", "2"]);
   await expect(breakdown(page, "Destinations with most links")).toHaveText([/b.example2/, /a.example1/]);
   await expect(breakdown(page, "Destinations with most clicks")).toHaveText([/b.example3/, /a.example1/]);
   await expectAccessible(page);
@@ -153,7 +140,7 @@ test("the most visited links are mine, or for an admin everyone's", async ({ pag
 });
 
 test("a date that is typed slowly counts once it is whole", async ({ page, duan }) => {
-  await signIn(page, (await duan.user()).email);
+  await signIn(page, await withClicks(duan));
   await page.goto("/app/stats?from=2025-01-01&to=2025-03-01");
   await page.getByLabel("First day").pressSequentially("02022025", { delay: 500 });
   await expect(page).toHaveURL(/from=2025-02-02&to=2025-03-01/);
@@ -161,7 +148,7 @@ test("a date that is typed slowly counts once it is whole", async ({ page, duan 
 });
 
 test("picking a date keeps the interval while it fits, and Back returns to the range before", async ({ page, duan }) => {
-  await signIn(page, (await duan.user()).email);
+  await signIn(page, await withClicks(duan));
   await page.goto("/app/stats?from=2025-03-01&to=2025-03-05&interval=hour");
   await page.getByLabel("First day").fill("2025-03-02");
   await expect(page.locator(".chart .bar")).toHaveCount(4 * 24);

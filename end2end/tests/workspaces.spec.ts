@@ -15,6 +15,7 @@ import {
   signIn,
   test,
 } from "../support";
+import { stored, visit } from "../support/statistics";
 
 const NAME = "市场 & 100% <b>";
 const [ANN, BO] = ["ann@example.com", "bo@example.com"];
@@ -189,10 +190,11 @@ for (const javaScriptEnabled of [true, false]) {
 
 test("every way on from a team's pages stays in the team", async ({ page, duan }) => {
   const { id, link } = await team(duan, "editor");
-  await page.request.get("/launch", { maxRedirects: 0, headers: { "user-agent": "Mozilla/5.0 (X11) Gecko/2010 Firefox/140.0" } });
+  await visit(duan, "launch");
+  await stored(duan, 1);
   await signIn(page, ANN);
   const pages = ["links", `links/${link.id}`, `links/${link.id}/edit`, "deleted", "tags", "post", "stats", "top", "import", "members"];
-  for (const name of pages) {
+  for (const name of [...pages, "shares"]) {
     await page.goto(`/app/${name}?workspace=${id}`);
     const ways = await page
       .locator("a[href^='/app/']:not(.switcher a, .footer a, [href*='/qr?'])")
