@@ -13,7 +13,7 @@ const WRONG_COUNTS: &str = "SELECT count(*) FROM (
         GROUP BY workspace_id, tag HAVING sum(links) <> 0) AS wrong";
 
 async fn listed(browser: &Client, words: &str) -> Value {
-    browser.form("/app/fn/find-tags", &[("words", words)]).await.expect(200).json()
+    browser.form("/app/fn/find-tags", &[("words", words)]).await.expect(200).json()["tags"].clone()
 }
 
 #[tokio::test]

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rustix::process::Signal;
 
 use super::load::{Load, Seen};
-use super::proxy::Commit;
+use super::proxy::{Commit, Storing};
 use super::*;
 
 #[track_caller]
@@ -43,7 +43,7 @@ async fn kill_9_between_the_commit_and_the_clean_up_doubles_nothing() {
     server.end(Signal::KILL).await;
 
     proxy.mend();
-    proxy.cut_at_next_fold(Commit::Lands);
+    proxy.cut_at_next_commit(Storing::Sums, Commit::Lands);
     let mut second_run = server.command(&["serve"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually(40, async || stored(&server.db).await).await;
     second_run.kill().await.unwrap();

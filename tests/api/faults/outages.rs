@@ -10,7 +10,7 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::load::Load;
-use super::proxy::Commit;
+use super::proxy::{Commit, Storing};
 use super::*;
 
 /// A PostgreSQL server that no other test uses.
@@ -104,7 +104,7 @@ async fn a_commit_that_timed_out_is_counted_once_whether_or_not_it_landed() {
     let (server, proxy) = behind_proxy(Database::new().await, &[]).await;
     with_link(&server).await;
     for (commit, meanwhile, total) in [(Commit::Lands, 1, 4), (Commit::IsLost, 4, 8)] {
-        proxy.cut_at_next_fold(commit);
+        proxy.cut_at_next_commit(Storing::Sums, commit);
         click(&server, 1).await;
         proxy.is_cut().await;
         notices_outage(&server).await;

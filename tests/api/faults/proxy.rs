@@ -19,7 +19,14 @@ struct State {
     cut: bool,
     /// Connections made before the last cut never work again.
     cuts: u32,
-    cut_at_next_fold: Option<Commit>,
+    cut_at_next_commit: Option<(Storing, Commit)>,
+    cut_in_next_copy: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Storing {
+    Sums,
+    Visits,
 }
 
 /// What becomes of the commit at which the line is cut.
@@ -54,9 +61,13 @@ impl Proxy {
         self.state.lock().cut();
     }
 
-    /// Cuts the line at the commit of the next fold.
-    pub fn cut_at_next_fold(&self, commit: Commit) {
-        self.state.lock().cut_at_next_fold = Some(commit);
+    pub fn cut_at_next_commit(&self, of: Storing, commit: Commit) {
+        self.state.lock().cut_at_next_commit = Some((of, commit));
+    }
+
+    /// Cuts the line once the database is waiting for the rows.
+    pub fn cut_in_next_copy(&self) {
+        self.state.lock().cut_in_next_copy = true;
     }
 
     pub async fn is_cut(&self) {
@@ -80,22 +91,25 @@ async fn relay(mut client: TcpStream, mut database: TcpStream, state: Arc<Mutex<
     client.set_nodelay(true)?;
     database.set_nodelay(true)?;
     let born = state.lock().cuts;
-    let (mut asked, mut answered, mut folding) = (vec![0; 1 << 16], vec![0; 1 << 16], false);
+    let (mut asked, mut answered, mut storing) = (vec![0; 1 << 16], vec![0; 1 << 16], None);
     loop {
         let (bytes, to) = tokio::select! {
             read = client.read(&mut asked) => (&asked[..read?], &mut database),
             read = database.read(&mut answered) => (&answered[..read?], &mut client),
         };
         let says = |words: &[u8]| bytes.windows(words.len()).any(|window| window == words);
-        let last_commit = if folding && says(b"COMMIT") { state.lock().cut_at_next_fold.take() } else { None };
-        folding = says(b"SET LOCAL synchronous_commit") || (folding && !says(b"COMMIT"));
+        if says(b"SET LOCAL synchronous_commit") {
+            storing = Some(if says(b"pg_advisory_xact_lock_shared") { Storing::Visits } else { Storing::Sums });
+        }
+        let ending = storing.take_if(|_| says(b"COMMIT"));
+        let last_commit = state.lock().cut_at_next_commit.take_if(|cut| Some(cut.0) == ending).map(|cut| cut.1);
         if state.lock().cuts == born && last_commit != Some(Commit::IsLost) {
             if bytes.is_empty() {
                 return Ok(());
             }
             to.write_all(bytes).await?;
         }
-        if last_commit.is_some() {
+        if last_commit.is_some() || (says(b"(FORMAT binary)\0") && std::mem::take(&mut state.lock().cut_in_next_copy)) {
             state.lock().cut();
         }
         if state.lock().cuts != born {

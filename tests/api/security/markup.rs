@@ -33,7 +33,7 @@ async fn markup_in_titles_tags_referrers_reports_and_settings_stays_text() {
         assert!(session.get(page).await.text().contains("&lt;x-evil&gt;"), "{page} does not show the text at all");
     }
     let referrers = admin.get(&format!("/api/v1/links/{id}/stats")).await.json()["referrers"].clone();
-    assert_eq!(referrers, json!([{"name": "other", "clicks": 1}]));
+    assert_eq!(referrers, json!([{"name": "other", "clicks": 1, "visitors": 1}]));
 
     // These are on every page from here on.
     let site =

@@ -93,7 +93,9 @@ async fn an_export_carries_every_option_but_no_password() {
     assert_eq!(old.visit("/renamed").await.header("location"), "https://example.com/split");
 
     let comparable = |mut link: Value| {
-        link.as_object_mut().unwrap().retain(|key, _| !["short_url", "clicks"].contains(&key.as_str()));
+        link.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["short_url", "clicks", "last_clicked_at"].contains(&key.as_str()));
         link
     };
     for format in ["json", "csv"] {

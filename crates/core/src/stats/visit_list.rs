@@ -12,7 +12,7 @@ use futures::stream::{self, StreamExt};
 use super::choice::choose;
 use super::sheets::Sheet;
 use super::sources::source_of;
-use super::visits::{self, Chosen, Listing, StoredVisit};
+use super::visits::{self, Chosen, StoredVisit, VisitListing};
 use super::{Asked, Topic, range};
 use crate::documents::spreadsheet::Spreadsheet;
 use crate::links::{self, Cursor, LinkStore};
@@ -30,7 +30,7 @@ pub struct VisitList {
     store: LinkStore,
     topic: Topic,
     chosen: Chosen,
-    listing: Listing,
+    listing: VisitListing,
 }
 
 impl VisitList {
@@ -45,7 +45,7 @@ impl VisitList {
     ) -> Result<Self> {
         let topic = Topic::find(store, scope, link).await?;
         let chosen = store.turns.costly(scope, choose(store, &topic, filter)).await?;
-        let listing = Listing { times, with_bots, after: None, offset: 0, limit: DEFAULT_LIMIT.into() };
+        let listing = VisitListing { times, with_bots, after: None, offset: 0, limit: DEFAULT_LIMIT.into() };
         Ok(Self { store: store.clone(), topic, chosen, listing })
     }
 
@@ -59,7 +59,7 @@ impl VisitList {
         let cursor = query.cursor.as_deref().filter(|cursor| !cursor.is_empty()).map(Cursor::parse).transpose()?;
         let after = cursor.map(|cursor: Cursor<i64>| Ok::<_, Error>((cursor.time()?, cursor.id))).transpose()?;
         let mut list = Self::within(store, scope, None, filter, times, query.bots.unwrap_or(false)).await?;
-        list.listing = Listing { after, limit, ..list.listing };
+        list.listing = VisitListing { after, limit, ..list.listing };
         Ok(list)
     }
 
@@ -77,12 +77,12 @@ impl VisitList {
 
     #[must_use]
     pub fn part(self, offset: i64, limit: i64) -> Self {
-        Self { listing: Listing { offset, limit, ..self.listing }, ..self }
+        Self { listing: VisitListing { offset, limit, ..self.listing }, ..self }
     }
 
     pub async fn page(&self) -> Result<VisitPage> {
         let limit = self.listing.limit as usize;
-        let one_more = Listing { limit: self.listing.limit + 1, ..self.listing.clone() };
+        let one_more = VisitListing { limit: self.listing.limit + 1, ..self.listing.clone() };
         let mut items = self.store.turns.costly(self.topic.asker, self.read(&one_more)).await?;
         let has_more = items.len() > limit;
         items.truncate(limit);
@@ -100,7 +100,7 @@ impl VisitList {
         let zone = self.topic.zone;
         let mut sheet = Spreadsheet::new(HEADINGS);
         let head = sheet.take();
-        let first = Listing { limit: PART, ..self.listing.clone() };
+        let first = VisitListing { limit: PART, ..self.listing.clone() };
         let list = Arc::new(self);
         let parts = stream::try_unfold(Some(first), move |listing| list.clone().next_part(listing));
         let rows = parts.map(move |part| {
@@ -117,16 +117,19 @@ impl VisitList {
         Sheet { file_name, content: stream::iter([Ok(head)]).chain(rows).boxed() }
     }
 
-    async fn next_part(self: Arc<Self>, listing: Option<Listing>) -> Result<Option<(Vec<KeptVisit>, Option<Listing>)>> {
+    async fn next_part(
+        self: Arc<Self>,
+        listing: Option<VisitListing>,
+    ) -> Result<Option<(Vec<KeptVisit>, Option<VisitListing>)>> {
         let Some(listing) = listing else { return Ok(None) };
         let (list, asked) = (self.clone(), listing.clone());
         let part = self.store.turns.next_part(self.topic.asker, async move { list.read(&asked).await }).await?;
         let last = part.last().filter(|_| part.len() as i64 == PART);
-        let next = last.map(|last| Listing { after: Some((last.at, last.id)), ..listing });
+        let next = last.map(|last| VisitListing { after: Some((last.at, last.id)), ..listing });
         Ok(Some((part, next)))
     }
 
-    async fn read(&self, listing: &Listing) -> Result<Vec<KeptVisit>> {
+    async fn read(&self, listing: &VisitListing) -> Result<Vec<KeptVisit>> {
         let store = &self.store;
         let stored = visits::list(&store.db, store.config.keep_visits, &self.chosen, listing).await?;
         let ids: Vec<_> = stored.iter().map(|visit| visit.link_id).collect();

@@ -14,7 +14,7 @@ use rustix::io::Errno;
 use uuid::Uuid;
 
 use super::Mishaps;
-use super::format::{FileHeader, HEADER_BYTES, Layout};
+use super::format::{FileHeader, HEADER_BYTES, RecordLayout};
 
 const WHOLE: &str = "journal";
 const UNFINISHED: &str = "new";
@@ -26,7 +26,7 @@ const RESERVE_BYTES: u64 = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub id: Uuid,
-    pub layout: Layout,
+    pub layout: RecordLayout,
     pub path: PathBuf,
     pub end: u64,
 }
@@ -126,7 +126,7 @@ impl Folder {
         if disk.f_bavail * disk.f_frsize < size + RESERVE_BYTES {
             return Err(io::Error::other("the disk is nearly full"));
         }
-        let (id, layout) = (Uuid::new_v4(), Layout::WithHashes);
+        let (id, layout) = (Uuid::new_v4(), RecordLayout::WithHashes);
         let mut file = tempfile::Builder::new().suffix(&format!(".{UNFINISHED}")).tempfile_in(&self.path)?;
         // The space is claimed now, because a write to a mapping that finds the disk full kills the process.
         match fallocate(&file, FallocateFlags::empty(), 0, size) {

@@ -21,13 +21,13 @@ pub const MAX_RECORD_BYTES: usize = VISITOR_AT + Visitor::MAX_BYTES;
 const _: () = assert!(MAX_RECORD_BYTES - FRAME_BYTES <= u8::MAX as usize);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Layout {
+pub enum RecordLayout {
     /// Its clicks make no visits.
     WithoutHashes,
     WithHashes,
 }
 
-impl Layout {
+impl RecordLayout {
     fn magic(self) -> &'static [u8] {
         match self {
             Self::WithoutHashes => b"duanjnl1",
@@ -38,7 +38,7 @@ impl Layout {
 
 #[derive(Debug, PartialEq)]
 pub struct FileHeader {
-    pub layout: Layout,
+    pub layout: RecordLayout,
     pub installation: Uuid,
     pub file: Uuid,
     pub size: u64,
@@ -50,8 +50,9 @@ impl FileHeader {
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
-        let layout =
-            [Layout::WithoutHashes, Layout::WithHashes].into_iter().find(|it| bytes.starts_with(it.magic()))?;
+        let layout = [RecordLayout::WithoutHashes, RecordLayout::WithHashes]
+            .into_iter()
+            .find(|it| bytes.starts_with(it.magic()))?;
         let (installation, rest) = bytes.strip_prefix(layout.magic())?.split_first_chunk()?;
         let (file, rest) = rest.split_first_chunk()?;
         let size = u64::from_le_bytes(*rest.first_chunk()?);
@@ -72,14 +73,14 @@ pub fn encode<'a>(click: &Click, buffer: &'a mut [u8; MAX_RECORD_BYTES]) -> &'a 
 }
 
 /// The click at the start of `bytes`, and its record's length.
-fn decode(layout: Layout, bytes: &[u8]) -> Option<(Click, usize)> {
+fn decode(layout: RecordLayout, bytes: &[u8]) -> Option<(Click, usize)> {
     let (&length, rest) = bytes.split_first()?;
     let (checksum, rest) = rest.split_first_chunk()?;
     let body = rest.get(..length.into())?;
     let (link_id, rest) = body.split_first_chunk()?;
     let (at, rest) = rest.split_first_chunk()?;
     let (&target, rest) = rest.split_first()?;
-    let (hash, visitor) = if layout == Layout::WithHashes { rest.split_first_chunk()? } else { (&[0; 8], rest) };
+    let (hash, visitor) = if layout == RecordLayout::WithHashes { rest.split_first_chunk()? } else { (&[0; 8], rest) };
     if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
         return None;
     }
@@ -100,7 +101,7 @@ pub struct Scan {
 }
 
 /// Gives each whole record in `bytes` to `each`, with where it starts, and finds its way past damage.
-pub fn scan(layout: Layout, bytes: &[u8], mut each: impl FnMut(usize, Click)) -> Scan {
+pub fn scan(layout: RecordLayout, bytes: &[u8], mut each: impl FnMut(usize, Click)) -> Scan {
     let written = bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
     let mut scan = Scan::default();
     let mut at = 0;
@@ -145,7 +146,7 @@ mod tests {
 
     fn read(bytes: &[u8]) -> (Vec<Click>, Scan) {
         let mut found = Vec::new();
-        let scan = scan(Layout::WithHashes, bytes, |_, click| found.push(click));
+        let scan = scan(RecordLayout::WithHashes, bytes, |_, click| found.push(click));
         (found, scan)
     }
 

@@ -42,8 +42,13 @@ mod tests {
     #[test]
     fn it_reads_as_the_same_browser_and_system() {
         for (browser, kind) in BROWSERS.iter().enumerate() {
-            // A web view on iOS that names no browser is Safari.
-            for (system, name) in SYSTEMS.iter().enumerate().filter(|(_, name)| browser > 0 || **name != "iOS") {
+            // A web view on iOS that names no browser is Safari, and Telegram names itself only on Android.
+            let occurs = |system| match kind.name {
+                "unknown" => system != "iOS",
+                "Telegram" => system == "Android",
+                _ => true,
+            };
+            for (system, name) in SYSTEMS.iter().enumerate().filter(|(_, name)| occurs(**name)) {
                 let made = made_up_user_agent("mobile", kind.name, name);
                 let read = Agent::read(&made.to_ascii_lowercase());
                 assert_eq!((read.browser.into(), read.system.into()), (browser, system), "{made}");

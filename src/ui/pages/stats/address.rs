@@ -6,7 +6,7 @@ use duan_model::text::stats as text;
 
 use crate::ui::kit::*;
 
-type Query = Vec<(String, String)>;
+type QueryPairs = Vec<(String, String)>;
 
 const OF_RANGE: [&str; 6] = ["days", "from", "to", "hour", "interval", "tz"];
 
@@ -39,9 +39,9 @@ pub fn filter() -> StatsFilter {
     StatsFilter::among(&whole_query())
 }
 
-fn range() -> Query {
+fn range() -> QueryPairs {
     let given = OF_RANGE.into_iter().filter_map(|name| Some((name.to_owned(), query(name)?)));
-    let mut range: Query = given.collect();
+    let mut range: QueryPairs = given.collect();
     // Bookmarks of the most visited links may name a period, as the API does.
     if let (None, Some(preset)) = (query("days"), query("period").as_deref().and_then(Preset::of_period)) {
         range.push(("days".to_owned(), preset.to_string()));
@@ -86,7 +86,7 @@ pub fn with_range(range: &[(&str, &str)]) -> String {
 }
 
 /// What a form that sets the dates must send along.
-pub fn beside_dates() -> Query {
+pub fn beside_dates() -> QueryPairs {
     let mut query = whole_query();
     let replaced = ["days", "period", "from", "to", "hour", "cursor", WORKSPACE_PARAMETER];
     query.retain(|(name, _)| !replaced.contains(&name.as_str()));

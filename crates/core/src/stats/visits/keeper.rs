@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use duan_edge::journal::format::{self, HEADER_BYTES, Layout, MAX_RECORD_BYTES};
+use duan_edge::journal::format::{self, HEADER_BYTES, MAX_RECORD_BYTES, RecordLayout};
 use duan_edge::journal::{Journal, Segment, Segments};
 use duan_model::Result;
 use duan_model::postgres::internal;
@@ -48,7 +48,7 @@ impl Keeper {
     }
 
     fn unread(&self, file: &Segment) -> u64 {
-        if self.keep.is_zero() || file.layout == Layout::WithoutHashes {
+        if self.keep.is_zero() || file.layout == RecordLayout::WithoutHashes {
             return 0;
         }
         file.end.saturating_sub(self.read.get(&file.id).copied().unwrap_or(HEADER_BYTES as u64))

@@ -96,7 +96,7 @@ impl VisitCounts {
 
 /// A part of the list of visits, which runs from the newest.
 #[derive(Clone)]
-pub(super) struct Listing {
+pub(super) struct VisitListing {
     pub times: Range<DateTime<Utc>>,
     pub with_bots: bool,
     /// The time and the id of the visit before the first.

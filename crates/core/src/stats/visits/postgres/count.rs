@@ -11,7 +11,7 @@ use sqlx::Row;
 use sqlx::postgres::PgRow;
 use tokio::task::spawn_blocking;
 
-use super::select::{Reading, Sql, column};
+use super::select::{Sql, VisitReading, column};
 use crate::db::Db;
 use crate::stats::range::Span;
 use crate::stats::visits::counter::{Counter, Piece};
@@ -24,7 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 
 pub async fn count(db: &Db, keep: Duration, chosen: &Chosen, span: &Span, detail: Detail) -> Result<VisitCounts> {
     let began = Instant::now();
-    let mut reading = Reading::begin(db, keep, chosen).await?;
+    let mut reading = VisitReading::begin(db, keep, chosen).await?;
     let (mut times, mut since) = (span.times(), reading.since);
     let is_detailed = matches!(detail, Detail::All(_));
     let mut counter = Counter::new(span.clone(), detail);
@@ -57,7 +57,7 @@ pub async fn count(db: &Db, keep: Duration, chosen: &Chosen, span: &Span, detail
 }
 
 /// Traits are judged last, so that the same pass also finds how many visits were kept.
-fn newest(reading: &Reading<'_>, times: &Range<DateTime<Utc>>, is_detailed: bool) -> Sql {
+fn newest(reading: &VisitReading<'_>, times: &Range<DateTime<Utc>>, is_detailed: bool) -> Sql {
     let mut columns = vec!["array_agg(date_part('epoch', at)::bigint)".to_owned(), "array_agg(visitor)".to_owned()];
     if is_detailed {
         columns.extend(["array_agg(link_id)".to_owned(), "array_agg(target)".to_owned()]);

@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use duan_model::Result;
 
-use super::select::{Reading, Sql};
+use super::select::{Sql, VisitReading};
 use crate::db::Db;
-use crate::stats::visits::{Chosen, Listing, StoredVisit};
+use crate::stats::visits::{Chosen, StoredVisit, VisitListing};
 
 const ORDER: &str = " ORDER BY at DESC, id DESC";
 
-pub async fn list(db: &Db, keep: Duration, chosen: &Chosen, listing: &Listing) -> Result<Vec<StoredVisit>> {
-    let mut reading = Reading::begin(db, keep, chosen).await?;
-    let Listing { offset, limit, .. } = listing;
+pub async fn list(db: &Db, keep: Duration, chosen: &Chosen, listing: &VisitListing) -> Result<Vec<StoredVisit>> {
+    let mut reading = VisitReading::begin(db, keep, chosen).await?;
+    let VisitListing { offset, limit, .. } = listing;
     let mut sql = Sql::new("SELECT id, at, link_id, bot, referrer, country, device, browser, system FROM (");
     reading.push_visits(&mut sql, &listing.times, |sql| {
         push_conditions(sql, &reading, listing);
@@ -25,8 +25,8 @@ pub async fn list(db: &Db, keep: Duration, chosen: &Chosen, listing: &Listing) -
 }
 
 /// How many the whole list has.
-pub async fn total(db: &Db, keep: Duration, chosen: &Chosen, listing: &Listing) -> Result<i64> {
-    let mut reading = Reading::begin(db, keep, chosen).await?;
+pub async fn total(db: &Db, keep: Duration, chosen: &Chosen, listing: &VisitListing) -> Result<i64> {
+    let mut reading = VisitReading::begin(db, keep, chosen).await?;
     let mut sql = Sql::new("SELECT count(*) FROM (");
     reading.push_visits(&mut sql, &listing.times, |sql| push_conditions(sql, &reading, listing));
     let total = sql.push(") AS visits").build_query_scalar().persistent(false).fetch_one(&mut *reading.txn).await?;
@@ -34,7 +34,7 @@ pub async fn total(db: &Db, keep: Duration, chosen: &Chosen, listing: &Listing) 
     Ok(total)
 }
 
-fn push_conditions(sql: &mut Sql, reading: &Reading<'_>, listing: &Listing) {
+fn push_conditions(sql: &mut Sql, reading: &VisitReading<'_>, listing: &VisitListing) {
     reading.push_traits(sql.push(" AND "));
     if !listing.with_bots {
         sql.push(" AND NOT bot");

@@ -16,7 +16,7 @@ const LISTED_LINKS: usize = 20;
 pub(super) type Sql = QueryBuilder<Postgres>;
 
 /// One snapshot of the visits. Run its statements with `persistent(false)`: the best plan depends on the values.
-pub(super) struct Reading<'a> {
+pub(super) struct VisitReading<'a> {
     pub txn: PgTransaction<'static>,
     /// No click from before this has a visit that is still kept.
     pub since: DateTime<Utc>,
@@ -28,7 +28,7 @@ pub(super) struct Reading<'a> {
     own_strays: Vec<LinkId>,
 }
 
-impl<'a> Reading<'a> {
+impl<'a> VisitReading<'a> {
     pub async fn begin(db: &Db, keep: Duration, chosen: &'a Chosen) -> Result<Self> {
         // Workers would take the cores that redirects need, and hand rows over more slowly than one process reads them.
         let begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL max_parallel_workers_per_gather = 0";

@@ -51,6 +51,7 @@ pub async fn append(db: &Db, keep: Duration, Stretch { file, positions, mut clic
     let start_of = |day: u32| DateTime::<Utc>::from_timestamp(i64::from(day * DAY_SECONDS), 0);
     make_room(db, keep, days.into_iter().filter_map(start_of).map(|start| start.date_naive()).collect()).await?;
 
+    end_hung_copies(db).await?;
     let mut txn = db.pool().begin().await?;
     // The file is deleted after this commit, so it must be durable whatever the server's default.
     let settings = format!(
@@ -81,6 +82,17 @@ pub async fn append(db: &Db, keep: Duration, Stretch { file, positions, mut clic
     }
     copy.finish().await?;
     Ok(txn.commit().await?)
+}
+
+/// No timeout ends a COPY that waits for its client, so one whose line was cut would keep its locks.
+async fn end_hung_copies(db: &Db) -> Result<()> {
+    let end = sqlx::query(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+         WHERE datname = current_database() AND usename = current_user AND state = 'active' AND query = $1
+           AND query_start < now() - interval '10s'",
+    );
+    end.bind(COPY).execute(&db.pool()).await?;
+    Ok(())
 }
 
 /// For each link that is not gone for good: its workspace, or 0 in the trash, and the Unix time of its reset, or 0.
