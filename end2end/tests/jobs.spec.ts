@@ -30,7 +30,7 @@ test("a tag's rename shows its progress, through a reload, until the list has th
   await signIn(page, email);
   await page.goto("/app/tags");
   await page.locator(".tag-list summary").click();
-  await page.locator("input[name=to]").fill("新 & 5%");
+  await page.getByLabel("Name of the tag old").fill("新 & 5%");
   await button(page, "Rename").click();
   await expect(page.getByText("500 of 600 links")).toBeVisible();
 

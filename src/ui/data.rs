@@ -109,7 +109,13 @@ impl<T: DeserializeOwned + 'static> Data<T> {
     /// when the server fails to give the same data again; the frame then says so.
     /// `render` runs again for each answer, so a signal that should outlive a refresh is made outside it.
     pub fn view<V: IntoView + 'static>(self, render: impl Fn(T) -> V + Send + Sync + 'static) -> AnyView {
-        show(self.loads, Box::new(move |json| Ok(render(serde_json::from_str(json).map_err(unreadable)?).into_any())))
+        self.reactive_view(move |data| untrack(|| render(data).into_any()))
+    }
+
+    /// The same, and `render` also runs again when a signal that it read changes. Elements are updated in place, where
+    /// a closure inside a view would be replaced by each answer, and lose the focus and its open folds.
+    pub fn reactive_view(self, render: impl Fn(T) -> AnyView + Send + Sync + 'static) -> AnyView {
+        show(self.loads, Box::new(move |json| Ok(render(serde_json::from_str(json).map_err(unreadable)?))))
     }
 
     /// Renders `render` only while the data could not be loaded: for what must be seen even then.
@@ -133,7 +139,7 @@ type Render = Box<dyn Fn(&str) -> Result<AnyView> + Send + Sync>;
 
 fn show(loads: Loads, render: Render) -> AnyView {
     let content = move || {
-        let shown = loads.shown()?.and_then(|json| untrack(|| render(&json)));
+        let shown = loads.shown()?.and_then(|json| render(&json));
         Some(shown.unwrap_or_else(|error| view! { <Failure error/> }.into_any()))
     };
     view! { <Transition fallback=|| view! { <div class="loading"></div> }>{content}</Transition> }.into_any()

@@ -2,6 +2,7 @@
 
 use duan_model::stats::{Facet, StatsFilter};
 use duan_model::{LinkId, Result};
+use foldhash::HashMap;
 
 use super::storage::Whose;
 use super::visits::{Chosen, Trait};
@@ -76,6 +77,12 @@ impl Chosen {
     /// For the sums, which know nothing of its traits.
     pub(super) fn whose(&self) -> Whose<'_> {
         self.links.as_deref().map_or(Whose::AllOf(Reach::Workspace(self.workspace)), Whose::Links)
+    }
+
+    /// Leaves out the named links of which the sums have nothing, since each would cost a look into each partition.
+    pub(super) fn clicked(&self, sums: &HashMap<LinkId, i64>) -> Self {
+        let links = self.links.as_ref().map(|links| links.iter().copied().filter(|id| sums.contains_key(id)).collect());
+        Self { workspace: self.workspace, links, traits: self.traits.clone() }
     }
 
     /// The same, with each link named.

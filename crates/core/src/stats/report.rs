@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::choice::choose;
 use super::range::Span;
-use super::storage::{self, Figures, Numbering, Whose, quarter};
+use super::storage::{self, Figures, Numbering, QuarterSum, Whose, quarter};
 use super::visits::{self, Chosen, Detail, VisitCounts};
 use super::{Topic, rows};
 use crate::db::Db;
@@ -67,8 +67,9 @@ pub(super) async fn report(
     }
 
     let keep = store.config.keep_visits;
-    let counts = visits::count(db, keep, chosen, span, Detail::All(targets.numbering.clone())).await?;
-    let before = visits::count(db, keep, chosen, &span.before(), Detail::Series).await?;
+    let (now, earlier) = (chosen.clicked(&sums.by_link), chosen.clicked(&sums.by_link_before));
+    let counts = visits::count(db, keep, &now, span, Detail::All(targets.numbering.clone())).await?;
+    let before = visits::count(db, keep, &earlier, &span.before(), Detail::Series).await?;
     // Where each click has its visit the two agree, and visits know each link and each rare referrer as well.
     let by_visits = is_filtered || counts.kept == sums.figures.clicks();
     if !by_visits && chosen.links.is_none() {
@@ -141,8 +142,9 @@ struct Sums {
     /// For each point.
     series: Vec<i64>,
     series_before: Vec<i64>,
-    /// Only where links were named.
+    /// Only where links were named. One that only robots followed has 0.
     by_link: HashMap<LinkId, i64>,
+    by_link_before: HashMap<LinkId, i64>,
     first_quarter: Option<i32>,
 }
 
@@ -150,20 +152,27 @@ impl Sums {
     async fn read(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Self> {
         let (pool, before) = (db.pool(), span.before());
         let (mut series, mut series_before) = (vec![0; span.points()], vec![0; before.points()]);
-        let (mut by_link, mut first_quarter) = (HashMap::default(), None::<i32>);
-        let figures = storage::figures(&pool, whose, span.quarters.clone(), |sum| {
-            series[span.place(sum.quarter)] += sum.clicks;
+        let (mut by_link, mut by_link_before, mut first_quarter) =
+            (HashMap::default(), HashMap::default(), None::<i32>);
+        let add_to_link = |by_link: &mut HashMap<LinkId, i64>, sum: &QuarterSum| {
             if let (Whose::Links(_), Some(link)) = (whose, sum.link) {
                 *by_link.entry(link).or_default() += sum.clicks;
             }
+        };
+        let figures = storage::figures(&pool, whose, span.quarters.clone(), |sum| {
+            series[span.place(sum.quarter)] += sum.clicks;
+            add_to_link(&mut by_link, &sum);
             if sum.clicks > 0 {
                 first_quarter = Some(first_quarter.map_or(sum.quarter, |first| first.min(sum.quarter)));
             }
         })
         .await?;
-        let add = |sum: storage::QuarterSum| series_before[before.place(sum.quarter)] += sum.clicks;
+        let add = |sum: QuarterSum| {
+            series_before[before.place(sum.quarter)] += sum.clicks;
+            add_to_link(&mut by_link_before, &sum);
+        };
         storage::each_sum(&pool, whose, before.quarters.clone(), add).await?;
-        Ok(Self { figures, series, series_before, by_link, first_quarter })
+        Ok(Self { figures, series, series_before, by_link, by_link_before, first_quarter })
     }
 
     fn clicks_before(&self) -> i64 {

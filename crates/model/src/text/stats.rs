@@ -76,7 +76,6 @@ super::messages! {
         "在链接的选项中添加 UTM 参数后，其点击会在这里分组显示。", "在連結的選項中加入 UTM 參數後，其點擊會在這裡分組顯示。";
     no_tags => "Tag the links of a campaign, and they are added up here.", "给同一活动的链接加上标签后，会在这里汇总显示。",
         "為同一活動的連結加上標籤後，會在這裡彙總顯示。";
-    map => "A map of the countries in the list", "列表中国家和地区的地图", "清單中國家與地區的地圖";
     not_set => "Not set", "未设置", "未設定";
     direct => "Direct", "直接访问", "直接造訪";
     qr_code => "QR code", "二维码", "QR 碼";

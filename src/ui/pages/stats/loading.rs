@@ -85,14 +85,13 @@ pub fn live<T: DeserializeOwned + 'static>((data, pace): (Answered<T>, Pace)) ->
 
 /// While the figures for another question are on their way, the old ones keep their place and are not seen.
 /// `render` runs again whenever the address changes.
-pub fn current<T: DeserializeOwned + Send + Sync + 'static>(
+pub fn current<T: DeserializeOwned + 'static>(
     figures: Answered<T>,
-    render: impl Fn(&T) -> AnyView + Clone + Send + Sync + 'static,
+    render: impl Fn(&T) -> AnyView + Send + Sync + 'static,
 ) -> AnyView {
-    figures.view(move |(question, figures)| {
-        let is_outdated = move || (question != asked()).then_some("true");
-        let render = render.clone();
-        view! { <div class="live" aria-busy=is_outdated>{move || render(&figures)}</div> }
+    figures.reactive_view(move |(question, figures)| {
+        let is_outdated = (question != asked()).then_some("true");
+        view! { <div class="live" aria-busy=is_outdated>{render(&figures)}</div> }.into_any()
     })
 }
 

@@ -1,7 +1,6 @@
 //! The world, with countries shaded by their figures.
 
 use duan_model::stats::{Facet, Share};
-use duan_model::text::stats as text;
 use leptos::{ev, svg};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +16,7 @@ pub struct World {
     pub outlines: Vec<(String, String)>,
 }
 
+/// Screen readers and the keyboard skip it: the list beside it has the same figures and links.
 pub fn map(world: &World, countries: &[Share], bars: &Bars) -> AnyView {
     let metric = bars.metric();
     let count = |share: &Share| metric.of(share.clicks, share.visitors);
@@ -42,9 +42,9 @@ pub fn map(world: &World, countries: &[Share], bars: &Bars) -> AnyView {
     let shaded = countries.iter().filter_map(country).collect_view();
     let image = world.image.clone();
     view! {
-        <svg class="world" viewBox="0 0 1000 440" role="img" aria-label=t(text::map())>
+        <svg class="world" viewBox="0 0 1000 440" aria-hidden="true">
             <image href=image width="1000" height="440"/>
-            <g aria-hidden="true">{shaded}</g>
+            <g>{shaded}</g>
         </svg>
     }
     .into_any()

@@ -11,6 +11,7 @@ use sqlx::Row;
 use sqlx::postgres::PgRow;
 use tokio::task::spawn_blocking;
 
+use super::EPOCH_SECONDS;
 use super::select::{Sql, VisitReading, column};
 use crate::db::Db;
 use crate::stats::range::Span;
@@ -58,9 +59,11 @@ pub async fn count(db: &Db, keep: Duration, chosen: &Chosen, span: &Span, detail
 
 /// Traits are judged last, so that the same pass also finds how many visits were kept.
 fn newest(reading: &VisitReading<'_>, times: &Range<DateTime<Utc>>, is_detailed: bool) -> Sql {
-    let mut columns = vec!["array_agg(date_part('epoch', at)::bigint)".to_owned(), "array_agg(visitor)".to_owned()];
+    // Plain bytes cost both sides half of what arrays do.
+    let packed = |bytes| format!("string_agg({bytes}, '')");
+    let mut columns = vec![packed("timestamptz_send(at)"), packed("int8send(visitor)")];
     if is_detailed {
-        columns.extend(["array_agg(link_id)".to_owned(), "array_agg(target)".to_owned()]);
+        columns.extend([packed("int8send(link_id)"), packed("int2send(target)")]);
         columns.extend(Trait::ALL.map(|kind| format!(r"string_agg({}, E'\n')", column(kind))));
     }
     let columns: String = columns.iter().map(|column| format!("{column} FILTER (WHERE fits AND NOT bot), ")).collect();
@@ -76,15 +79,20 @@ fn newest(reading: &VisitReading<'_>, times: &Range<DateTime<Utc>>, is_detailed:
     sql
 }
 
-/// An aggregate of no rows is null.
 fn piece(row: &PgRow, is_detailed: bool) -> sqlx::Result<Piece> {
-    let Some(seconds) = row.try_get(0)? else { return Ok(Piece::default()) };
-    let mut piece = Piece { seconds, visitors: row.try_get(1)?, ..Piece::default() };
-    if is_detailed {
-        (piece.links, piece.marks) = (row.try_get(2)?, row.try_get(3)?);
+    let seconds = unpacked(row, 0, |bytes| i64::from_be_bytes(bytes) / 1_000_000 + EPOCH_SECONDS)?;
+    let mut piece = Piece { seconds, visitors: unpacked(row, 1, i64::from_be_bytes)?, ..Piece::default() };
+    if is_detailed && !piece.seconds.is_empty() {
+        (piece.links, piece.marks) = (unpacked(row, 2, i64::from_be_bytes)?, unpacked(row, 3, i16::from_be_bytes)?);
         for (which, lines) in piece.traits.iter_mut().enumerate() {
             *lines = row.try_get(4 + which)?;
         }
     }
     Ok(piece)
+}
+
+/// An aggregate of no rows is null.
+fn unpacked<T, const N: usize>(row: &PgRow, column: usize, read: impl Fn([u8; N]) -> T) -> sqlx::Result<Vec<T>> {
+    let (values, _) = row.try_get::<Option<&[u8]>, _>(column)?.unwrap_or_default().as_chunks();
+    Ok(values.iter().copied().map(read).collect())
 }

@@ -28,3 +28,6 @@ impl VisitsLock {
         format!("{}, {}", crate::db::Lock::Visits as i32, self as i32)
     }
 }
+
+/// In its binary formats PostgreSQL counts time from 2000, in microseconds.
+const EPOCH_SECONDS: i64 = 946_684_800;

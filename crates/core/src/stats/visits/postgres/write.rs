@@ -11,8 +11,8 @@ use sqlx::{AssertSqlSafe, Executor, PgConnection};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
-use super::VisitsLock;
 use super::partitions::make_room;
+use super::{EPOCH_SECONDS, VisitsLock};
 use crate::db::Db;
 use crate::stats::storage::quarter;
 use crate::stats::visits::Stretch;
@@ -22,8 +22,6 @@ const COPY: &str = "COPY visits (id, at, link_id, workspace_id, visitor, target,
 /// The signature, no flags and no extension.
 const COPY_HEADER: &[u8] = b"PGCOPY\n\xff\r\n\0\0\0\0\0\0\0\0\0";
 const COPY_TRAILER: [u8; 2] = (-1i16).to_be_bytes();
-/// PostgreSQL counts time from 2000.
-const EPOCH_SECONDS: i64 = 946_684_800;
 
 /// How far a file's visits are stored.
 pub async fn position(db: &Db, file: Uuid) -> Result<Option<u64>> {
