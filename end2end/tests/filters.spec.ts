@@ -17,6 +17,8 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(sources).toHaveText(["l.instagram.com1375%", "instagram.com1125%"]);
       await breakdown(page, "Devices").getByRole("link", { name: "Phone" }).click();
       await expect(page).toHaveURL("/app/stats?source=Instagram&device=mobile");
+      await breakdown(page, "Systems").scrollIntoViewIfNeeded();
+      await expect(chips(page).first()).toBeInViewport();
       await page.reload();
       await expect(chips(page)).toHaveText(["Instagram", "Phone"]);
       await expect(clicks).toHaveText("4");
@@ -43,6 +45,8 @@ for (const javaScriptEnabled of [true, false]) {
       await page.locator(".sensor a").nth(hour).click();
       await expect(chips(page)).toHaveText([/\d\d:00$/, /Germany|DE/]);
       await expect(clicks).toHaveText("2");
+      await page.getByRole("link", { name: "Clear filters" }).click();
+      await expect(page).toHaveURL(/stats\?from=([\d-]+)&to=\1$/);
     });
 
     test("a tag or a campaign filters whatever signs it has", async ({ page, duan }) => {

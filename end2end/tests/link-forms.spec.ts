@@ -78,7 +78,7 @@ for (const javaScriptEnabled of [true, false]) {
       await signIn(page, user.email);
       await expect(page.locator(".link-row")).not.toContainText("unused");
       await page.goto(`/app/links/${link.id}/edit`);
-      await expect(page.locator(".destinations dt")).toHaveText(["75% of visitors", "25% of visitors"]);
+      await expect(page.locator(".destinations dt")).toHaveText(["75% of clicks", "25% of clicks"]);
       await expect(field(page, "Content")).toHaveAccessibleDescription("Differs by URL: a, b");
       await field(page, "Source").fill("mail");
       await press(page, "Save");

@@ -67,3 +67,21 @@ test("a shared link asks for its password, with JavaScript or without", async ({
     await expect(reader.getByRole("heading", { level: 1 })).toContainText("/post");
   }
 });
+
+test("sharing from a filtered page warns that the filters stay behind", async ({ page, duan }) => {
+  const { owner, letter } = await campaign(duan);
+  await signIn(page, owner.email);
+  for (const [from, warnings] of [
+    ["/app/stats?tag=social", 0],
+    [`/app/links/${letter.id}`, 0],
+    ["/app/stats?tag=social&tag=mail", 1],
+    ["/app/stats?tag=social&country=DE", 1],
+    [`/app/links/${letter.id}?country=DE`, 1],
+  ] as const) {
+    await page.goto(from);
+    await page.getByRole("link", { name: "Share statistics" }).click();
+    await expect(page.getByLabel("What to share")).toBeVisible();
+    await expect(page.getByText("Your filters are not shared.")).toHaveCount(warnings);
+  }
+  await screenshots(page, "share-filtered");
+});

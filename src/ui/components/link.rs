@@ -65,7 +65,7 @@ fn destinations(link: &Link) -> AnyView {
             whole => whole.to_string(),
         };
         let share = if link.rules.is_empty() {
-            link_pages::share_of_visitors(percent)
+            link_pages::share_of_clicks(percent)
         } else {
             link_pages::share_of_the_rest(percent)
         };

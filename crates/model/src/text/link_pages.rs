@@ -73,8 +73,8 @@ super::messages! {
         "未匹配任何规则的访客将按权重分配到以下网址，而不再前往目标网址。", "不符合任何規則的訪客會依權重分配到以下網址，而不再前往目的網址。";
     target(number) => "Target {number}", "目标 {number}", "目標 {number}";
     everyone_else => "Everyone else", "其他访客", "其他訪客";
-    share_of_visitors(percent) => "{percent}% of visitors", "{percent}% 的访客", "{percent}% 的訪客";
-    share_of_the_rest(percent) => "{percent}% of the rest", "其余访客的 {percent}%", "其餘訪客的 {percent}%";
+    share_of_clicks(percent) => "{percent}% of clicks", "{percent}% 的点击", "{percent}% 的點擊";
+    share_of_the_rest(percent) => "{percent}% of the rest", "其余点击的 {percent}%", "其餘點擊的 {percent}%";
     add_target => "Add a target", "添加目标", "新增目標";
     weight => "Weight", "权重", "權重";
     remove => "Remove", "移除", "移除";

@@ -11,6 +11,8 @@ super::messages! {
     share => "Share statistics", "共享统计", "共用統計";
     lead => "Anyone with the address sees live figures, but no single visits, emails or destinations.",
         "知道地址的人都能看到实时数据，但看不到单次访问、邮箱或目标网址。", "知道網址的人都能看到即時數據，但看不到單次造訪、電子郵件或目標網址。";
+    not_filtered => "Your filters are not shared. Readers see all the figures of what you choose below.",
+        "筛选条件不会共享。读者能看到下方所选内容的全部数据。", "篩選條件不會共用。讀者能看到下方所選內容的全部數據。";
     what => "What to share", "共享内容", "共用內容";
     all_links => "All links", "全部链接", "全部連結";
     tagged(tag) => "Links tagged “{tag}”", "带“{tag}”标签的链接", "有「{tag}」標籤的連結";

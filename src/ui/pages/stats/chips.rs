@@ -11,19 +11,22 @@ use crate::ui::kit::*;
 pub fn chips(page: &PageStats) -> Option<AnyView> {
     let stats = &page.stats;
     let mut chips = Vec::new();
-    if let (Some(_), Some(point)) = (query("hour"), stats.series.first()) {
-        let whole_day = with_range(&[("from", &stats.from), ("to", &stats.to)]);
-        chips.push(chip(text::hour(), point_name(&point.start, stats.interval), whole_day));
-    }
     let terms = filter().0;
+    let mut without_any = with_filters(|_| false);
+    if let (Some(_), Some(point)) = (query("hour"), stats.series.first()) {
+        let mut whole_day = vec![("from", &*stats.from), ("to", &*stats.to)];
+        chips.push(chip(text::hour(), point_name(&point.start, stats.interval), with_range(&whole_day)));
+        whole_day.extend(terms.iter().map(|(facet, _)| (facet.name(), "")));
+        without_any = with_range(&whole_day);
+    }
     for term in &terms {
         let (facet, value) = term;
         let link = page.link_names.iter().find(|(id, _)| *facet == Facet::Link && id.to_string() == *value);
         let name = value_name(Some(*facet), link.map_or(value, |(_, short_url)| short_url));
         chips.push(chip(facet_name(*facet), name, with_filters(|other| other != term)));
     }
-    let clear = (terms.len() > 1).then(|| {
-        view! { <li><a class="small" href=with_filters(|_| false) data-noscroll="">{t(text::clear_filters())}</a></li> }
+    let clear = (chips.len() > 1).then(|| {
+        view! { <li><a class="small" href=without_any data-noscroll="">{t(text::clear_filters())}</a></li> }
     });
     (!chips.is_empty())
         .then(|| view! { <ul class="chips" aria-label=t(text::filters())>{chips}{clear}</ul> }.into_any())

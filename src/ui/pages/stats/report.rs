@@ -105,9 +105,12 @@ fn only(facet: Facet) -> Option<String> {
 
 fn actions(link: Option<LinkId>, usual: Preset) -> AnyView {
     let href = move || {
-        let link = link.map(|id| id.to_string()).or_else(|| only(Facet::Link));
-        let offered = [(Facet::Link, link), (Facet::Tag, only(Facet::Tag))];
-        let offered = offered.map(|(facet, value)| (facet.name().to_owned(), value.unwrap_or_default()));
+        let choices = usize::from(link.is_some()) + filter().0.len();
+        let (link, tag) = (link.map(|id| id.to_string()).or_else(|| only(Facet::Link)), only(Facet::Tag));
+        // A shared page can stand for one link or one tag, and for no other filter.
+        let loses_filters = choices > usize::from(link.is_some() || tag.is_some());
+        let offered = [("link_id", link), ("tag", tag), ("filtered", loses_filters.then(|| "true".to_owned()))];
+        let offered = offered.map(|(name, value)| (name.to_owned(), value.unwrap_or_default()));
         scoped(&address("/app/shares", &offered))
     };
     let share = move || {

@@ -57,7 +57,9 @@ pub fn SharesPage() -> impl IntoView {
         } else {
             view! { <ul class="shared-pages">{pages.into_iter().map(row).collect_view()}</ul> }.into_any()
         };
+        let warning = query("filtered").map(|_| view! { <Notice tone=Tone::Warning>{t(text::not_filtered())}</Notice> });
         view! {
+            {warning}
             <Card>
                 <Form action=ShareStatistics::PATH reset=true>
                     <div class="columns">
