@@ -101,16 +101,26 @@ async fn connections_that_hang_for_good_are_replaced() {
 
 #[tokio::test]
 async fn a_commit_that_timed_out_is_counted_once_whether_or_not_it_landed() {
+    outlasts_cut_commits(Storing::Sums, stored).await;
+}
+
+#[tokio::test]
+async fn visits_whose_commit_timed_out_are_stored_once_whether_or_not_it_landed() {
+    outlasts_cut_commits(Storing::Visits, visits).await;
+}
+
+/// `count` reads what such commits have stored.
+async fn outlasts_cut_commits(of: Storing, count: impl AsyncFn(&Database) -> i64) {
     let (server, proxy) = behind_proxy(Database::new().await, &[]).await;
     with_link(&server).await;
     for (commit, meanwhile, total) in [(Commit::Lands, 1, 4), (Commit::IsLost, 4, 8)] {
-        proxy.cut_at_next_commit(Storing::Sums, commit);
+        proxy.cut_at_next_commit(of, commit);
         click(&server, 1).await;
         proxy.is_cut().await;
         notices_outage(&server).await;
-        assert_eq!(stored(&server.db).await, meanwhile);
+        assert_eq!(count(&server.db).await, meanwhile);
         click(&server, 3).await;
         proxy.mend();
-        assert_eq!(stored_in_the_end(&server).await, total);
+        assert_eq!((stored_in_the_end(&server).await, visits(&server.db).await), (total, total));
     }
 }

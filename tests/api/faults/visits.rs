@@ -4,7 +4,6 @@ use chrono::{Days, NaiveTime, Utc};
 use rustix::process::Signal;
 use serde_json::{Value, json};
 
-use super::proxy::{Commit, Storing};
 use super::*;
 use crate::support::BROWSER;
 
@@ -110,22 +109,6 @@ async fn clicks_that_wait_in_a_journal_stay_out_of_a_link_that_is_reset() {
     click(&cut_off, 2).await;
     proxy.mend();
     assert_eq!((stored_in_the_end(&cut_off).await, visits(&other.db).await), (2, 2));
-}
-
-#[tokio::test]
-async fn visits_whose_commit_timed_out_are_stored_once_whether_or_not_it_landed() {
-    let (server, proxy) = behind_proxy(Database::new().await, &[]).await;
-    with_link(&server).await;
-    for (commit, meanwhile, total) in [(Commit::Lands, 1, 4), (Commit::IsLost, 4, 8)] {
-        proxy.cut_at_next_commit(Storing::Visits, commit);
-        click(&server, 1).await;
-        proxy.is_cut().await;
-        notices_outage(&server).await;
-        assert_eq!(visits(&server.db).await, meanwhile);
-        click(&server, 3).await;
-        proxy.mend();
-        assert_eq!((stored_in_the_end(&server).await, visits(&server.db).await), (total, total));
-    }
 }
 
 #[tokio::test]
