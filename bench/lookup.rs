@@ -15,7 +15,7 @@ pub fn run(options: &Options) -> Result<()> {
     let memory = Memory::new(usize::MAX);
     for code in links::codes(options.links) {
         memory.keep(
-            CodeGroup::One(CachedLink::new(DomainId::DEFAULT, &code, LinkId(1), &links::url(&code))),
+            &CodeGroup::One(CachedLink::new(DomainId::DEFAULT, &code, LinkId(1), &links::url(&code))),
             memory.stamp(),
             WhenFull::Evict,
         );

@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use duan_core::accounts::Accounts;
+use duan_core::certificates::Certifier;
 use duan_core::config::Config;
 use duan_core::db::Db;
 use duan_core::feed::Feed;
@@ -13,6 +14,7 @@ use duan_core::limits::turns::Turns;
 use duan_core::links::LinkStore;
 use duan_core::moderation::Moderation;
 use duan_core::stats::sharing::Usher;
+use duan_core::system::Backups;
 use duan_core::tasks::Tasks;
 use duan_core::{leaving, purge, stats};
 use duan_edge::Edge;
@@ -36,6 +38,7 @@ pub struct AppParts {
     pub moderation: Moderation,
     pub importer: Importer,
     pub usher: Usher,
+    pub certifier: Certifier,
     pub metrics: Metrics,
 }
 
@@ -48,11 +51,17 @@ impl Deref for App {
 }
 
 impl App {
-    /// Opens a migrated database, with its blocks and domains loaded.
+    /// For a command: opens a migrated database, with its blocks and domains loaded.
     pub async fn open(config: Config, db: Db) -> Result<Self> {
-        let config = Arc::new(config);
-        let edge = Arc::new(Edge::new(config.base_url(), config.cache_mb << 20));
-        let feed = Feed::open(db.clone(), edge.clone()).await?;
+        let edge = Edge::new(config.base_url(), config.cache_bytes());
+        let app = Self::new(config, db, edge);
+        app.feed.reload_settings().await?;
+        Ok(app)
+    }
+
+    pub(crate) fn new(config: Config, db: Db, edge: Edge) -> Self {
+        let (config, edge) = (Arc::new(config), Arc::new(edge));
+        let feed = Feed::new(db.clone(), edge.clone(), config.acme_directory());
         let jobs = Jobs::new(db.clone());
         let turns = Turns::new(db.clone());
         let accounts = Accounts::new(db.clone(), config.clone(), edge.clone());
@@ -60,14 +69,28 @@ impl App {
         let moderation = Moderation::new(accounts.clone(), links.clone());
         let importer = Importer::new(links.clone());
         let usher = Usher::new(links.clone());
-        let metrics = Metrics::default();
-        let parts =
-            AppParts { config, db, edge, feed, jobs, turns, accounts, links, moderation, importer, usher, metrics };
-        Ok(Self(Arc::new(parts)))
+        let certifier = Certifier::new(db.clone(), config.clone(), edge.clone(), feed.clone(), jobs.clone());
+        Self(Arc::new(AppParts {
+            config,
+            db,
+            edge,
+            feed,
+            jobs,
+            turns,
+            accounts,
+            links,
+            moderation,
+            importer,
+            usher,
+            certifier,
+            metrics: Metrics::default(),
+        }))
     }
 
-    /// Starts each capability's background work.
-    pub(crate) fn start(&self, tasks: &Tasks) {
+    /// Starts each capability's background work. What needs the database waits for it.
+    pub(crate) fn start(&self, tasks: &Tasks) -> anyhow::Result<()> {
+        self.certifier.start(tasks)?;
+        Backups::start(&self.db, &self.config, &self.jobs, tasks)?;
         self.jobs.start(tasks);
         self.accounts.start(tasks);
         self.links.start(tasks);
@@ -77,5 +100,6 @@ impl App {
         stats::start(&self.links, tasks);
         leaving::start(&self.links, tasks);
         purge::start(&self.links, tasks);
+        Ok(())
     }
 }

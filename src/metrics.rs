@@ -1,14 +1,18 @@
 //! What Prometheus can read of this node.
 
+use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use duan_core::stats::Flusher;
 use duan_core::tasks::Tasks;
+use duan_wire::{Latencies, Traffic};
+use prometheus_client::encoding::{EncodeMetric, MetricEncoder, NoLabelSet};
+use prometheus_client::metrics::MetricType;
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
-use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::registry::Registry;
 
 use crate::App;
@@ -31,43 +35,22 @@ const OUTCOMES: [&str; 8] =
     ["redirected", "fallback", "unknown", "gone", "blocked", "asked", "previewed", "unavailable"];
 
 /// The figures that the doors keep. The others are read from whoever has them.
+#[derive(Default)]
 pub struct Metrics {
     outcomes: [Counter; OUTCOMES.len()],
-    latency: Histogram,
-    /// Redirects that never reached hyper. They are in no other counter, so that each costs one increment.
-    direct: Counter,
+    latencies: Latencies,
+    /// Its direct redirects are in no other counter, so that each costs one increment.
+    pub traffic: Arc<Traffic>,
     /// By door and status.
     requests: Family<[(&'static str, String); 2], Counter>,
     pub memory_hits: Counter,
     pub memory_misses: Counter,
-    pub connections: Gauge,
-    pub connections_shed: Counter,
-}
-
-impl Default for Metrics {
-    fn default() -> Self {
-        Self {
-            outcomes: Default::default(),
-            latency: Histogram::new([1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 0.1, 1.0]),
-            direct: Counter::default(),
-            requests: Family::default(),
-            memory_hits: Counter::default(),
-            memory_misses: Counter::default(),
-            connections: Gauge::default(),
-            connections_shed: Counter::default(),
-        }
-    }
 }
 
 impl Metrics {
     pub fn answered(&self, outcome: RedirectOutcome, began: Instant) {
         self.outcomes[outcome as usize].inc();
-        self.latency.observe(began.elapsed().as_secs_f64());
-    }
-
-    pub fn redirected_directly(&self, began: Instant) {
-        self.direct.inc();
-        self.latency.observe(began.elapsed().as_secs_f64());
+        self.latencies.observe(began);
     }
 
     /// Counts a request for a page or an API.
@@ -76,14 +59,41 @@ impl Metrics {
     }
 }
 
+/// The histogram of both ways to a redirect.
+#[derive(Debug)]
+struct RedirectTimes {
+    seconds: f64,
+    buckets: Vec<(f64, u64)>,
+}
+
+impl RedirectTimes {
+    fn of(Metrics { latencies, traffic, .. }: &Metrics) -> Self {
+        let pairs = latencies.buckets().into_iter().zip(traffic.direct.buckets());
+        let buckets = pairs.map(|((bound, long), (_, direct))| (bound, long + direct)).collect();
+        Self { seconds: latencies.seconds() + traffic.direct.seconds(), buckets }
+    }
+}
+
+impl EncodeMetric for RedirectTimes {
+    fn encode(&self, mut encoder: MetricEncoder) -> fmt::Result {
+        let count = self.buckets.iter().map(|(_, count)| count).sum();
+        encoder.encode_histogram::<NoLabelSet>(self.seconds, count, &self.buckets, None)
+    }
+
+    fn metric_type(&self) -> MetricType {
+        MetricType::Histogram
+    }
+}
+
 /// All of a node's figures, as text.
 pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
     let metrics = &app.metrics;
+    let traffic = &metrics.traffic;
     let mishaps = &flusher.journal.mishaps;
-    let direct = metrics.direct.get();
+    let direct = traffic.direct.count();
     let feed_lag = app.feed.lag().as_secs() as i64;
     let mut registry = Registry::with_prefix("duan");
-    registry.register("redirect_seconds", "Time from a parsed request to its answer", metrics.latency.clone());
+    registry.register("redirect_seconds", "Time from a parsed request to its answer", RedirectTimes::of(metrics));
     registry.register("requests", "Requests for pages and APIs, by door and status", metrics.requests.clone());
     for (name, help, count) in [
         ("direct_redirects", "Redirects that were answered straight from their bytes", direct),
@@ -94,13 +104,14 @@ pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
         ("journal_damaged_bytes", "Journal that could not be read back", mishaps.damaged_bytes.load(Relaxed)),
         ("journal_read_failures", "Reads of the journal that will be tried again", mishaps.read_failures.load(Relaxed)),
         ("task_restarts", "Background tasks that were started again after a panic", tasks.restarts()),
-        ("connections_shed", "Connections that were closed to make room for others", metrics.connections_shed.get()),
+        ("connections_shed", "Connections that were closed to make room for others", traffic.shed.load(Relaxed)),
+        ("tls_handshakes_failed", "Connections that ended before HTTPS began", traffic.failed_handshakes.load(Relaxed)),
     ] {
         registry.register(name, help, ConstCounter::new(count));
     }
     for (name, help, value) in [
         ("journal_files_set_aside", "Files that cannot be counted", mishaps.files_set_aside.load(Relaxed) as i64),
-        ("connections", "Open connections of clients", metrics.connections.get()),
+        ("connections", "Open connections of clients", traffic.connections.load(Relaxed) as i64),
         ("open_reports", "Abuse reports that wait for an admin", app.moderation.open_reports()),
         ("database_up", "1 while the database answers", app.db.is_reachable().into()),
         ("feed_lag_seconds", "How old the changes may be that have not reached this node", feed_lag),

@@ -27,7 +27,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0014_repeats",
     "m0015_bans_and_reports",
     "m0016_workspaces",
-    "m0017_visits"
+    "m0017_visits",
+    "m0018_serving"
 ];
 
 pub struct Migrator;

@@ -1,14 +1,16 @@
 //! Gives a command its database: the server that `DATABASE_URL` names, or the private cluster.
 
 use std::fs::{self, File, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use duan_core::config::Config;
 use duan_core::db::cluster::Cluster;
-use duan_core::db::{Db, Opener};
+use duan_core::db::{Db, Opener, is_outage};
 use sqlx::postgres::PgConnectOptions;
+
+use crate::startup::{self, Unreached};
 
 /// What is left of a server's 10 seconds to exit. A cluster that needs longer finishes stopping by itself.
 const SERVER_PATIENCE: Duration = Duration::from_secs(2);
@@ -16,37 +18,52 @@ const COMMAND_PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum DatabaseUse {
-    Serve,
     Write,
     /// No cluster is made for it.
     Read,
+}
+
+pub async fn serve(config: Config) -> Result<()> {
+    let (data_dir, database) = locate(&config)?;
+    tracing::info!(database, data_dir = %data_dir.display(), version = env!("CARGO_PKG_VERSION"), "starting");
+    let _claim = claim(&data_dir)?;
+    let opener = Opener::Server(config.db_connections);
+    if let Some(options) = config.database_url.clone() {
+        let db = Db::unreached(options, opener);
+        return startup::serve(config, db.clone(), async || reach(&db, &database).await).await;
+    }
+
+    let cluster = Cluster::open(&data_dir, config.postgres_bin.as_deref()).await?;
+    let db = Db::unreached(cluster.options(), opener);
+    let (watched, started) = (cluster.clone(), db.clone());
+    let supervisor = tokio::spawn(async move {
+        started.until_reachable().await;
+        watched.keep_running().await
+    });
+    let start_and_reach = async || {
+        cluster.start().await.map_err(|error| Unreached { error, may_pass: true })?;
+        reach(&db, &database).await
+    };
+    let outcome = startup::serve(config, db.clone(), start_and_reach).await;
+    supervisor.abort();
+    cluster.stop(SERVER_PATIENCE).await;
+    outcome
 }
 
 pub async fn with_database<T, F>(config: &Config, usage: DatabaseUse, work: impl FnOnce(Db) -> F) -> Result<T>
 where
     F: Future<Output = Result<T>>,
 {
-    let data_dir = std::path::absolute(config.data_dir())?;
-    let name = match &config.database_url {
-        Some(options) => describe(options),
-        None => format!("the private cluster in {}", Cluster::folder(&data_dir).display()),
-    };
-    let _claim = if usage == DatabaseUse::Serve {
-        let version = env!("CARGO_PKG_VERSION");
-        tracing::info!(database = name, data_dir = %data_dir.display(), version, "starting");
-        Some(claim(&data_dir)?)
-    } else {
-        eprintln!("Database: {name}");
-        None
-    };
-    let opener = match usage {
-        DatabaseUse::Serve => Opener::Server(config.db_connections),
-        DatabaseUse::Write | DatabaseUse::Read => Opener::Command(config.db_connections),
+    let (data_dir, name) = locate(config)?;
+    eprintln!("Database: {name}");
+    let work = async |options| {
+        let db = Db::unreached(options, Opener::Command(config.db_connections));
+        reach(&db, &name).await.map_err(|unreached| unreached.error)?;
+        db.begin_work();
+        work(db).await
     };
     if let Some(options) = &config.database_url {
-        let db = Db::open(options.clone(), opener).await;
-        let db = db.map_err(|error| anyhow!("cannot open {name}: {}", with_advice(&error)))?;
-        return work(db).await;
+        return work(options.clone()).await;
     }
 
     ensure!(
@@ -57,20 +74,28 @@ where
     make(&data_dir)?;
     let cluster = Cluster::open(&data_dir, config.postgres_bin.as_deref()).await?;
     let started_here = cluster.start().await?;
-    let work = async { work(Db::open(cluster.options(), opener).await?).await };
-    if usage == DatabaseUse::Serve {
-        let supervisor = tokio::spawn(cluster.clone().keep_running());
-        let outcome = work.await;
-        supervisor.abort();
-        cluster.stop(SERVER_PATIENCE).await;
-        outcome
-    } else {
-        let outcome = work.await;
-        if started_here {
-            cluster.stop_if_unused(COMMAND_PATIENCE).await;
-        }
-        outcome
+    let outcome = work(cluster.options()).await;
+    if started_here {
+        cluster.stop_if_unused(COMMAND_PATIENCE).await;
     }
+    outcome
+}
+
+/// The data folder, and what to call the database.
+fn locate(config: &Config) -> Result<(PathBuf, String)> {
+    let data_dir = std::path::absolute(config.data_dir())?;
+    let name = match &config.database_url {
+        Some(options) => describe(options),
+        None => format!("the private cluster in {}", Cluster::folder(&data_dir).display()),
+    };
+    Ok((data_dir, name))
+}
+
+async fn reach(db: &Db, name: &str) -> Result<(), Unreached> {
+    db.reach().await.map_err(|error| Unreached {
+        may_pass: is_outage(&error),
+        error: anyhow!("cannot open {name}: {}", with_advice(&error)),
+    })
 }
 
 fn with_advice(error: &anyhow::Error) -> String {

@@ -20,7 +20,7 @@ use duan_core::db::{self, Db};
 use tokio::signal::unix::{SignalKind, signal};
 
 use self::database::{DatabaseUse, with_database};
-use crate::{App, startup};
+use crate::App;
 
 #[derive(clap::Parser)]
 #[command(name = "duan", version, about, max_term_width = 120)]
@@ -121,13 +121,7 @@ fn parse() -> Cli {
 async fn dispatch(Cli { command, config }: Cli) -> Result<ExitCode> {
     config.check()?;
     match command {
-        Command::Serve => {
-            let serve = async |db| {
-                db::migrate(&db).await?;
-                startup::serve(config.clone(), db).await
-            };
-            with_database(&config, DatabaseUse::Serve, serve).await?;
-        }
+        Command::Serve => database::serve(config).await?,
         Command::Task(task) => {
             return with_database(&config, DatabaseUse::Write, |db| until_signal(task.run(config.clone(), db))).await;
         }
@@ -139,7 +133,7 @@ async fn dispatch(Cli { command, config }: Cli) -> Result<ExitCode> {
             let archive = backup::open(&file)?;
             with_database(&config, DatabaseUse::Write, |db| until_signal(backup::restore(db, archive))).await?;
         }
-        Command::Health => health::check(config.listen).await?,
+        Command::Health => health::check(config.listen()).await?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "duan", &mut script);

@@ -36,6 +36,10 @@ pub fn url(name: &str) -> String {
     format!("/{}/{HASH}/{name}", SETTINGS.site_pkg_dir)
 }
 
+pub fn is_asset(path: &str) -> bool {
+    path.starts_with(&format!("/{}/", SETTINGS.site_pkg_dir))
+}
+
 pub fn routes() -> Router<App> {
     Router::new()
         .route(&format!("/{}/{{hash}}/{{*name}}", SETTINGS.site_pkg_dir), get(hashed))

@@ -6,6 +6,7 @@ use chrono::{DateTime, Offset, Utc};
 use chrono_tz::Tz;
 use duan_core::moderation::reports;
 use duan_core::scope::Scope;
+use duan_core::system;
 use duan_model::Result;
 use duan_model::page::{Frame, Zone};
 
@@ -30,7 +31,8 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         let open = app.edge.domains.open_to(scope.workspace());
         frame.domains = open.into_iter().map(|domain| (domain.id, domain.host)).collect();
     }
-    if scope.is_some_and(Scope::is_admin) {
+    if let Some(Ok(admin)) = scope.filter(|scope| scope.is_admin()).map(Scope::admin) {
+        frame.concerns = system::concerns(&system::state(&app.db, &app.certifier, admin).await?, app.db.now());
         frame.open_reports = reports::count_open(&app.moderation).await?.unsigned_abs();
         let host = request.headers.get(HOST).and_then(|host| host.to_str().ok());
         frame.reached_at = host.map(|host| format!("{}://{host}", base_url.scheme()));

@@ -11,7 +11,6 @@ use axum::{Json, Router};
 use duan_core::stats::Flusher;
 use duan_core::tasks::Tasks;
 use serde_json::json;
-use tokio::sync::watch;
 use tokio_util::sync::CancellationToken;
 
 use crate::App;
@@ -20,9 +19,16 @@ const FEED_IS_BEHIND: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Readiness {
-    pub app: App,
-    pub loaded: watch::Receiver<bool>,
+    app: App,
+    /// Cancelled once links are in memory, from the database or the snapshot.
+    pub has_links: CancellationToken,
     pub draining: CancellationToken,
+}
+
+impl Readiness {
+    pub fn new(app: App) -> Self {
+        Self { app, has_links: CancellationToken::new(), draining: CancellationToken::new() }
+    }
 }
 
 pub fn routes(readiness: Readiness) -> Router {
@@ -33,8 +39,8 @@ pub fn routes(readiness: Readiness) -> Router {
 }
 
 /// An outage, or a feed that is behind, leaves a node ready: its redirects are what the load balancer is there for.
-async fn ready(State(Readiness { app, loaded, draining }): State<Readiness>) -> impl IntoResponse {
-    let (code, status) = match (draining.is_cancelled(), *loaded.borrow()) {
+async fn ready(State(Readiness { app, has_links, draining }): State<Readiness>) -> impl IntoResponse {
+    let (code, status) = match (draining.is_cancelled(), has_links.is_cancelled()) {
         (true, _) => (StatusCode::SERVICE_UNAVAILABLE, "stopping"),
         (false, false) => (StatusCode::SERVICE_UNAVAILABLE, "loading"),
         (false, true) => (StatusCode::OK, "ready"),

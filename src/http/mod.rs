@@ -7,13 +7,13 @@ pub mod board;
 pub mod call;
 pub mod client;
 mod compat;
-pub mod connection;
 mod cookies;
 mod files;
 pub mod form;
 pub mod frame;
 pub mod health;
 mod host_lists;
+mod https;
 mod imports;
 mod my_data;
 pub mod pages;
@@ -33,12 +33,10 @@ mod workspace;
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
 use axum::middleware::{from_fn, from_fn_with_state};
+use duan_wire::BODY_LIMIT_MIB;
 use tower_http::catch_panic::CatchPanicLayer;
 
 use crate::App;
-
-/// The most that a request's body may hold, unless its route says otherwise.
-pub const BODY_LIMIT_MIB: usize = 1;
 
 pub fn router(app: &App) -> Router {
     Router::new()
@@ -50,5 +48,6 @@ pub fn router(app: &App) -> Router {
         .layer(CatchPanicLayer::custom(trace::panicked))
         .layer(from_fn_with_state(app.clone(), trace::traced))
         .merge(assets::routes())
+        .merge(https::routes())
         .with_state(app.clone())
 }

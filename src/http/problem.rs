@@ -8,10 +8,10 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use duan_model::text::common;
 use duan_model::{Error, ErrorCode, Result};
+use duan_wire::BODY_LIMIT_MIB;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::BODY_LIMIT_MIB;
 use super::trace::as_shown;
 
 pub const MEDIA_TYPE: &str = "application/problem+json";

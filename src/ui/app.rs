@@ -5,7 +5,7 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
 use super::layout::{Layout, NotFound};
-use super::pages::{accounts, dashboard, import, links, moderation, stats, workspaces};
+use super::pages::{accounts, dashboard, import, links, moderation, stats, system, workspaces};
 
 /// Who may open which page is in `duan_model::page`; each server function checks for itself.
 #[component]
@@ -46,6 +46,7 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/admin/domains") view=links::DomainsPage/>
                     <Route path=path!("/app/admin/audit") view=moderation::AuditPage/>
                     <Route path=path!("/app/admin/site") view=moderation::SitePage/>
+                    <Route path=path!("/app/admin/system") view=system::SystemPage/>
                 </FlatRoutes>
             </Layout>
         </Router>

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use duan_model::page::{is_public, sign_in_href};
 use duan_model::{Error, ErrorCode, Result};
@@ -12,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::components::Failure;
-use super::context::{IN_BROWSER, context, here};
+use super::context::{IN_BROWSER, context, here, refresh};
 
 /// Data travels as JSON text, so that the reactive machinery is compiled once and not for every type.
 type JsonAnswer = Result<String>;
@@ -130,9 +131,34 @@ impl<T: DeserializeOwned + 'static> Data<T> {
         serde_json::from_str(&self.loads.shown()?.ok()?).ok()
     }
 
+    /// Loads the data again every second while it `is_unsettled` or `may_become` so, and the whole page once it settles.
+    pub fn poll_while(self, is_unsettled: fn(&T) -> bool, may_become: fn() -> bool) {
+        poll(self.loads, Signal::derive(move || self.get().map(|data| is_unsettled(&data))), may_become);
+    }
+
     pub fn refetch(self) {
         self.loads.latest.refetch();
     }
+}
+
+fn poll(loads: Loads, is_unsettled: Signal<Option<bool>>, may_become: fn() -> bool) {
+    Effect::new(move || {
+        let look = move || {
+            if is_unsettled.try_get_untracked() == Some(Some(true)) || may_become() {
+                loads.latest.refetch();
+            }
+        };
+        let timer = set_interval_with_handle(look, Duration::from_secs(1)).ok();
+        on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
+    });
+    Effect::new(move |before: Option<bool>| {
+        let was_unsettled = before.unwrap_or_default();
+        let unsettled = is_unsettled.get().unwrap_or(was_unsettled);
+        if was_unsettled && !unsettled {
+            refresh();
+        }
+        unsettled
+    });
 }
 
 type Render = Box<dyn Fn(&str) -> Result<AnyView> + Send + Sync>;

@@ -37,6 +37,16 @@ pub fn date_time(instant: DateTime<Utc>) -> String {
     format!("{}{comma} {:02}:{:02}", day(time.date()), time.hour(), time.minute())
 }
 
+/// `870 kB` or `1.2 GB`.
+pub fn size(bytes: u64) -> String {
+    let units = [("TB", 1_000_000_000_000), ("GB", 1_000_000_000), ("MB", 1_000_000), ("kB", 1000)];
+    match units.into_iter().find(|(_, unit)| bytes >= *unit) {
+        Some((name, unit)) if bytes < 10 * unit => format!("{}.{} {name}", bytes / unit, bytes * 10 / unit % 10),
+        Some((name, unit)) => format!("{} {name}", bytes / unit),
+        None => format!("{bytes} B"),
+    }
+}
+
 /// The value of a `datetime-local` field.
 pub fn input_date_time(instant: DateTime<Utc>) -> String {
     let time = local(instant);

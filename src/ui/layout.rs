@@ -6,13 +6,15 @@ use duan_model::Lang;
 use duan_model::account::{HOME, Me};
 use duan_model::page::{Undo, is_admin_page, is_public, language_href, language_name};
 use duan_model::stats::SHARED_PAGES;
-use duan_model::text::{imports, layout as text, workspaces};
+use duan_model::text::{imports, layout as text, system, workspaces};
 
 use super::context::{self, context, here};
 use super::kit::*;
 use super::switcher::Switcher;
 use super::workspace::role;
 use super::{dom, draft};
+
+const SYSTEM_PAGE: &str = "/app/admin/system";
 
 #[component]
 pub fn Layout(children: Children) -> impl IntoView {
@@ -170,11 +172,12 @@ fn AdminTabs() -> impl IntoView {
             {tab("/app/admin/domains", text::domains())}
             {tab("/app/admin/audit", text::audit_log())}
             {tab("/app/admin/site", text::site())}
+            {tab(SYSTEM_PAGE, system::system())}
         </Tabs>
     }
 }
 
-/// Settings that do not fit the way this admin reached the server.
+/// Settings that do not fit the way this admin reached the server, and what the System page has to say.
 #[component]
 fn Warnings() -> impl IntoView {
     let frame = context().frame;
@@ -192,7 +195,19 @@ fn Warnings() -> impl IntoView {
         let proxy = frame.with(|frame| frame.untrusted_proxy.clone())?;
         Some(warning(text::untrusted_proxy(&proxy), format!("DUAN_TRUSTED_PROXIES={proxy}")))
     };
-    (base_url, proxy)
+    let path = context().path;
+    let concern = move || {
+        let (first, count) = frame.with(|frame| Some((frame.concerns.first()?.clone(), frame.concerns.len())))?;
+        path.with(|path| path != SYSTEM_PAGE).then(|| {
+            let more = (count > 1).then(|| format!("{} ", t(system::and_more(count - 1))));
+            view! {
+                <Notice tone=Tone::Warning>
+                    {t(first)}" "{more}<a href=scoped(SYSTEM_PAGE)>{t(system::open_system())}</a>
+                </Notice>
+            }
+        })
+    };
+    (base_url, proxy, concern)
 }
 
 #[component]

@@ -4,6 +4,7 @@
 
 pub mod accounts;
 pub mod audit;
+pub mod certificates;
 pub mod config;
 pub mod db;
 pub mod documents;
@@ -14,6 +15,7 @@ pub mod jobs;
 pub mod leaving;
 pub mod limits;
 pub mod links;
+pub mod machine;
 pub mod mail;
 pub mod moderation;
 pub mod my_data;
@@ -21,5 +23,7 @@ pub mod purge;
 pub mod redirects;
 pub mod scope;
 pub mod stats;
+pub mod system;
 pub mod tasks;
+pub mod watched_files;
 pub mod workspaces;

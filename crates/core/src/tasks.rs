@@ -16,6 +16,7 @@ use crate::db::{Db, Workload};
 
 /// Keeps a task that panics at once from filling the log and a core.
 const PAUSE_AFTER_PANIC: Duration = Duration::from_secs(1);
+const IDLE_PAUSE: Duration = Duration::from_secs(60);
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -42,7 +43,8 @@ impl Tasks {
         tokio::spawn(self.stopped.clone().run_until_cancelled_owned(supervised));
     }
 
-    /// Runs `chore` now and again `pause` after each run, until the server stops. An outage ends a run early.
+    /// Runs `chore` now and again `pause` after each run, until the server stops. An outage ends a run early. While the
+    /// node is idle, the pause is a minute at least.
     pub fn every<S, F>(
         &self,
         pause: Duration,
@@ -53,18 +55,33 @@ impl Tasks {
         S: Clone + Send + Sync + 'static,
         F: Future<Output = Result<()>> + Send + 'static,
     {
-        let state = state.clone();
-        self.repeat(pause, name, Arc::new(move || chore(state.clone()).boxed()));
+        self.paced((pause, IDLE_PAUSE), name, state, chore);
     }
 
-    fn repeat(&self, pause: Duration, name: &'static str, chore: Chore) {
+    /// The same, with the usual pause and the one for an idle node.
+    pub fn paced<S, F>(
+        &self,
+        pauses: (Duration, Duration),
+        name: &'static str,
+        state: &S,
+        chore: impl Fn(S) -> F + Send + Sync + 'static,
+    ) where
+        S: Clone + Send + Sync + 'static,
+        F: Future<Output = Result<()>> + Send + 'static,
+    {
+        let state = state.clone();
+        self.repeat(pauses, name, Arc::new(move || chore(state.clone()).boxed()));
+    }
+
+    fn repeat(&self, (usual, when_idle): (Duration, Duration), name: &'static str, chore: Chore) {
         self.keep_running(name, &(self.db.clone(), chore), move |(db, chore)| async move {
+            db.until_reachable().await;
             loop {
                 match Workload::Background.run(db.guard(chore())).await {
                     Err(error) if error.code != ErrorCode::Unavailable => tracing::error!(job = name, %error, "failed"),
                     _ => {}
                 }
-                sleep(pause).await;
+                db.activity().pause(usual, when_idle).await;
             }
         });
     }

@@ -10,7 +10,7 @@ use crate::client::Proxies;
 use crate::journal::Journal;
 use crate::path::is_routed;
 use crate::visitor::Classifier;
-use crate::{CachedLink, Decision, Edge, Redirect, Visit, decide};
+use crate::{Decision, Edge, Redirect, Visit, decide};
 
 const MOST_HEADERS: usize = 48;
 
@@ -48,34 +48,43 @@ impl<'a> Direct<'a> {
         let target = request.path.filter(|target| !target.contains('#'))?;
         let (path, query) = target.split_once('?').unwrap_or((target, ""));
         let is_plain_get = request.method == Some("GET") && request.version == Some(1);
-        if !is_plain_get || is_routed(path) || request.headers.iter().any(changes_framing) {
+        if !is_plain_get || request.headers.iter().any(changes_framing) {
             return None;
         }
         let headers = request.headers.iter().map(|header| (header.name, header.value));
+        let at = self.redirect((path, query), headers, |url, at| {
+            output.extend_from_slice(b"HTTP/1.1 302 Found\r\nlocation: ");
+            output.extend_from_slice(url.as_bytes());
+            at
+        })?;
+        output.extend_from_slice(self.tail(at).as_bytes());
+        Some(length)
+    }
+
+    /// For a `GET` with no body. If a redirect from memory is all that the visitor gets, records the click and calls
+    /// `answer` with the destination and the Unix time.
+    pub fn redirect<'r, T>(
+        &self,
+        (path, query): (&'r str, &'r str),
+        headers: impl Iterator<Item = (&'r str, &'r [u8])>,
+        answer: impl FnOnce(&str, u32) -> T,
+    ) -> Option<T> {
+        if is_routed(path) {
+            return None;
+        }
         let visit = Visit::new(&self.edge.domains, self.proxies, self.peer, false, (path, query), headers);
         if visit.hosts != 1 {
             return None;
         }
-        let is_redirected =
-            self.edge.memory.find(visit.domain_id, &visit.code, |link| self.redirect(link, &visit, output))?;
-        if !is_redirected {
-            return None;
-        }
-        output.extend_from_slice(self.tail(visit.at).as_bytes());
-        Some(length)
-    }
-
-    /// Records the click and writes the answer up to its destination, if a redirect is all that the visitor gets.
-    fn redirect(&self, link: &CachedLink, visit: &Visit<'_>, output: &mut Vec<u8>) -> bool {
-        let visitor = self.classifier.visitor(visit);
-        let decision = decide(self.edge, Some(link), visit, &visitor, |total| rand::random_range(0..total));
-        let Decision::Redirect(Redirect { url, click }) = decision else { return false };
-        if let Some(click) = &click {
-            self.journal.append(click);
-        }
-        output.extend_from_slice(b"HTTP/1.1 302 Found\r\nlocation: ");
-        output.extend_from_slice(url.as_bytes());
-        true
+        self.edge.memory.find(visit.domain_id, &visit.code, |link| {
+            let visitor = self.classifier.visitor(&visit);
+            let decision = decide(self.edge, Some(link), &visit, &visitor, |total| rand::random_range(0..total));
+            let Decision::Redirect(Redirect { url, click }) = decision else { return None };
+            if let Some(click) = &click {
+                self.journal.append(click);
+            }
+            Some(answer(&url, visit.at))
+        })?
     }
 
     fn tail(&mut self, now: u32) -> &str {

@@ -3,20 +3,25 @@
 use duan_model::domain::Domain;
 use duan_model::text::{links as text, workspaces};
 use duan_model::{DomainId, Error, ErrorCode, Result, WorkspaceId};
-use parking_lot::RwLock;
 use url::Url;
 
 use crate::path::{code_in, is_routed};
+use crate::read_mostly::ReadMostly;
 
 pub struct Domains {
     base_url: Url,
     /// The default one first.
-    all: RwLock<Vec<Domain>>,
+    all: ReadMostly<Vec<Domain>>,
 }
 
 impl Domains {
     pub fn new(base_url: Url) -> Self {
-        Self { base_url, all: RwLock::default() }
+        Self { base_url, all: ReadMostly::default() }
+    }
+
+    pub fn set_base_url(&mut self, base_url: Url) {
+        self.base_url = base_url;
+        self.replace(self.all());
     }
 
     /// The default domain comes first. Its host is taken from the base URL.
@@ -66,6 +71,11 @@ impl Domains {
         by_host(&self.all.read(), name).map_or(DomainId::DEFAULT, |domain| domain.id)
     }
 
+    /// Whether `name`, with no port, is a domain's host.
+    pub fn knows(&self, name: &str) -> bool {
+        by_host(&self.all.read(), name).is_some()
+    }
+
     /// The domain that a person means by `typed`. Nothing means the default one.
     pub fn named(&self, typed: &str) -> Result<DomainId> {
         if typed.trim().is_empty() {
@@ -81,6 +91,16 @@ impl Domains {
         let without_scheme = typed.split_once("://").map_or(typed, |(_scheme, rest)| rest);
         let url = Url::parse(&format!("https://{without_scheme}")).ok()?;
         (url.as_str() == format!("{}/", url.origin().ascii_serialization())).then_some(url)
+    }
+
+    /// The host that `typed` names, if a domain can have it.
+    pub fn host_in(typed: &str) -> Option<String> {
+        let is_label = |label: &str| {
+            (1..=63).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
+        };
+        let url = Self::origin(typed).filter(|url| url.port().is_none())?;
+        let host = url.host_str()?.trim_end_matches('.');
+        (host.len() <= 253 && host.split('.').all(is_label)).then(|| host.to_owned())
     }
 
     /// The host of a domain that an admin added; none for the default one.

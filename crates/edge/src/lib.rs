@@ -1,6 +1,8 @@
-//! All that a redirect needs, and no database: links in memory, blocks, domains, the visitor, the journal of clicks,
-//! and [`decide`], which says what a visitor gets.
+//! All that a redirect needs, and no database: links in memory, blocks, domains, certificates, their snapshot, the
+//! visitor, the journal of clicks, and [`decide`], which says what a visitor gets.
 
+mod budget;
+pub mod certificates;
 pub mod client;
 mod decide;
 mod direct;
@@ -11,12 +13,15 @@ mod link;
 mod memory;
 pub mod path;
 mod policy;
+mod read_mostly;
 mod replica;
 mod route;
+pub mod snapshot;
 pub mod spelling;
 mod visit;
 pub mod visitor;
 
+pub use budget::{Budget, Portion};
 pub use decide::{Conditions, DeadEnd, Decision, Redirect, decide, ended};
 pub use direct::Direct;
 pub use domains::Domains;

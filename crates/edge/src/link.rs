@@ -1,5 +1,6 @@
-//! One code and what a redirect needs of its link, in as few bytes as is practical.
+//! One code and what a redirect needs of its link.
 
+use std::borrow::Cow;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
@@ -7,17 +8,17 @@ use std::sync::{Arc, LazyLock};
 use chrono::{DateTime, Utc};
 use duan_model::link::{Rule, SplitTarget, Standing, Status};
 use duan_model::{DomainId, LinkId, UserId};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Policy;
 
 /// A domain and a folded code: the name of all the codes there that fold alike.
 pub type CodeKey = (DomainId, String);
 
-#[derive(Clone, Debug)]
-pub struct CachedLink {
-    /// The code, then the URL: one allocation, and one cache miss.
-    text: Box<str>,
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CachedLink<'a> {
+    /// The code, then the URL.
+    text: Cow<'a, str>,
     code_len: u16,
     pub domain_id: DomainId,
     /// 0 for a code whose link was deleted.
@@ -28,11 +29,12 @@ pub struct CachedLink {
     pub any_case: bool,
     pub disabled: bool,
     pub options: Option<Arc<Options>>,
-    block_memo: BlockMemo,
+    #[serde(skip)]
+    pub(crate) block_memo: BlockMemo,
 }
 
 /// What few links have, so that the others pay nothing for it. Fields are read from the columns of the same name.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
     pub starts_at: Option<DateTime<Utc>>,
@@ -47,27 +49,40 @@ pub struct Options {
     /// What marks the clicks of each target, once the targets have been changed. Until then its place does.
     pub target_numbers: Vec<u8>,
     /// Roughly what all this takes in memory.
-    #[serde(skip)]
     pub bytes: usize,
 }
 
-/// The policy's last answer (lowest bit) and one more than its generation then. It makes a block list of any length
-/// cost a redirect one comparison.
+/// The policy's last answer (lowest bit) and one more than its generation then, in 31 bits. It makes a block list of
+/// any length cost a redirect one comparison.
 #[derive(Debug, Default)]
-struct BlockMemo(AtomicU32);
+pub(crate) struct BlockMemo(AtomicU32);
 
-impl Clone for BlockMemo {
-    fn clone(&self) -> Self {
-        Self(self.0.load(Relaxed).into())
+impl BlockMemo {
+    pub fn get(&self) -> u32 {
+        self.0.load(Relaxed)
+    }
+
+    pub fn set(&self, memo: u32) {
+        self.0.store(memo, Relaxed);
     }
 }
 
-impl CachedLink {
+impl Clone for BlockMemo {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
+}
+
+impl<'a> CachedLink<'a> {
     /// A plain link that matches exactly and never expires.
     pub fn new(domain_id: DomainId, code: &str, link_id: LinkId, url: &str) -> Self {
+        Self::of_text(domain_id, link_id, [code, url].concat().into(), code.len() as u16)
+    }
+
+    pub(crate) fn of_text(domain_id: DomainId, link_id: LinkId, text: Cow<'a, str>, code_len: u16) -> Self {
         Self {
-            text: [code, url].concat().into(),
-            code_len: code.len() as u16,
+            text,
+            code_len,
             domain_id,
             link_id,
             owner_id: UserId(0),
@@ -77,6 +92,12 @@ impl CachedLink {
             options: None,
             block_memo: BlockMemo::default(),
         }
+    }
+
+    /// A copy that outlives the table's lock.
+    pub fn owned(&self) -> CachedLink<'static> {
+        let (options, block_memo) = (self.options.clone(), self.block_memo.clone());
+        CachedLink { text: self.text.to_string().into(), options, block_memo, ..*self }
     }
 
     pub fn code(&self) -> &str {
@@ -132,26 +153,26 @@ impl CachedLink {
     }
 
     fn is_stopped(&self, policy: &Policy) -> bool {
-        let current = policy.generation().wrapping_add(1) << 1;
-        let remembered = self.block_memo.0.load(Relaxed);
+        let current = policy.generation().wrapping_add(1) << 2 >> 1;
+        let remembered = self.block_memo.get();
         if remembered & !1 == current {
             return remembered & 1 == 1;
         }
         let stopped = policy.stops(self.link_id, self.owner_id, self.urls());
-        self.block_memo.0.store(current | u32::from(stopped), Relaxed);
+        self.block_memo.set(current | u32::from(stopped));
         stopped
     }
 }
 
 /// All the codes of one domain that fold alike, oldest first. Nearly always there is one.
-#[derive(Clone, Debug)]
-pub enum CodeGroup {
-    One(CachedLink),
-    Many(Box<[CachedLink]>),
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum CodeGroup<'a> {
+    One(CachedLink<'a>),
+    Many(Box<[CachedLink<'a>]>),
 }
 
-impl CodeGroup {
-    pub fn links(&self) -> &[CachedLink] {
+impl<'a> CodeGroup<'a> {
+    pub fn links(&self) -> &[CachedLink<'a>] {
         match self {
             Self::One(link) => std::slice::from_ref(link),
             Self::Many(links) => links,
@@ -159,21 +180,20 @@ impl CodeGroup {
     }
 
     /// The link that answers `code`: an exact match, or else the oldest live one that answers in any case.
-    pub fn pick(&self, code: &str) -> Option<&CachedLink> {
+    pub fn pick(&self, code: &str) -> Option<&CachedLink<'a>> {
         let links = self.links();
         let loose = || links.iter().filter(|link| link.any_case).min_by_key(|link| link.is_deleted());
         links.iter().find(|link| link.code() == code).or_else(loose)
     }
 
-    /// What the group holds outside itself, with the allocator's rounding.
-    pub fn heap_bytes(&self) -> usize {
-        self.links().iter().map(|link| link.text.len() * 9 / 8 + link.options().bytes).sum()
+    pub(crate) fn owned(&self) -> CodeGroup<'static> {
+        self.links().iter().map(CachedLink::owned).collect::<Vec<_>>().into()
     }
 }
 
-impl From<Vec<CachedLink>> for CodeGroup {
-    fn from(links: Vec<CachedLink>) -> Self {
-        match <[CachedLink; 1]>::try_from(links) {
+impl<'a> From<Vec<CachedLink<'a>>> for CodeGroup<'a> {
+    fn from(links: Vec<CachedLink<'a>>) -> Self {
+        match <[CachedLink<'a>; 1]>::try_from(links) {
             Ok([one]) => Self::One(one),
             Err(many) => Self::Many(many.into()),
         }

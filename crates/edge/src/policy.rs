@@ -5,7 +5,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use duan_model::{BlockId, LinkId, UserId};
 use foldhash::{HashMap, HashSet};
-use parking_lot::RwLock;
+use parking_lot::{RwLock, RwLockReadGuard};
+use serde::{Deserialize, Serialize};
 
 use crate::spelling::CanonicalUrl;
 
@@ -17,7 +18,7 @@ pub struct Policy {
 }
 
 /// What is blocked, each with the id of a block that says so.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Blocks {
     links: HashMap<LinkId, BlockId>,
     urls: HashMap<Box<str>, BlockId>,
@@ -91,6 +92,14 @@ impl Policy {
     /// Rises after each change to what `stops` answers. Read it before `stops`, to remember the answer under it.
     pub fn generation(&self) -> u32 {
         self.generation.load(Ordering::Acquire)
+    }
+
+    pub(crate) fn blocks(&self) -> RwLockReadGuard<'_, Blocks> {
+        self.blocks.read()
+    }
+
+    pub(crate) fn bans(&self) -> HashSet<UserId> {
+        self.banned.read().clone()
     }
 
     pub fn replace_blocks(&self, all: Blocks) {

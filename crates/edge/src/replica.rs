@@ -1,19 +1,25 @@
 //! A node's copy of what visitors are answered from. The change feed keeps it current.
 
-use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, OnceLock};
 
 use duan_model::DomainId;
 use duan_model::moderation::Site;
 use parking_lot::RwLock;
 use url::Url;
 
+use crate::certificates::Certificates;
+use crate::snapshot::Update;
 use crate::{Domains, Memory, Policy};
 
 pub struct Edge {
     pub memory: Memory,
     pub policy: Policy,
     pub domains: Domains,
+    pub certificates: Certificates,
     site: RwLock<Arc<Site>>,
+    /// To the writer of the snapshot. A command has none.
+    pub(crate) updates: OnceLock<Sender<Update>>,
 }
 
 impl Edge {
@@ -23,7 +29,23 @@ impl Edge {
             memory: Memory::new(memory_bytes),
             policy: Policy::default(),
             domains: Domains::new(base_url),
+            certificates: Certificates::default(),
             site: RwLock::default(),
+            updates: OnceLock::new(),
+        }
+    }
+
+    /// For what turns out to be another installation's. Blocks may stay: they only ever stop a link.
+    pub fn forget_all(&self) {
+        self.memory.forget_before(self.memory.stamp());
+        self.domains.replace(Vec::new());
+        self.certificates.replace(Vec::new());
+    }
+
+    /// Has the snapshot follow a change that was just made here.
+    pub fn updated(&self, update: Update) {
+        if let Some(updates) = self.updates.get() {
+            updates.send(update).ok();
         }
     }
 

@@ -9,7 +9,7 @@ use crate::visitor::Visitor;
 
 /// The first matching rule's URL, or else a split target's (with what marks its clicks), or else the link's own.
 pub fn choose<'a>(
-    link: &'a CachedLink,
+    link: &'a CachedLink<'_>,
     visitor: &Visitor,
     accept_language: &[u8],
     draw: impl FnOnce(u64) -> u64,

@@ -22,6 +22,7 @@ pub mod postgres;
 #[cfg(feature = "server-fn")]
 mod server_fn;
 pub mod stats;
+pub mod system;
 pub mod tag_list;
 pub mod text;
 pub mod utm;

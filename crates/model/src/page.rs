@@ -137,6 +137,8 @@ pub struct Frame {
     pub open_reports: u64,
     /// For admins: the address of a proxy that sent `X-Forwarded-For` and is not trusted.
     pub untrusted_proxy: Option<String>,
+    /// For admins: what needs attention on the System page, the most pressing first.
+    pub concerns: Vec<Text>,
 }
 
 /// What belongs to one showing of a page, and is not loaded again.

@@ -65,7 +65,7 @@ impl Redirector {
     /// Follows `redirect` if the visitor meets its conditions.
     pub(super) async fn admit(
         &self,
-        link: &CachedLink,
+        link: &CachedLink<'_>,
         conditions: Conditions<'_>,
         redirect: Redirect<'_>,
         visit: &Visit<'_>,

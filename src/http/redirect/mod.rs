@@ -1,4 +1,4 @@
-//! `GET /{code}` through hyper: look the code up, have `duan_edge` decide, and carry the decision out.
+//! `GET /{code}` the long way: look the code up, have `duan_edge` decide, and carry the decision out.
 
 mod guarded;
 pub mod trial;
@@ -18,7 +18,7 @@ use duan_core::tasks::Tasks;
 use duan_edge::journal::Journal;
 use duan_edge::path::{code_in, shorter_codes};
 use duan_edge::visitor::Classifier;
-use duan_edge::{CachedLink, DeadEnd, Decision, Direct, Redirect, Visit, Wish, decide};
+use duan_edge::{CachedLink, DeadEnd, Decision, Redirect, Visit, Wish, decide};
 use duan_model::link::Status;
 use duan_model::{DomainId, Error, Result};
 use guarded::GateForm;
@@ -30,8 +30,8 @@ use crate::metrics::RedirectOutcome;
 
 pub struct Redirector {
     app: App,
-    classifier: Arc<Classifier>,
-    journal: Arc<Journal>,
+    pub classifier: Arc<Classifier>,
+    pub journal: Arc<Journal>,
     misses: Misses,
     gate: Arc<Gate>,
 }
@@ -49,11 +49,6 @@ impl Redirector {
         let classifier = start_classifier(&app.db, &app.config, tasks).await?;
         let (misses, gate) = (Misses::start(&app.feed, tasks), Gate::start(&app.feed, tasks));
         Ok(Self { app: app.clone(), classifier, journal, misses, gate })
-    }
-
-    /// The short way, for one connection.
-    pub fn direct(&self, peer: IpAddr) -> Direct<'_> {
-        Direct::new(&self.app.edge, &self.classifier, &self.journal, self.app.config.proxies(), peer)
     }
 
     /// Answers any request whose path is not routed.
@@ -104,7 +99,7 @@ impl Redirector {
     async fn carry_out(
         &self,
         decision: Decision<'_>,
-        link: Option<&CachedLink>,
+        link: Option<&CachedLink<'_>>,
         visit: &Visit<'_>,
         form: Option<GateForm>,
     ) -> Result<Sent> {
@@ -132,11 +127,11 @@ impl Redirector {
         Sent::Link(url.into())
     }
 
-    async fn look_up(&self, domain_id: DomainId, code: &str) -> Result<Option<CachedLink>> {
+    async fn look_up(&self, domain_id: DomainId, code: &str) -> Result<Option<CachedLink<'static>>> {
         if code.is_empty() {
             return Ok(None);
         }
-        if let Some(link) = self.app.edge.memory.find(domain_id, code, CachedLink::clone) {
+        if let Some(link) = self.app.edge.memory.find(domain_id, code, |link| link.owned()) {
             self.app.metrics.memory_hits.inc();
             return Ok(Some(link));
         }
@@ -145,7 +140,7 @@ impl Redirector {
     }
 
     /// For a path that is no code as a whole. The longest code in it decides, even if that is blocked or retired.
-    async fn look_further(&self, visit: &mut Visit<'_>) -> Result<Option<CachedLink>> {
+    async fn look_further(&self, visit: &mut Visit<'_>) -> Result<Option<CachedLink<'static>>> {
         if let Some(path) = visit.path.strip_suffix(compat::QR_CODE_PATH) {
             visit.wish = Wish::QrCode;
             let (code, _is_preview) = code_in(if path.is_empty() { "/" } else { path });
@@ -160,12 +155,12 @@ impl Redirector {
         Ok(None)
     }
 
-    async fn qr_code(&self, link: &CachedLink, query: &str) -> Result<Response> {
+    async fn qr_code(&self, link: &CachedLink<'_>, query: &str) -> Result<Response> {
         let (short_url, query) = (self.app.edge.domains.short_url(link.domain_id, link.code()), query.to_owned());
         self.app.turns.compute_for_visitor(move || compat::qr_code(&short_url, &query)).await
     }
 
-    async fn preview(&self, link: &CachedLink, destinations: Vec<&str>, status: Status) -> Page {
+    async fn preview(&self, link: &CachedLink<'_>, destinations: Vec<&str>, status: Status) -> Page {
         let short_url = self.app.edge.domains.short_url(link.domain_id, link.code());
         let drawn = short_url.clone();
         // Where the link leads matters more than its image, which a flood may keep from being drawn.

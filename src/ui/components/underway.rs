@@ -1,14 +1,12 @@
 //! The progress of the user's long work.
 
-use std::time::Duration;
-
 use duan_model::Result;
 use duan_model::job::Underway;
 use duan_model::text::jobs as text;
 use leptos::prelude::*;
 
 use super::{Notice, Tone};
-use crate::ui::context::{context, refresh, t};
+use crate::ui::context::{context, t};
 use crate::ui::data::load;
 
 #[server(prefix = "/app/fn", endpoint = "list-jobs")]
@@ -22,24 +20,8 @@ async fn list_jobs() -> Result<Vec<Underway>> {
 #[component]
 pub fn JobsUnderway() -> impl IntoView {
     let jobs = load(list_jobs);
-    let is_running = move || jobs.get().map(|jobs| jobs.iter().any(|job| job.failure.is_none()));
-    Effect::new(move || {
-        let poll = move || {
-            if untrack(|| is_running() == Some(true) || context().pending.with(|forms| !forms.is_empty())) {
-                jobs.refetch();
-            }
-        };
-        let timer = set_interval_with_handle(poll, Duration::from_secs(1)).ok();
-        on_cleanup(move || timer.iter().for_each(IntervalHandle::clear));
-    });
-    Effect::new(move |before: Option<bool>| {
-        let was_running = before.unwrap_or_default();
-        let running = is_running().unwrap_or(was_running);
-        if was_running && !running {
-            refresh();
-        }
-        running
-    });
+    let is_sending = || context().pending.with_untracked(|forms| !forms.is_empty());
+    jobs.poll_while(|jobs| jobs.iter().any(|job| job.failure.is_none()), is_sending);
     view! { <div class="jobs">{jobs.view(|jobs| jobs.into_iter().map(bar).collect_view())}</div> }
 }
 

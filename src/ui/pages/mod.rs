@@ -6,4 +6,5 @@ pub mod import;
 pub mod links;
 pub mod moderation;
 pub mod stats;
+pub mod system;
 pub mod workspaces;

@@ -23,8 +23,7 @@ pub fn name(method: &str, path: &str) -> String {
 pub async fn all(server: &Server) -> BTreeSet<String> {
     let config = Config::from_arg_matches(&Config::augment_args(clap::Command::new("duan")).get_matches_from(["duan"]));
     let app = App::open(config.unwrap(), Db::connect(server.db.url.parse().unwrap()).await.unwrap()).await.unwrap();
-    let (loaded, draining) = (tokio::sync::watch::channel(true).1, tokio_util::sync::CancellationToken::new());
-    let health = http::health::routes(http::health::Readiness { app: app.clone(), loaded, draining });
+    let health = http::health::routes(http::health::Readiness::new(app.clone()));
 
     let mut routes = of_router(&http::router(&app).merge(health));
     routes.extend(leptos::server_fn::axum::server_fn_paths().map(|(path, method)| name(method.as_str(), path)));

@@ -2,7 +2,7 @@
 
 mod values;
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -10,10 +10,14 @@ use anyhow::ensure;
 use duan_edge::client::Proxies;
 use ipnet::IpNet;
 use sqlx::postgres::PgConnectOptions;
-use url::Url;
+use url::{Host, Url};
 use values::{checked, choice, parsed, secret};
 
+use crate::machine::memory_mib;
+
 pub use values::{CodeStrategy, LogFormat, RateLimit, Signup, is_loopback};
+
+const LETS_ENCRYPT: &str = "https://acme-v02.api.letsencrypt.org/directory";
 
 #[derive(Clone, clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Settings")]
@@ -28,7 +32,7 @@ pub struct Config {
     #[arg(value_parser = checked(values::connections, "10"))]
     pub db_connections: Option<u32>,
 
-    /// Holds the private cluster and the click journal [default: the user's data folder; /var/lib/duan for root]
+    /// Holds the private cluster, the journal and the snapshot [default: the user's data folder; /var/lib/duan for root]
     #[arg(long, env = "DUAN_DATA_DIR", global = true, value_name = "FOLDER")]
     data_dir: Option<PathBuf>,
 
@@ -36,12 +40,42 @@ pub struct Config {
     #[arg(long, env = "DUAN_POSTGRES_BIN", global = true, value_name = "FOLDER")]
     pub postgres_bin: Option<PathBuf>,
 
-    /// The address and port to serve on
-    #[arg(long, env = "DUAN_LISTEN", global = true, value_name = "ADDRESS", default_value = "127.0.0.1:3000")]
-    #[arg(value_parser = checked(parsed::<SocketAddr>, "0.0.0.0:3000"))]
-    pub listen: SocketAddr,
+    /// A public server's name. It sets the base URL, and serves ports 80 and 443 with certificates by ACME
+    #[arg(long, env = "DUAN_DOMAIN", global = true, value_name = "HOST")]
+    #[arg(value_parser = checked(values::domain, "s.example.com"))]
+    domain: Option<Url>,
 
-    /// What every short URL starts with [default: http:// and the listen address]
+    /// The address and port to serve HTTP on [default: 127.0.0.1:3000; with a domain, port 80]
+    #[arg(long, env = "DUAN_LISTEN", global = true, value_name = "ADDRESS")]
+    #[arg(value_parser = checked(parsed::<SocketAddr>, "0.0.0.0:3000"))]
+    listen: Option<SocketAddr>,
+
+    /// The address and port to serve HTTPS on [default: none; with a domain, port 443]
+    #[arg(long, env = "DUAN_TLS_LISTEN", global = true, value_name = "ADDRESS")]
+    #[arg(value_parser = checked(parsed::<SocketAddr>, "0.0.0.0:443"))]
+    tls_listen: Option<SocketAddr>,
+
+    /// A PEM file with the certificate for all hosts, and its chain [default: get certificates by ACME]
+    #[arg(long, env = "DUAN_TLS_CERT", global = true, value_name = "FILE")]
+    #[arg(value_parser = checked(values::path, "/etc/duan/fullchain.pem"))]
+    tls_cert: Option<PathBuf>,
+
+    /// A PEM file with that certificate's key
+    #[arg(long, env = "DUAN_TLS_KEY", global = true, value_name = "FILE")]
+    #[arg(value_parser = checked(values::path, "/etc/duan/key.pem"))]
+    tls_key: Option<PathBuf>,
+
+    /// The authority that certificates come from [default: Let's Encrypt]
+    #[arg(long, env = "DUAN_ACME_DIRECTORY", global = true, value_name = "URL")]
+    #[arg(value_parser = checked(values::web_address, "https://acme.example.com/directory"))]
+    acme_directory: Option<String>,
+
+    /// The contact that the authority is given
+    #[arg(long, env = "DUAN_ACME_EMAIL", global = true, value_name = "ADDRESS")]
+    #[arg(value_parser = checked(parsed::<lettre::Address>, "admin@example.com"))]
+    pub acme_email: Option<lettre::Address>,
+
+    /// What every short URL starts with [default: the domain, or else the listen address]
     #[arg(long, env = "DUAN_BASE_URL", global = true, value_name = "URL")]
     #[arg(value_parser = checked(values::base_url, "https://s.example.com"))]
     base_url: Option<Url>,
@@ -106,15 +140,24 @@ pub struct Config {
     #[arg(value_parser = checked(values::duration_or_off, "90d"))]
     pub keep_visits: Duration,
 
-    /// Most memory for links
-    #[arg(long, env = "DUAN_CACHE_MB", global = true, value_name = "MIB", default_value = "1024")]
+    /// Most memory for links [default: a quarter of the machine's]
+    #[arg(long, env = "DUAN_CACHE_MB", global = true, value_name = "MIB")]
     #[arg(value_parser = checked(values::count::<usize>, "256"))]
-    pub cache_mb: usize,
+    cache_mb: Option<usize>,
 
     /// Most disk space for clicks that wait for the database
     #[arg(long, env = "DUAN_JOURNAL_MB", global = true, value_name = "MIB", default_value = "4096")]
     #[arg(value_parser = checked(values::count::<u64>, "1024"))]
     pub journal_mb: u64,
+
+    /// Write a backup into this folder each day
+    #[arg(long, env = "DUAN_BACKUP_DIR", global = true, value_name = "FOLDER")]
+    pub backup_dir: Option<PathBuf>,
+
+    /// How many daily backups are kept
+    #[arg(long, env = "DUAN_BACKUP_KEEP", global = true, value_name = "COUNT", default_value = "14")]
+    #[arg(value_parser = checked(values::at_least_one, "30"))]
+    pub backup_keep: usize,
 
     /// How long to go on serving after being told to stop, so that a load balancer notices
     #[arg(long, env = "DUAN_DRAIN", global = true, value_name = "DURATION", default_value = "0s")]
@@ -138,7 +181,7 @@ pub struct Config {
 
     /// The OpenID Connect provider, for single sign-on
     #[arg(long, env = "DUAN_OIDC_ISSUER", global = true, value_name = "URL")]
-    #[arg(value_parser = checked(values::issuer, "https://id.example.com/realms/main"))]
+    #[arg(value_parser = checked(values::web_address, "https://id.example.com/realms/main"))]
     pub oidc_issuer: Option<String>,
 
     /// duan's client id at that provider
@@ -174,15 +217,50 @@ impl Config {
         of_user.unwrap_or_else(|| "/var/lib".into()).join("duan")
     }
 
+    pub fn listen(&self) -> SocketAddr {
+        self.listen.or(self.public_port(80)).unwrap_or((Ipv4Addr::LOCALHOST, 3000).into())
+    }
+
+    pub fn tls_listen(&self) -> Option<SocketAddr> {
+        self.tls_listen.or(self.public_port(443))
+    }
+
+    fn public_port(&self, port: u16) -> Option<SocketAddr> {
+        self.domain.as_ref().map(|_| (Ipv6Addr::UNSPECIFIED, port).into())
+    }
+
+    /// Takes in the addresses that were bound, whose ports the system may have chosen.
+    pub fn listens_on(&mut self, plain: SocketAddr, secure: Option<SocketAddr>) {
+        (self.listen, self.tls_listen) = (Some(plain), secure);
+    }
+
     /// Scheme, host and port. As a `Url` it prints with a final slash.
     pub fn base_url(&self) -> Url {
-        self.base_url.clone().unwrap_or_else(|| {
-            let mut url = Url::parse(&format!("http://localhost:{}", self.listen.port())).expect("any port will do");
-            if !self.listen.ip().is_unspecified() {
-                url.set_ip_host(self.listen.ip()).expect("an http URL has a host");
+        self.base_url.clone().or(self.domain.clone()).unwrap_or_else(|| {
+            let (scheme, address) = self.tls_listen.map_or(("http", self.listen()), |address| ("https", address));
+            let mut url = Url::parse(&format!("{scheme}://localhost:{}", address.port())).expect("any port will do");
+            if !address.ip().is_unspecified() {
+                url.set_ip_host(address.ip()).expect("an http URL has a host");
             }
             url
         })
+    }
+
+    /// The certificate and its key.
+    pub fn tls_files(&self) -> Option<(PathBuf, PathBuf)> {
+        self.tls_cert.clone().zip(self.tls_key.clone())
+    }
+
+    pub fn uses_acme(&self) -> bool {
+        self.tls_listen().is_some() && self.tls_cert.is_none()
+    }
+
+    pub fn acme_directory(&self) -> &str {
+        self.acme_directory.as_deref().unwrap_or(LETS_ENCRYPT)
+    }
+
+    pub fn cache_bytes(&self) -> usize {
+        self.cache_mb.unwrap_or_else(|| memory_mib() / 4) << 20
     }
 
     pub fn signup(&self) -> Signup {
@@ -202,9 +280,13 @@ impl Config {
         let has_issuer = self.oidc_issuer.is_some();
         let has_client = self.oidc_client_id.is_some();
         let with_issuer = "DUAN_OIDC_ISSUER=https://id.example.com";
+        let (has_cert, has_key) = (self.tls_cert.is_some(), self.tls_key.is_some());
         let has_proxies = !self.trusted_proxies.is_empty();
         for (setting, is_set, is_met, example) in [
             ("DUAN_COUNTRY_HEADER", self.country_header.is_some(), has_proxies, "DUAN_TRUSTED_PROXIES=10.0.0.0/8"),
+            ("DUAN_TLS_CERT", has_cert, has_key, "DUAN_TLS_KEY=/etc/duan/key.pem"),
+            ("DUAN_TLS_KEY", has_key, has_cert, "DUAN_TLS_CERT=/etc/duan/fullchain.pem"),
+            ("DUAN_TLS_CERT", has_cert, self.tls_listen().is_some(), "DUAN_TLS_LISTEN=0.0.0.0:443"),
             ("DUAN_SIGNUP=sso", self.signup == Some(Signup::Sso), has_issuer, with_issuer),
             ("DUAN_OIDC_CLIENT_ID", has_client, has_issuer, with_issuer),
             ("DUAN_OIDC_ISSUER", has_issuer, has_client, "DUAN_OIDC_CLIENT_ID=duan"),
@@ -212,6 +294,16 @@ impl Config {
         ] {
             ensure!(!is_set || is_met, "{setting} needs another setting beside it. Example: {example}");
         }
+        let base_url = self.base_url();
+        // A private authority may well certify `localhost`.
+        let can_be_certified = matches!(base_url.host(), Some(Host::Domain(_)))
+            && (self.acme_directory.is_some() || !is_loopback(&base_url));
+        ensure!(
+            !self.uses_acme() || can_be_certified,
+            "no certificate can be ordered for {}. Set DUAN_DOMAIN or DUAN_BASE_URL to a public name, or give a \
+             certificate in DUAN_TLS_CERT and DUAN_TLS_KEY. Example: DUAN_DOMAIN=s.example.com",
+            base_url.host_str().unwrap_or_default()
+        );
         Ok(())
     }
 }

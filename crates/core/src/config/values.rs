@@ -12,6 +12,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueEnum;
 use clap::builder::TypedValueParser;
 use clap::error::ErrorKind;
+use duan_edge::Domains;
 use ipnet::IpNet;
 use sqlx::postgres::PgConnectOptions;
 use url::{Host, Url};
@@ -65,6 +66,10 @@ pub fn choice<T: ValueEnum>(text: &str) -> Result<T> {
 pub fn count<T: TryFrom<u32>>(text: &str) -> Result<T> {
     let number = text.parse::<u32>().ok().and_then(|number| number.try_into().ok());
     number.with_context(|| format!("write a whole number from 0 to {}", u32::MAX))
+}
+
+pub fn at_least_one(text: &str) -> Result<usize> {
+    text.parse().ok().filter(|&count| count > 0).context("write a whole number from 1 up")
 }
 
 pub fn connections(text: &str) -> Result<u32> {
@@ -122,6 +127,11 @@ pub fn network(text: &str) -> Result<IpNet> {
     network.context("write IP addresses or CIDR networks, with commas between them")
 }
 
+/// Not looked at, since a command may lack the server's right to it.
+pub fn path(text: &str) -> Result<PathBuf> {
+    Ok(text.into())
+}
+
 pub fn file(text: &str) -> Result<PathBuf> {
     ensure!(std::fs::metadata(text)?.is_file(), "it is not a file");
     Ok(text.into())
@@ -157,8 +167,14 @@ pub fn database_url(text: &str) -> Result<PgConnectOptions> {
     parsed(text)
 }
 
-/// Kept as typed, since the provider compares it letter by letter.
-pub fn issuer(text: &str) -> Result<String> {
+/// Gives its base URL.
+pub fn domain(text: &str) -> Result<Url> {
+    let host = Domains::host_in(text).context("write a host's name, with no port or path")?;
+    Ok(Url::parse(&format!("https://{host}"))?)
+}
+
+/// Kept as typed, since a provider compares its issuer letter by letter.
+pub fn web_address(text: &str) -> Result<String> {
     url_with(["https", "http"], text).map(|_| text.to_owned())
 }
 

@@ -12,7 +12,9 @@ const CLOSE: TimeDelta = TimeDelta::seconds(5);
 const JUMP: TimeDelta = TimeDelta::minutes(5);
 const DISTRUST: Duration = Duration::from_secs(15 * 60);
 
-pub(super) struct Clock(Mutex<ClockReading>);
+/// Until its first reading, it is the node's own.
+#[derive(Default)]
+pub(super) struct Clock(Mutex<Option<ClockReading>>);
 
 struct ClockReading {
     time: DateTime<Utc>,
@@ -31,30 +33,26 @@ pub(super) async fn read(db: impl PgExecutor<'_>) -> sqlx::Result<DateTime<Utc>>
 }
 
 impl Clock {
-    pub fn new(time: DateTime<Utc>) -> Self {
-        Self(Mutex::new(ClockReading { time, taken: Instant::now(), last_jump: None }))
-    }
-
     /// Takes in what `read` has just given.
     pub fn note(&self, time: DateTime<Utc>) {
         let mut reading = self.0.lock();
-        let moved = time - reading.by_now();
+        let moved = reading.as_ref().map(|last| time - last.by_now()).unwrap_or_default();
+        let mut last_jump = reading.as_ref().and_then(|last| last.last_jump);
         if moved.abs() > JUMP {
             tracing::warn!(minutes = moved.num_minutes(), "the database's clock has jumped; erasing waits a while");
-            reading.last_jump = Some(Instant::now());
+            last_jump = Some(Instant::now());
         }
-        reading.time = time;
-        reading.taken = Instant::now();
+        *reading = Some(ClockReading { time, taken: Instant::now(), last_jump });
     }
 
     pub fn now(&self) -> DateTime<Utc> {
         let own = Utc::now();
-        let shared = self.0.lock().by_now();
+        let shared = self.0.lock().as_ref().map_or(own, ClockReading::by_now);
         if (own - shared).abs() < CLOSE { own } else { shared }
     }
 
     pub fn is_steady(&self) -> bool {
-        self.0.lock().last_jump.is_none_or(|jump| jump.elapsed() > DISTRUST)
+        self.0.lock().as_ref().and_then(|last| last.last_jump).is_none_or(|jump| jump.elapsed() > DISTRUST)
     }
 }
 
@@ -64,7 +62,8 @@ mod tests {
 
     #[test]
     fn a_clock_that_has_jumped_is_not_steady_even_once_it_is_back() {
-        let clock = Clock::new(Utc::now());
+        let clock = Clock::default();
+        clock.note(Utc::now());
         clock.note(Utc::now() + TimeDelta::seconds(30));
         assert!(clock.is_steady());
         for days in [40, 0] {

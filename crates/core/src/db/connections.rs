@@ -35,7 +35,6 @@ const NOTICES_HANG_UPS: u32 = 140_000;
 pub(super) struct Plan {
     pub options: PgConnectOptions,
     pub shares: Shares,
-    /// Tells a server's connections for requests from any others. A command has none.
     pub node: Option<i32>,
 }
 

@@ -16,6 +16,7 @@ use sqlx::{ConnectOptions, Connection, PgConnection, PgPool};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
+use super::activity::Activity;
 use super::capacity::{self, ConnectionLimit};
 use super::clock::{self, Clock};
 use super::connections::{Plan, Pools};
@@ -38,54 +39,84 @@ pub enum Opener {
 pub struct Db(Arc<DbInner>);
 
 struct DbInner {
-    plan: Plan,
-    connections: u32,
-    schema: String,
-    pools: RwLock<Pools>,
+    options: PgConnectOptions,
+    opener: Opener,
+    /// Tells a server's connections for requests from any others. A command has none.
+    node: Option<i32>,
+    state: RwLock<Arrangement>,
     reachable: watch::Sender<bool>,
+    activity: Activity,
     clock: Clock,
     hot_rows: HotRows,
+}
+
+/// What depends on the database's limits and settings.
+struct Arrangement {
+    connections: u32,
+    schema: String,
+    plan: Plan,
+    pools: Pools,
+}
+
+impl Arrangement {
+    fn new(options: &PgConnectOptions, opener: Opener, node: Option<i32>, limits: &[ConnectionLimit]) -> Self {
+        let (connections, shares): (_, fn(u32) -> Shares) = match opener {
+            Opener::Server(setting) => (capacity::for_server(setting, limits), Shares::of_server),
+            Opener::Command(setting) => (capacity::for_command(setting, limits), Shares::of_command),
+        };
+        let plan = Plan { options: options.clone(), shares: shares(connections), node };
+        Self { connections, schema: String::new(), pools: Pools::new(&plan), plan }
+    }
 }
 
 impl Db {
     /// As a command with no settings would.
     pub async fn connect(options: PgConnectOptions) -> anyhow::Result<Self> {
-        Self::open(options, Opener::Command(None)).await
+        let db = Self::unreached(options, Opener::Command(None));
+        db.reach().await?;
+        db.begin_work();
+        Ok(db)
+    }
+
+    /// It counts as away until `begin_work`, and as allowing all the connections that are wanted until `reach`.
+    pub fn unreached(options: PgConnectOptions, opener: Opener) -> Self {
+        // PgBouncer refuses `extra_float_digits`, which PostgreSQL has not needed since version 12.
+        let options = options.application_name("duan").extra_float_digits(None::<i8>).disable_statement_logging();
+        let node = matches!(opener, Opener::Server(_)).then(|| rand::random_range(0..i32::MAX));
+        Self(Arc::new(DbInner {
+            state: RwLock::new(Arrangement::new(&options, opener, node, &[])),
+            options,
+            opener,
+            node,
+            reachable: watch::Sender::new(false),
+            activity: Activity::default(),
+            clock: Clock::default(),
+            hot_rows: HotRows::default(),
+        }))
     }
 
     /// Fails at once, with the cause, if the server cannot be reached or duan cannot work there.
-    pub async fn open(options: PgConnectOptions, opener: Opener) -> anyhow::Result<Self> {
-        // PgBouncer refuses `extra_float_digits`, which PostgreSQL has not needed since version 12.
-        let options = options.application_name("duan").extra_float_digits(None::<i8>).disable_statement_logging();
-        let mut first = open_one(&options).await?;
-        pooler::must_keep_sessions(&mut first, &options).await?;
-        let schema: Option<String> = sqlx::query_scalar("SELECT current_schema()::text").fetch_one(&mut first).await?;
-        let schema = schema.context("search_path names no schema that exists and that this user may use")?;
-        // Some hosts hide what this reads.
-        let limits = ConnectionLimit::all(&mut first).await.unwrap_or_default();
-        let clock = Clock::new(clock::read(&mut first).await?);
-        first.close().await?;
-
-        let (connections, shares, node) = match opener {
-            Opener::Server(setting) => {
-                let total = capacity::for_server(setting, &limits);
-                (total, Shares::of_server(total), Some(rand::random_range(0..i32::MAX)))
-            }
-            Opener::Command(setting) => {
-                let total = capacity::for_command(setting, &limits);
-                (total, Shares::of_command(total), None)
-            }
+    pub async fn reach(&self) -> anyhow::Result<()> {
+        let DbInner { options, opener, node, .. } = &*self.0;
+        let look = async {
+            let mut first = self.open_one().await?;
+            pooler::must_keep_sessions(&mut first, options).await?;
+            let schema = sqlx::query_scalar::<_, Option<String>>("SELECT current_schema()::text").fetch_one(&mut first);
+            let schema = schema.await?.context("search_path names no schema that exists and that this user may use")?;
+            // Some hosts hide what this reads.
+            let limits = ConnectionLimit::all(&mut first).await.unwrap_or_default();
+            self.0.clock.note(clock::read(&mut first).await?);
+            first.close().await?;
+            *self.0.state.write() = Arrangement { schema, ..Arrangement::new(options, *opener, *node, &limits) };
+            Ok(())
         };
-        let plan = Plan { options, shares, node };
-        Ok(Self(Arc::new(DbInner {
-            pools: RwLock::new(Pools::new(&plan)),
-            plan,
-            connections,
-            schema,
-            reachable: watch::Sender::new(true),
-            clock,
-            hot_rows: HotRows::default(),
-        })))
+        timeout(3 * CONNECT_DEADLINE, look).await.map_err(|late| sqlx::Error::Io(late.into()))?
+    }
+
+    /// Lets guarded work through, once the database has been reached.
+    pub fn begin_work(&self) {
+        self.0.activity.note();
+        self.0.reachable.send_replace(true);
     }
 
     /// For ordinary reads and writes, in the current workload. Ask for it each time: an outage replaces it.
@@ -95,7 +126,11 @@ impl Db {
 
     /// The same pool, for bulk and reporting statements.
     pub fn pool(&self) -> PgPool {
-        self.pool_of(Workload::current())
+        let workload = Workload::current();
+        if !matches!(workload, Workload::Feed | Workload::Background) {
+            self.0.activity.note();
+        }
+        self.pool_of(workload)
     }
 
     /// Begins a transaction with the row `id` of `table` locked, for a row that many visitors may want at once.
@@ -105,19 +140,19 @@ impl Db {
 
     /// The most that this process opens.
     pub fn connections(&self) -> u32 {
-        self.0.connections
+        self.0.state.read().connections
     }
 
     /// How many connections jobs and imports may hold together. Where they share the requests', that is one.
     pub fn for_long_work(&self) -> usize {
-        let Plan { shares, node, .. } = &self.0.plan;
+        let Plan { shares, node, .. } = self.0.state.read().plan;
         let available = if node.is_some() { shares.background.max(1) } else { shares.requests };
         available as usize
     }
 
     /// Where duan's tables are.
-    pub fn schema(&self) -> &str {
-        &self.0.schema
+    pub fn schema(&self) -> String {
+        self.0.state.read().schema.clone()
     }
 
     /// The time, even if this node's clock is wrong. It asks nothing of the database.
@@ -136,6 +171,14 @@ impl Db {
         *self.0.reachable.borrow()
     }
 
+    pub async fn until_reachable(&self) {
+        self.0.reachable.subscribe().wait_for(|reachable| *reachable).await.ok();
+    }
+
+    pub fn activity(&self) -> &Activity {
+        &self.0.activity
+    }
+
     /// Does `work` unless the database is away, and gives up on it if the database goes away.
     pub async fn guard<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
         let mut reachable = self.0.reachable.subscribe();
@@ -150,11 +193,14 @@ impl Db {
     }
 
     pub(super) fn pool_of(&self, workload: Workload) -> PgPool {
-        self.0.pools.read().of(workload)
+        self.0.state.read().pools.of(workload)
     }
 
     pub(super) fn set_reachable(&self, reachable: bool) {
-        *self.0.pools.write() = Pools::new(&self.0.plan);
+        let mut state = self.0.state.write();
+        state.pools = Pools::new(&state.plan);
+        drop(state);
+        self.0.activity.note();
         self.0.reachable.send_replace(reachable);
     }
 
@@ -163,14 +209,10 @@ impl Db {
     }
 
     pub(super) fn node(&self) -> Option<i32> {
-        self.0.plan.node
+        self.0.node
     }
 
     pub(super) async fn open_one(&self) -> sqlx::Result<PgConnection> {
-        open_one(&self.0.plan.options).await
+        timeout(CONNECT_DEADLINE, self.0.options.connect()).await.map_err(std::io::Error::from)?
     }
-}
-
-async fn open_one(options: &PgConnectOptions) -> sqlx::Result<PgConnection> {
-    timeout(CONNECT_DEADLINE, options.connect()).await.map_err(std::io::Error::from)?
 }

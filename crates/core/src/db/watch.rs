@@ -7,13 +7,14 @@ use std::time::{Duration, Instant};
 use chrono::{DateTime, Utc};
 use duan_model::postgres::warn_seldom;
 use sqlx::PgConnection;
-use tokio::time::sleep;
 
 use super::capacity::ConnectionLimit;
 use super::connections::promptly;
 use super::{Db, Lock, Workload, clock};
 
 const PAUSE: Duration = Duration::from_millis(200);
+/// An idle node leaves it to the feed to notice trouble.
+const IDLE_PAUSE: Duration = Duration::from_secs(10);
 const LIMITS_PAUSE: Duration = Duration::from_secs(2);
 /// duan's own transactions give a lock back sooner than this.
 const STUCK: Duration = Duration::from_millis(500);
@@ -46,7 +47,8 @@ impl Db {
                     Err(cause) => tracing::warn!(%cause, "the database is away; links in memory still redirect"),
                 }
             }
-            sleep(if watcher.is_lock_stuck() { SHORT_PAUSE } else { PAUSE }).await;
+            let pause = if watcher.is_lock_stuck() { SHORT_PAUSE } else { PAUSE };
+            watcher.db.activity().pause(pause, if watcher.db.is_reachable() { IDLE_PAUSE } else { pause }).await;
         }
     }
 }
@@ -73,7 +75,7 @@ impl Watcher {
         if in_use * 2 > pool.options().get_max_connections() {
             self.make_way(line).await?;
         }
-        if self.limits_read.elapsed() > LIMITS_PAUSE {
+        if self.limits_read.elapsed() > LIMITS_PAUSE && !self.db.activity().is_idle() {
             self.limits_read = Instant::now();
             // The pool tries a refused connection again and again, and never says why.
             for limit in ConnectionLimit::all(line).await?.iter().filter(|limit| limit.free() <= 0) {

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use duan_edge::{CodeKey, WhenFull};
 use duan_model::Result;
-use tokio::sync::{Mutex, mpsc, watch};
+use tokio::sync::{Mutex, mpsc};
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::Feed;
 use super::links::{load_all, refresh};
@@ -23,15 +24,14 @@ enum Bulk {
 pub(super) struct Loader(mpsc::UnboundedSender<Bulk>);
 
 impl Loader {
-    /// Begins with everything. The receiver turns true once that is loaded.
-    pub fn start(feed: &Feed, tasks: &Tasks) -> (Self, watch::Receiver<bool>) {
+    /// Begins with everything. `loaded` is cancelled once that is done.
+    pub fn start(feed: &Feed, loaded: CancellationToken, tasks: &Tasks) -> Self {
         let (sender, queue) = mpsc::unbounded_channel();
-        let (loaded, is_loaded) = watch::channel(false);
         let queue = Arc::new(Mutex::new(queue));
         tasks.keep_running("load links", &(feed.clone(), queue, loaded), |(feed, queue, loaded)| {
             Workload::Background.run(async move { work_through(&feed, &mut *queue.lock().await, &loaded).await })
         });
-        (Self(sender), is_loaded)
+        Self(sender)
     }
 
     pub fn load_everything(&self) {
@@ -43,7 +43,7 @@ impl Loader {
     }
 }
 
-async fn work_through(feed: &Feed, queue: &mut mpsc::UnboundedReceiver<Bulk>, loaded: &watch::Sender<bool>) {
+async fn work_through(feed: &Feed, queue: &mut mpsc::UnboundedReceiver<Bulk>, loaded: &CancellationToken) {
     let mut next = Some(Bulk::Everything);
     while let Some(bulk) = next {
         if matches!(bulk, Bulk::Everything) {
@@ -53,7 +53,7 @@ async fn work_through(feed: &Feed, queue: &mut mpsc::UnboundedReceiver<Bulk>, lo
         while feed.db.guard(load(feed, &bulk)).await.is_err() {
             sleep(PAUSE_AFTER_FAILURE).await;
         }
-        loaded.send_replace(true);
+        loaded.cancel();
         next = queue.recv().await;
     }
 }

@@ -4,17 +4,20 @@
 //! see, so one that commits late is not skipped, and writers share no lock.
 
 use std::collections::VecDeque;
+use std::pin::pin;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use chrono::{DateTime, TimeDelta, Utc};
+use duan_edge::snapshot::Update;
 use duan_edge::{CodeKey, WhenFull};
 use duan_model::{ErrorCode, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use sqlx::types::Json;
-use tokio::sync::{Mutex, watch};
-use tokio::time::sleep;
+use tokio::sync::Mutex;
+use tokio::time::{sleep_until, timeout};
+use tokio_util::sync::CancellationToken;
 
 use super::bulk::Loader;
 use super::links::refresh;
@@ -25,6 +28,7 @@ use crate::tasks::Tasks;
 
 /// Between two looks. Links are read again in that time only, so that no number of them holds up a block.
 const PAUSE: Duration = Duration::from_millis(150);
+const IDLE_PAUSE: Duration = Duration::from_millis(500);
 const CODES_AT_ONCE: usize = 100;
 /// A node that was away for longer reloads. Rows are kept twice as long, for transactions that commit late.
 const LONGEST_ABSENCE: TimeDelta = TimeDelta::minutes(30);
@@ -59,7 +63,7 @@ struct Stale {
     since: Instant,
 }
 
-pub struct Follower {
+struct Follower {
     feed: Feed,
     position: Position,
     /// When the look began that gave `position`.
@@ -68,32 +72,56 @@ pub struct Follower {
     loader: Loader,
 }
 
-impl Follower {
-    /// Takes a position in the feed, and then loads links and follows in the background. The receiver turns true once
-    /// the links are loaded.
-    pub async fn start(feed: &Feed, tasks: &Tasks) -> Result<watch::Receiver<bool>> {
+/// A node's hold on its follower.
+pub struct Following(Arc<Mutex<Follower>>);
+
+impl Following {
+    /// Takes a position in the feed, and then loads links and follows in the background. `loaded` is cancelled once
+    /// the links are in memory.
+    pub async fn start(feed: &Feed, loaded: CancellationToken, tasks: &Tasks) -> Result<Self> {
         let looked = Instant::now();
         let position = Workload::Feed.run(look(&feed.db, None)).await?.position;
         Workload::Feed.run(feed.reload_settings()).await?;
-        let (loader, is_loaded) = Loader::start(feed, tasks);
-        let follower = Self { feed: feed.clone(), position, looked, stale: VecDeque::new(), loader };
+        let loader = Loader::start(feed, loaded, tasks);
+        let follower = Follower { feed: feed.clone(), position, looked, stale: VecDeque::new(), loader };
+        let follower = Arc::new(Mutex::new(follower));
         tasks.every(Duration::from_secs(300), "trim the change feed", &feed.db, trim);
-        tasks.keep_running("follow the feed", &Arc::new(Mutex::new(follower)), |follower| {
+        tasks.keep_running("follow the feed", &follower, |follower| {
             Workload::Feed.run(async move { follower.lock().await.follow().await })
         });
-        Ok(is_loaded)
+        Ok(Self(follower))
     }
 
+    /// One more look, once the tasks have stopped.
+    pub async fn finish(&self) {
+        Workload::Feed.run(self.0.lock().await.step()).await;
+    }
+}
+
+impl Follower {
     async fn follow(&mut self) {
-        let feed = self.feed.clone();
+        let db = self.feed.db.clone();
         loop {
-            // After a failure the position and the stale codes stay, to be tried again.
-            feed.db.guard(self.catch_up()).await.ok();
-            let next_look = Instant::now() + PAUSE;
-            feed.db.guard(self.refresh_until(next_look)).await.ok();
-            *feed.current_to.lock() = self.stale.front().map_or(self.looked, |oldest| oldest.since);
-            sleep(next_look.saturating_duration_since(Instant::now())).await;
+            let began = Instant::now();
+            let mut step = pin!(self.step());
+            if timeout(IDLE_PAUSE, &mut step).await.is_err() {
+                db.activity().note();
+                step.await;
+            }
+            let pause = if db.activity().is_idle() { IDLE_PAUSE } else { PAUSE };
+            sleep_until((began + pause).into()).await;
         }
+    }
+
+    /// After a failure the position and the stale codes stay, to be tried again.
+    async fn step(&mut self) {
+        let feed = self.feed.clone();
+        if feed.db.guard(self.catch_up()).await.is_err() {
+            feed.db.activity().note();
+        }
+        feed.db.guard(self.refresh_until(Instant::now() + PAUSE)).await.ok();
+        *feed.current_to.lock() = (self.stale.front().map_or(self.looked, |oldest| oldest.since), Duration::ZERO);
+        feed.edge.updated(Update::Checked(SystemTime::now() - feed.lag()));
     }
 
     async fn catch_up(&mut self) -> Result<()> {
@@ -108,6 +136,9 @@ impl Follower {
             }
         }
         changes.dedup();
+        if has_gap || !changes.is_empty() {
+            self.feed.db.activity().note();
+        }
         self.reload(if has_gap { SETTINGS } else { &changes }).await?;
         if has_gap {
             tracing::info!("the change feed has a gap or a new kind of change; reloading while serving from memory");

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use chrono::{DateTime, Utc};
+use duan_edge::snapshot::Update;
 use duan_edge::{CachedLink, CodeGroup, CodeKey, Memory, Options, WhenFull};
 use duan_model::code::fold;
 use duan_model::postgres::internal;
@@ -36,7 +37,7 @@ fn select(from: &str) -> Query<'static, Postgres, PgArguments> {
     sqlx::query(AssertSqlSafe(format!("{} {from}", *SELECT)))
 }
 
-fn cached_link(row: &PgRow) -> Result<CachedLink> {
+fn cached_link(row: &PgRow) -> Result<CachedLink<'static>> {
     let link_id: Option<LinkId> = row.try_get(3)?;
     let url: Option<&str> = row.try_get(5)?;
     let domain_id = row.try_get(0)?;
@@ -72,7 +73,7 @@ pub async fn load(
     feed: &Feed,
     keys: &[CodeKey],
     when_full: WhenFull,
-    mut found: impl FnMut(&CodeKey, &CodeGroup) + Send,
+    mut found: impl FnMut(&CodeKey, &CodeGroup<'_>) + Send,
 ) -> Result<()> {
     let stamp = feed.edge.memory.stamp();
     let (domains, codes): (Vec<DomainId>, Vec<&str>) =
@@ -84,12 +85,12 @@ pub async fn load(
          LEFT JOIN LATERAL (SELECT * FROM links WHERE id = c.link_id OFFSET 0) l ON true
          ORDER BY c.domain_id, c.folded, c.claimed_at, c.link_id",
     );
-    let mut keep = |(key, links): (CodeKey, Vec<CachedLink>)| {
+    let mut keep = |(key, links): (CodeKey, Vec<CachedLink<'static>>)| {
         let group = CodeGroup::from(links);
-        feed.edge.memory.keep(group.clone(), stamp, when_full);
+        feed.edge.memory.keep(&group, stamp, when_full);
         found(&key, &group);
     };
-    let mut current: Option<(CodeKey, Vec<CachedLink>)> = None;
+    let mut current: Option<(CodeKey, Vec<CachedLink<'static>>)> = None;
     let pool = feed.db.pool();
     let mut rows = query.bind(domains).bind(codes).fetch(&pool);
     while let Some(row) = rows.try_next().await? {
@@ -111,6 +112,7 @@ pub async fn load(
 pub(super) async fn refresh(feed: &Feed, keys: &[CodeKey], when_full: WhenFull) -> Result<()> {
     for keys in keys.chunks(KEYS_AT_ONCE) {
         load(feed, keys, when_full, |_, _| {}).await?;
+        feed.edge.updated(Update::Codes(keys.to_vec()));
     }
     Ok(())
 }
@@ -144,11 +146,12 @@ pub(super) async fn load_all(feed: &Feed) -> Result<()> {
                 tracing::info!("DUAN_CACHE_MB is full; older links will be read when they are asked for");
                 break 'full;
             }
-            feed.edge.memory.keep(group, stamp, WhenFull::Skip);
+            feed.edge.memory.keep(&group, stamp, WhenFull::Skip);
             tokio::task::coop::consume_budget().await;
         }
     }
     feed.edge.memory.forget_before(stamp);
+    feed.edge.updated(Update::AllLinks);
     Ok(())
 }
 

@@ -18,7 +18,7 @@ use settings::Reloading;
 
 use crate::db::{Db, Workload, sql};
 
-pub use follow::Follower;
+pub use follow::Following;
 pub(crate) use links::load;
 
 /// What to read again. It names the thing and never carries its value, so the order of changes does not matter.
@@ -33,6 +33,7 @@ pub enum Change {
     Blocks(Option<Vec<BlockId>>),
     Bans,
     Site,
+    /// Or their certificates.
     Domains,
 }
 
@@ -49,16 +50,21 @@ pub struct Feed {
     pub(crate) db: Db,
     edge: Arc<Edge>,
     reloading: Arc<Reloading>,
-    /// Memory has every change that was committed before this.
-    current_to: Arc<Mutex<Instant>>,
+    acme_directory: Arc<str>,
+    /// Memory has every change that was committed so long before this moment. An `Instant` cannot precede the boot.
+    current_to: Arc<Mutex<(Instant, Duration)>>,
 }
 
 impl Feed {
-    /// Fills `edge` with all but links.
-    pub async fn open(db: Db, edge: Arc<Edge>) -> Result<Self> {
-        let feed = Self { db, edge, reloading: Arc::default(), current_to: Arc::new(Mutex::new(Instant::now())) };
-        feed.reload_settings().await?;
-        Ok(feed)
+    /// It keeps the certificates that come from `acme_directory`.
+    pub fn new(db: Db, edge: Arc<Edge>, acme_directory: &str) -> Self {
+        let current_to = Arc::new(Mutex::new((Instant::now(), Duration::ZERO)));
+        Self { db, edge, acme_directory: acme_directory.into(), reloading: Arc::default(), current_to }
+    }
+
+    /// For memory that was filled from a snapshot of this age.
+    pub fn begins_behind(&self, age: Duration) {
+        *self.current_to.lock() = (Instant::now(), age);
     }
 
     /// Commits `txn` together with its changes. They show on this node when it returns.
@@ -81,7 +87,8 @@ impl Feed {
 
     /// How old the changes may be that have not reached this node.
     pub fn lag(&self) -> Duration {
-        self.current_to.lock().elapsed()
+        let (moment, before) = *self.current_to.lock();
+        moment.elapsed() + before
     }
 
     /// The codes that memory may now have wrong. Of an import, only those that join a group there.

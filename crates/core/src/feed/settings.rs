@@ -1,6 +1,8 @@
-//! Reads what nodes hold whole in memory: blocks, bans, domains and the site's name.
+//! Reads what nodes hold whole in memory: blocks, bans, domains, certificates and the site's name.
 
 use duan_edge::Blocks;
+use duan_edge::certificates::Enrolment;
+use duan_edge::snapshot::Update;
 use duan_model::domain::Domain;
 use duan_model::moderation::{Site, UserState};
 use duan_model::postgres::internal;
@@ -12,7 +14,7 @@ use sqlx::Row;
 use tokio::sync::Mutex;
 
 use super::{Change, Feed};
-use crate::db::entities::{domain, site, user};
+use crate::db::entities::{certificate, domain, site, user};
 
 pub(super) const SETTINGS: &[Change] = &[Change::Blocks(None), Change::Bans, Change::Site, Change::Domains];
 
@@ -24,7 +26,8 @@ pub(super) struct Reloading {
 }
 
 impl Feed {
-    pub(super) async fn reload_settings(&self) -> Result<()> {
+    /// Fills memory with all but links.
+    pub async fn reload_settings(&self) -> Result<()> {
         for change in SETTINGS {
             self.reload_setting(change).await?;
         }
@@ -34,12 +37,14 @@ impl Feed {
     /// Reads again what `change` names, unless that is links.
     pub(super) async fn reload_setting(&self, change: &Change) -> Result<()> {
         match change {
-            Change::Links(_) | Change::Imported(_) => Ok(()),
-            Change::Blocks(ids) => self.reload_blocks(ids.as_deref()).await,
-            Change::Bans => self.reload_bans().await,
-            Change::Site => self.reload_site().await,
-            Change::Domains => self.reload_domains().await,
+            Change::Links(_) | Change::Imported(_) => return Ok(()),
+            Change::Blocks(ids) => return self.reload_blocks(ids.as_deref()).await,
+            Change::Bans => self.reload_bans().await?,
+            Change::Site => self.reload_site().await?,
+            Change::Domains => self.reload_domains().await?,
         }
+        self.edge.updated(Update::Settings);
+        Ok(())
     }
 
     /// These blocks, added or lifted; all of them for `None`. There may be millions, so they are taken in as they come.
@@ -58,9 +63,12 @@ impl Feed {
             lifted.remove(&id);
             found.add(id, row.try_get("kind")?, row.try_get("value")?).map_err(internal)?;
         }
-        match ids {
-            Some(_) => self.edge.policy.update_blocks(found, &lifted),
-            None => self.edge.policy.replace_blocks(found),
+        if ids.is_some() {
+            self.edge.policy.update_blocks(found.clone(), &lifted);
+            self.edge.updated(Update::SomeBlocks(found, lifted));
+        } else {
+            self.edge.policy.replace_blocks(found);
+            self.edge.updated(Update::AllBlocks);
         }
         Ok(())
     }
@@ -85,6 +93,9 @@ impl Feed {
         // The default domain's host is stored empty, so it comes first.
         let in_use = domain::Entity::find().filter(domain::Column::Removed.eq(false));
         let rows = in_use.order_by_asc(domain::Column::Host).all(&self.db.orm()).await?;
+        let issued = certificate::Entity::find().filter(certificate::Column::Directory.eq(&*self.acme_directory));
+        let issued = issued.all(&self.db.orm()).await?;
+        self.edge.certificates.replace(issued.into_iter().map(Enrolment::from).collect());
         self.edge.domains.replace(rows.into_iter().map(Domain::from).collect());
         Ok(())
     }

@@ -4,6 +4,7 @@
 //! what it did together with the job's progress, so the job goes on from there after a hang-up, a crash or an outage.
 //! Between steps a job goes to the back of the queue, so a long one does not keep others waiting.
 
+pub mod failures;
 mod step;
 mod watching;
 mod worker;
@@ -17,7 +18,7 @@ use duan_model::text::jobs as text;
 use duan_model::{Error, JobId, Result, Text, UserId};
 use parking_lot::Mutex;
 use sea_orm::ActiveValue::Set;
-use sea_orm::sea_query::Expr;
+use sea_orm::sea_query::{Expr, ExprTrait};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect,
     TransactionTrait,
@@ -35,8 +36,8 @@ pub use watching::underway;
 
 /// Jobs that one lane may hold. The next is refused.
 const MOST_IN_LANE: u64 = 100;
-/// How soon a node notices a job that another has left, or whose time has come.
-const LOOK_PAUSE: Duration = Duration::from_secs(1);
+/// How soon a node notices a job that another has left, or whose time has come: usually, and when it is idle.
+const LOOK_PAUSES: (Duration, Duration) = (Duration::from_secs(1), Duration::from_secs(5));
 
 /// A kind of job. Its fields are stored, so a new one needs a default.
 pub trait Work: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -86,9 +87,11 @@ impl Jobs {
 
     /// Starts the look for due jobs, and the sweep of ended ones. Each capability calls `serve` for its own kinds.
     pub fn start(&self, tasks: &Tasks) {
-        tasks.every(LOOK_PAUSE, "look for jobs", self, Self::wake_for_due);
+        tasks.paced(LOOK_PAUSES, "look for jobs", self, Self::wake_for_due);
         tasks.every(Duration::from_secs(600), "sweep jobs", &self.db, |db| async move {
-            Entity::delete_many().filter(Expr::cust("ended_at < now() - interval '1 hour'")).exec(&db.orm()).await?;
+            let ended = |age: &str| Expr::cust(format!("ended_at < now() - interval '{age}'"));
+            let is_stale = ended("7 days").or(ended("1 hour").and(failures::is_given_up().not()));
+            Entity::delete_many().filter(is_stale).exec(&db.orm()).await?;
             Ok(())
         });
     }
@@ -139,6 +142,14 @@ pub async fn add<W: Work>(txn: &DatabaseTransaction, work: &W, shown: Option<Sho
         job.total = Set(total);
     }
     Ok(Entity::insert(job).exec(txn).await?.last_insert_id)
+}
+
+/// Adds a job that nobody watches, unless its lane has one.
+pub async fn add_once<W: Work>(txn: &DatabaseTransaction, work: &W) -> Result<()> {
+    if count_lane::<W>(txn, &work.lane()).await? == 0 {
+        add(txn, work, None).await?;
+    }
+    Ok(())
 }
 
 /// How many jobs have yet to end in a lane. Nobody else can add one until `txn` ends, so the count holds,

@@ -52,6 +52,6 @@ pub async fn underway(db: &Db, scope: &Scope) -> Result<Vec<Underway>> {
     Ok(jobs)
 }
 
-fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(internal)
 }

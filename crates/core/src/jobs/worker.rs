@@ -15,8 +15,9 @@ use crate::tasks::Tasks;
 /// How long a job waits for a node that has fallen silent.
 const LEASE: Duration = Duration::from_secs(10);
 const RENEWAL_PAUSE: Duration = Duration::from_secs(2);
+const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
 /// The pauses between them double from a second, so a job is given up after about four minutes.
-const MOST_TRIES: i32 = 9;
+pub(super) const MOST_TRIES: i32 = 9;
 
 #[derive(sqlx::FromRow)]
 struct Taken {
@@ -29,7 +30,7 @@ impl Jobs {
     /// Makes this node work on jobs of the kind `W`.
     pub fn serve<W: Work>(&self, tasks: &Tasks, tools: &W::Tools) {
         for _ in 0..W::AT_ONCE {
-            tasks.every(Duration::from_millis(100), W::KIND, &(self.clone(), tools.clone()), work::<W>);
+            tasks.paced((PAUSE_AFTER_FAILURE, PAUSE_AFTER_FAILURE), W::KIND, &(self.clone(), tools.clone()), work::<W>);
         }
     }
 }
@@ -39,6 +40,7 @@ async fn work<W: Work>((jobs, tools): (Jobs, W::Tools)) -> Result<()> {
     loop {
         bell.notified().await;
         while let Some(taken) = take(&jobs.db, W::KIND).await? {
+            jobs.db.activity().note();
             let settled = run::<W>(&jobs.db, &tools, taken).await;
             jobs.stepped.notify_waiters();
             match settled {

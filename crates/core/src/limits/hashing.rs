@@ -7,21 +7,22 @@ use std::thread::available_parallelism;
 use std::time::Duration;
 
 use argon2::{Argon2, PasswordHasher, PasswordVerifier};
+use duan_edge::Budget;
 use duan_model::postgres::internal;
 use duan_model::text::accounts as text;
 use duan_model::{Error, Result};
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 
-use super::budget::Budget;
+use crate::machine::memory_mib;
 
-/// Half of the cores at most, so that redirects always have the others.
-static RUNNING: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new((cores() / 2).clamp(1, 4)));
+static RUNNING: LazyLock<Semaphore> = LazyLock::new(|| Semaphore::new(at_once()));
 static WAITING: Semaphore = Semaphore::const_new(256);
-static FOR_LINKS: LazyLock<Budget> = LazyLock::new(|| Budget::new((cores() / 4).clamp(1, 2), 1));
+static FOR_LINKS: LazyLock<Budget> = LazyLock::new(|| Budget::new((at_once() / 2).max(1), 1));
 
-fn cores() -> usize {
-    available_parallelism().map_or(1, usize::from)
+/// Half of the cores at most, so that redirects always have the others, and a small part of memory.
+fn at_once() -> usize {
+    (available_parallelism().map_or(1, usize::from) / 2).min(memory_mib() / 400).clamp(1, 4)
 }
 
 fn busy() -> Error {

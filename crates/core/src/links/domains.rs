@@ -7,7 +7,6 @@ use duan_model::{DomainId, Error, ErrorCode, Result, WorkspaceId};
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect, TransactionTrait};
-use url::Url;
 
 use super::LinkStore;
 use super::claim::lock_codes;
@@ -37,13 +36,8 @@ pub fn all_domains(domains: &Domains, scope: &Scope) -> Result<Vec<Domain>> {
 
 pub async fn add_domain(store: &LinkStore, scope: &Scope, input: DomainInput) -> Result<Domain> {
     let admin = scope.admin()?;
-    let is_label = |label: &str| {
-        (1..=63).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
-    };
-    let url = Domains::origin(input.host.as_deref().unwrap_or_default()).filter(|url| url.port().is_none());
-    let host = url.as_ref().and_then(Url::host_str).map(|host| host.trim_end_matches('.'));
-    let host = host.filter(|host| host.len() <= 253 && host.split('.').all(is_label));
-    let host = host.ok_or_else(|| Error::invalid("host", text::bad_host()))?;
+    let host = Domains::host_in(input.host.as_deref().unwrap_or_default());
+    let host = &host.ok_or_else(|| Error::invalid("host", text::bad_host()))?;
     if store.edge.domains.named(host).is_ok() {
         return Err(Error::invalid("host", text::domain_exists(host)));
     }

@@ -1,36 +1,35 @@
 //! Keeps what visitors are classified with current: the days' keys, and the file of countries.
 
-use std::fs;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use anyhow::Context;
 use chrono::Utc;
 use duan_edge::visitor::{Classifier, DAY_SECONDS, DayKey, DayKeys};
 use duan_model::Result;
-use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use crate::config::Config;
 use crate::db::Db;
 use crate::tasks::Tasks;
+use crate::watched_files;
 
 /// Today's, and a week's more.
 const DAYS_OF_KEYS: usize = 8;
 
 pub async fn start_classifier(db: &Db, config: &Config, tasks: &Tasks) -> anyhow::Result<Arc<Classifier>> {
     let classifier = Arc::new(Classifier::new(config.keeps_visits().then(DayKeys::default)));
-    if let Some(file) = &config.geoip_db {
-        let state = (classifier.clone(), file.clone(), stamp(file));
-        classifier.countries.load(file).with_context(|| {
-            format!("DUAN_GEOIP_DB: cannot read {}; it takes a file such as GeoLite2-Country.mmdb", file.display())
+    if let Some(file) = config.geoip_db.clone() {
+        let classifier = classifier.clone();
+        watched_files::follow(tasks, "DUAN_GEOIP_DB", vec![file.clone()], move || {
+            classifier.countries.load(&file).with_context(|| {
+                format!("DUAN_GEOIP_DB: cannot read {}; it takes a file such as GeoLite2-Country.mmdb", file.display())
+            })
         })?;
-        tasks.keep_running("watch the file of countries", &state, watch_countries);
     }
     let state = (db.clone(), classifier.clone());
     // Before the first visitor. If it fails, the chore says why.
-    renew_keys(state.clone()).await.ok();
+    db.guard(renew_keys(state.clone())).await.ok();
     tasks.every(Duration::from_secs(60), "renew the keys for visitors", &state, renew_keys);
     tasks.keep_running("destroy past keys", &classifier, destroy_past_keys);
     Ok(classifier)
@@ -71,32 +70,5 @@ async fn destroy_past_keys(classifier: Arc<Classifier>) {
         sleep(Duration::from_secs(10)).await;
         // A visit of a moment ago may still be waiting for its link to be looked up.
         keys.destroy_before((Utc::now().timestamp() - 60) as u32 / DAY_SECONDS);
-    }
-}
-
-/// What changes when a file does.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(file: &Path) -> Stamp {
-    let about = fs::metadata(file).ok()?;
-    Some((about.modified().ok()?, about.len()))
-}
-
-async fn watch_countries((classifier, file, mut seen): (Arc<Classifier>, PathBuf, Stamp)) {
-    loop {
-        sleep(Duration::from_secs(2)).await;
-        let (classifier, file) = (classifier.clone(), file.clone());
-        let look = move || {
-            let now = stamp(&file);
-            match (now != seen).then(|| classifier.countries.load(&file)) {
-                Some(Ok(())) => tracing::info!("DUAN_GEOIP_DB has changed, and was read again"),
-                Some(Err(cause)) => {
-                    tracing::warn!(%cause, "DUAN_GEOIP_DB cannot be read; its earlier data stays in use")
-                }
-                None => {}
-            }
-            now
-        };
-        seen = spawn_blocking(look).await.unwrap_or(seen);
     }
 }

@@ -22,7 +22,7 @@ const DEADLINE: Duration = Duration::from_millis(1900);
 struct Miss {
     domain_id: DomainId,
     code: String,
-    answer: oneshot::Sender<Option<CachedLink>>,
+    answer: oneshot::Sender<Option<CachedLink<'static>>>,
 }
 
 pub struct Misses(mpsc::Sender<Miss>);
@@ -38,7 +38,7 @@ impl Misses {
     }
 
     /// Asks the database. The statement starts after this call does, so a link that was just made is found.
-    pub async fn find(&self, domain_id: DomainId, code: &str) -> Result<Option<CachedLink>> {
+    pub async fn find(&self, domain_id: DomainId, code: &str) -> Result<Option<CachedLink<'static>>> {
         let (answer, answered) = oneshot::channel();
         self.0.try_send(Miss { domain_id, code: code.to_owned(), answer }).map_err(|_| Error::unavailable())?;
         match timeout(DEADLINE, answered).await {
@@ -56,9 +56,9 @@ async fn serve(feed: Feed, waiting: &mut mpsc::Receiver<Miss>) {
             unanswered.entry((miss.domain_id, fold(&miss.code).into())).or_default().push(miss);
         }
         let keys: Vec<_> = unanswered.keys().cloned().collect();
-        let answer = |key: &CodeKey, group: &CodeGroup| {
+        let answer = |key: &CodeKey, group: &CodeGroup<'_>| {
             for miss in unanswered.remove(key).unwrap_or_default() {
-                miss.answer.send(group.pick(&miss.code).cloned()).ok();
+                miss.answer.send(group.pick(&miss.code).map(CachedLink::owned)).ok();
             }
         };
         let loaded = timeout(DEADLINE, feed.db.guard(load(&feed, &keys, WhenFull::Evict, answer))).await;

@@ -42,12 +42,12 @@ struct NewClicks {
 
 /// Flushes these of the journal's files. One that cannot be read holds up no other, and stays for the next flush.
 pub async fn flush(db: &Db, journal: &Arc<Journal>, files: &Segments) -> Result<()> {
-    let open_id = files.open.as_ref().map(|segment| segment.id);
+    let is_open = |segment: &Segment| files.open.iter().any(|open| open.id == segment.id);
     let segments: Vec<_> = files.closed.iter().chain(&files.open).cloned().collect();
     let mut unread = Vec::new();
     for part in segments.chunks(MOST_SEGMENTS) {
         unread.extend(flush_part(db, journal, part.to_vec()).await?);
-        let whole = part.iter().filter(|segment| Some(segment.id) != open_id && !unread.contains(&segment.id));
+        let whole = part.iter().filter(|segment| !is_open(segment) && !unread.contains(&segment.id));
         whole.for_each(|segment| journal.mark_counted(segment));
     }
     if unread.is_empty() { Ok(()) } else { Err(Error::unavailable()) }

@@ -7,14 +7,13 @@ use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use duan_edge::journal::{Journal, Segments};
-use sea_orm::EntityTrait;
 use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout_at};
+use uuid::Uuid;
 
 use super::flush::flush;
 use super::visits::Keeper;
 use crate::config::Config;
-use crate::db::entities::installation;
 use crate::db::{Db, Workload};
 use crate::tasks::Tasks;
 
@@ -42,8 +41,7 @@ pub struct Flusher {
 }
 
 impl Flusher {
-    pub async fn start(db: &Db, config: &Config, tasks: &Tasks) -> anyhow::Result<Self> {
-        let installation = installation::Entity::find().one(&db.orm()).await?.context("the installation has no id")?.id;
+    pub fn start(db: &Db, config: &Config, installation: Uuid, tasks: &Tasks) -> anyhow::Result<Self> {
         let folder = config.data_dir().join("journal");
         let journal = Journal::open(folder.clone(), installation, config.journal_mb << 20)
             .with_context(|| format!("cannot use {}; check DUAN_DATA_DIR", folder.display()))?;
@@ -101,6 +99,8 @@ impl Flusher {
     }
 
     async fn keep_flushing(self) {
+        // Until then the journal may turn out to be another installation's.
+        self.db.until_reachable().await;
         let mut keeper = self.keeper();
         let (mut last_began, mut last_took) = (Instant::now(), Duration::ZERO);
         let mut last_quiet = Instant::now();

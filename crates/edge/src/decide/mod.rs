@@ -56,7 +56,7 @@ pub enum DeadEnd {
 /// `link` is what answers at the visit's code. `draw` picks a number below the one that it is given, for a split.
 pub fn decide<'a>(
     edge: &Edge,
-    link: Option<&'a CachedLink>,
+    link: Option<&'a CachedLink<'_>>,
     visit: &Visit<'_>,
     visitor: &Visitor,
     draw: impl FnOnce(u64) -> u64,
@@ -80,7 +80,7 @@ pub fn decide<'a>(
 }
 
 /// The answer of a link that has expired or is used up.
-pub fn ended(link: &CachedLink) -> Decision<'static> {
+pub fn ended(link: &CachedLink<'_>) -> Decision<'static> {
     match &link.options().fallback_url {
         Some(url) => Decision::Elsewhere(url.clone()),
         None => Decision::DeadEnd(DeadEnd::Gone),
@@ -88,7 +88,7 @@ pub fn ended(link: &CachedLink) -> Decision<'static> {
 }
 
 /// A query that is passed on can make a blocked URL out of an allowed one.
-fn status(edge: &Edge, link: &CachedLink, visit: &Visit<'_>) -> Status {
+fn status(edge: &Edge, link: &CachedLink<'_>, visit: &Visit<'_>) -> Status {
     let passes_query_on = link.options().forward_query && !visit.query.is_empty() && visit.wish != Wish::QrCode;
     if passes_query_on && link.urls().any(|url| edge.policy.blocks_url(&append_query(url, visit.query))) {
         return Status::Blocked;
@@ -101,7 +101,7 @@ fn not_found(edge: &Edge, visit: &Visit<'_>, otherwise: DeadEnd) -> Decision<'st
     edge.not_found_url(visit.domain_id).map_or(Decision::DeadEnd(otherwise), Decision::Elsewhere)
 }
 
-fn preview(link: &CachedLink, status: Status) -> Decision<'_> {
+fn preview<'a>(link: &'a CachedLink<'_>, status: Status) -> Decision<'a> {
     let destinations = match status {
         Status::Active if !link.is_guarded() => link.destinations().collect(),
         // Anyone is sent there, with no password.
@@ -112,13 +112,13 @@ fn preview(link: &CachedLink, status: Status) -> Decision<'_> {
 }
 
 /// Whether a link that has ended did so only by running out of clicks, perhaps at this visitor's first press.
-fn may_have_taken_last_click(link: &CachedLink, visit: &Visit<'_>) -> bool {
+fn may_have_taken_last_click(link: &CachedLink<'_>, visit: &Visit<'_>) -> bool {
     let has_started = link.options().starts_at.is_none_or(|start| start.timestamp() <= visit.at.into());
     visit.names_press && has_started && visit.at < link.expires_at
 }
 
 fn follow<'a>(
-    link: &'a CachedLink,
+    link: &'a CachedLink<'_>,
     visit: &Visit<'_>,
     visitor: &Visitor,
     draw: impl FnOnce(u64) -> u64,

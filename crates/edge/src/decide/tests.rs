@@ -27,13 +27,13 @@ fn blocking(kind: &str, value: &str) -> Edge {
     edge
 }
 
-fn link(options: Options) -> CachedLink {
+fn link(options: Options) -> CachedLink<'static> {
     let mut link = CachedLink::new(DomainId::DEFAULT, "go", LinkId(7), URL);
     link.options = Some(Arc::new(options));
     link
 }
 
-fn limited(clicks_used: i64) -> CachedLink {
+fn limited(clicks_used: i64) -> CachedLink<'static> {
     link(Options { max_clicks: Some(2), clicks_used, fallback_url: Some(FALLBACK.into()), ..Options::default() })
 }
 
@@ -50,11 +50,11 @@ fn posted(names_press: bool) -> Visit<'static> {
     Visit { posts_form: true, names_press, ..visit("/go", &[]) }
 }
 
-fn on<'a>(edge: &Edge, link: &'a CachedLink, visit: &Visit<'_>) -> Decision<'a> {
+fn on<'a>(edge: &Edge, link: &'a CachedLink<'_>, visit: &Visit<'_>) -> Decision<'a> {
     decide(edge, Some(link), visit, &Visitor::default(), |_| 0)
 }
 
-fn plainly<'a>(link: &'a CachedLink, target: &str) -> Decision<'a> {
+fn plainly<'a>(link: &'a CachedLink<'_>, target: &str) -> Decision<'a> {
     on(&site(None), link, &visit(target, &[]))
 }
 

@@ -19,7 +19,7 @@ use super::format::{FileHeader, HEADER_BYTES, RecordLayout};
 const WHOLE: &str = "journal";
 const UNFINISHED: &str = "new";
 const SET_ASIDE: &str = "set-aside";
-/// What the journal leaves free on its disk, which PostgreSQL may share.
+/// What duan leaves free on a disk, which PostgreSQL may share.
 const RESERVE_BYTES: u64 = 64 << 20;
 
 /// A journal file, and how much of it may hold clicks.
@@ -47,6 +47,7 @@ impl Segment {
     }
 }
 
+#[derive(Default)]
 pub struct Folder {
     pub path: PathBuf,
     pub installation: Uuid,
@@ -122,10 +123,7 @@ impl Folder {
 
     /// A new file of `size` bytes, mapped into memory.
     pub fn create(&self, size: u64) -> io::Result<(Segment, MmapMut)> {
-        let disk = statvfs(&self.path)?;
-        if disk.f_bavail * disk.f_frsize < size + RESERVE_BYTES {
-            return Err(io::Error::other("the disk is nearly full"));
-        }
+        must_have_room(&self.path, size)?;
         let (id, layout) = (Uuid::new_v4(), RecordLayout::WithHashes);
         let mut file = tempfile::Builder::new().suffix(&format!(".{UNFINISHED}")).tempfile_in(&self.path)?;
         // The space is claimed now, because a write to a mapping that finds the disk full kills the process.
@@ -141,6 +139,19 @@ impl Folder {
         let map = unsafe { MmapMut::map_mut(&file)? };
         Ok((Segment { id, layout, path, end: HEADER_BYTES as u64 }, map))
     }
+}
+
+/// Fails if `size` more bytes in `folder` would leave too little of its disk.
+pub fn must_have_room(folder: &Path, size: u64) -> io::Result<()> {
+    if free_bytes(folder)? < size + RESERVE_BYTES {
+        return Err(io::Error::other("the disk is nearly full"));
+    }
+    Ok(())
+}
+
+pub fn free_bytes(folder: &Path) -> io::Result<u64> {
+    let disk = statvfs(folder)?;
+    Ok(disk.f_bavail * disk.f_frsize)
 }
 
 fn header_of(path: &Path) -> io::Result<Option<FileHeader>> {

@@ -4,15 +4,15 @@ use std::net::IpAddr;
 use std::path::Path;
 
 use maxminddb::{MaxMindDbError, Reader, path};
-use parking_lot::RwLock;
 
 use super::memo::Memo;
+use crate::read_mostly::ReadMostly;
 
 /// What Cloudflare and others send for an address that they cannot place.
 const NOWHERE: [&[u8; 2]; 2] = [b"XX", b"ZZ"];
 
 #[derive(Default)]
-pub struct Countries(RwLock<Option<CountryFile>>);
+pub struct Countries(ReadMostly<Option<CountryFile>>);
 
 struct CountryFile {
     reader: Reader<Vec<u8>>,

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::hash::Hasher;
 use std::net::IpAddr;
 
-use parking_lot::RwLock;
 use siphasher::sip::SipHasher13;
+
+use crate::read_mostly::ReadMostly;
 
 pub const DAY_SECONDS: u32 = 86_400;
 
@@ -13,7 +14,7 @@ pub type DayKey = [u8; 16];
 
 /// By day since 1970.
 #[derive(Default)]
-pub struct DayKeys(RwLock<BTreeMap<u32, DayKey>>);
+pub struct DayKeys(ReadMostly<BTreeMap<u32, DayKey>>);
 
 impl DayKeys {
     /// Takes in the keys that all nodes share.
@@ -28,7 +29,7 @@ impl DayKeys {
     pub fn hash(&self, at: u32, address: IpAddr, user_agent: &[u8]) -> i64 {
         let day = at / DAY_SECONDS;
         let shared = self.0.read().get(&day).copied();
-        // After a week without the database, a node goes on with keys of its own.
+        // Started without the database, or after a week without it, a node uses keys of its own.
         let key = shared.unwrap_or_else(|| *self.0.write().entry(day).or_insert_with(rand::random));
         let address = match address {
             IpAddr::V4(address) => address.to_ipv6_mapped(),

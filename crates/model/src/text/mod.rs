@@ -18,6 +18,7 @@ pub mod moderation;
 pub mod requests;
 pub mod sharing;
 pub mod stats;
+pub mod system;
 pub mod visitor;
 pub mod workspaces;
 

@@ -6,6 +6,7 @@ use duan_model::text::{layout, link_pages as text, moderation, workspaces};
 use duan_model::{DomainId, WorkspaceId};
 
 use crate::ui::kit::*;
+use crate::ui::pages::system::certificates::{explained, load_certificates};
 
 /// The workspaces that a domain can be kept to, with their names.
 type Choices = Vec<(WorkspaceId, String)>;
@@ -76,8 +77,14 @@ async fn remove_domain(id: DomainId) -> Result<Done> {
 #[component]
 pub fn DomainsPage() -> impl IntoView {
     let domains = load(list_domains);
-    let list =
-        domains.view(|(domains, choices)| domains.into_iter().map(|domain| card(domain, &choices)).collect_view());
+    let certificates = load_certificates();
+    let list = domains.view(move |(domains, choices)| {
+        let card = |domain: Domain| {
+            let host = domain.host.clone();
+            card(domain, &choices, certificates.view(move |all| explained(&all, &host)))
+        };
+        domains.into_iter().map(card).collect_view()
+    });
     let users_of_new = move || domains.view(|(_, choices)| (!choices.is_empty()).then(|| users(None, &choices)));
     view! {
         <Page title=t(layout::domains()) lead=t(text::domains_lead())>
@@ -94,7 +101,11 @@ pub fn DomainsPage() -> impl IntoView {
     }
 }
 
-fn card(Domain { id, host, root_url, not_found_url, workspace_ids }: Domain, choices: &Choices) -> AnyView {
+fn card(
+    Domain { id, host, root_url, not_found_url, workspace_ids }: Domain,
+    choices: &Choices,
+    certificate: AnyView,
+) -> AnyView {
     let question = t(text::remove_domain(&host));
     let links = format!("/app/admin/links?q={}", encoded(&host));
     let actions = match id {
@@ -131,6 +142,7 @@ fn card(Domain { id, host, root_url, not_found_url, workspace_ids }: Domain, cho
     });
     view! {
         <Card title=host actions>
+            {certificate}
             <Form action=SaveDomain::PATH key=id.to_string() reset=true>
                 <Hidden name="id" value=id/>
                 {addresses(root_url, not_found_url)}

@@ -27,7 +27,7 @@ use duan_model::text::moderation as text;
 use crate::ui::kit::*;
 
 /// A table's head, with a hidden heading over the buttons where `with_actions` says so.
-fn table_head(headings: Vec<Text>, with_actions: bool) -> AnyView {
+pub(super) fn table_head(headings: Vec<Text>, with_actions: bool) -> AnyView {
     let cells = headings.into_iter().map(|heading| view! { <th scope="col">{t(heading)}</th> }).collect_view();
     let actions =
         with_actions.then(|| view! { <th scope="col"><span class="visually-hidden">{t(text::actions())}</span></th> });

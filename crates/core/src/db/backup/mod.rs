@@ -28,8 +28,9 @@ pub use unfinished::Unfinished;
 const MAGIC: &str = "duan backup 1\n";
 const END_OF_TABLE: &[u8] = b"\\.\n";
 /// The feed's rows name transactions, which mean nothing on another server; nodes that find it empty reload everything.
-/// And with a day's key, addresses could be tried against that day's visitors.
-const LEFT_OUT: [&str; 2] = ["changes", "visitor_keys"];
+/// And with a day's key, addresses could be tried against that day's visitors. The nodes and backups of the
+/// old server would raise false alarms on the new one.
+const LEFT_OUT: [&str; 4] = ["changes", "visitor_keys", "nodes", "daily_backup"];
 
 #[derive(Serialize, Deserialize)]
 struct Contents {

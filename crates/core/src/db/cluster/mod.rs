@@ -22,6 +22,8 @@ use sqlx::{ConnectOptions, Connection};
 use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep, timeout};
 
+use crate::machine::memory_mib;
+
 const USER: &str = "duan";
 const PORT: u16 = 5432;
 const SOCKET: &str = ".s.PGSQL.5432";
@@ -37,9 +39,6 @@ const STARTING_OR_STOPPING: &str = "57P03";
 /// Added to a new cluster's `postgresql.conf`, where an operator can change them.
 const TUNING: &str = "
 # duan's choices. Memory is taken only as it is used.
-shared_buffers = 256MB
-work_mem = 16MB
-maintenance_work_mem = 128MB
 max_wal_size = 2GB
 random_page_cost = 1.1
 # One file for each day of the week, without the statements' values.
@@ -48,6 +47,9 @@ log_filename = 'postgresql-%a.log'
 log_truncate_on_rotation = on
 log_error_verbosity = terse
 ";
+/// These follow: each setting's part of the machine's memory, and its least and most in MiB.
+const MEMORY: [(&str, usize, usize, usize); 3] =
+    [("shared_buffers", 8, 16, 256), ("work_mem", 128, 4, 16), ("maintenance_work_mem", 16, 16, 128)];
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -212,6 +214,9 @@ async fn create(folder: &Path, programs: &Programs) -> Result<()> {
     }
     let mut settings = File::options().append(true).open(draft.join("postgresql.conf"))?;
     settings.write_all(TUNING.as_bytes())?;
+    for (name, part, least, most) in MEMORY {
+        writeln!(settings, "{name} = {}MB", (memory_mib() / part).clamp(least, most))?;
+    }
     settings.sync_all()?;
     fs::rename(&draft, folder)?;
     Ok(File::open(folder.join(".."))?.sync_all()?)

@@ -1,9 +1,11 @@
 //! SeaORM's view of the tables. The migrations say what each column means.
 
+pub mod acme_account;
 pub mod api_key;
 pub mod audit_entry;
 pub mod authenticator;
 pub mod block;
+pub mod certificate;
 pub mod code;
 pub mod domain;
 pub mod identity;

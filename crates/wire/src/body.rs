@@ -5,15 +5,16 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use axum::body::{Body, BodyDataStream, Bytes, HttpBody};
-use duan_core::limits::Portion;
+use axum::body::{Body, BodyDataStream, Bytes};
+use duan_edge::Portion;
 use futures::stream::{self, Fuse, StreamExt};
 use parking_lot::Mutex;
 use tokio::time::timeout;
 
-use super::{Connection, STALL_DEADLINE};
-use crate::http::BODY_LIMIT_MIB;
+use crate::connection::{Connection, STALL_DEADLINE};
 
+/// The most that a request's body may hold, unless its route says otherwise.
+pub const BODY_LIMIT_MIB: usize = 1;
 /// A body up to this size needs no share of the budget, so a sign-in never waits for one.
 const SMALL_BYTES: usize = 8 << 10;
 /// A route that reads further than this keeps none of it in memory.
@@ -45,11 +46,9 @@ impl Meter {
 
 /// Puts `body` under the limits.
 pub fn meter(body: &mut Body, connection: Arc<Connection>) -> Meter {
-    let expected = body.size_hint().upper().map_or(usize::MAX, |length| length as usize);
-    connection.unread_body.store(expected, Relaxed);
     let meter = Meter::default();
     let reader = Reader {
-        expected,
+        expected: connection.unread_body.load(Relaxed),
         frames: std::mem::take(body).into_data_stream().fuse(),
         received: 0,
         connection,

@@ -3,19 +3,20 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use axum::serve::Listener;
 use duan_edge::client::network;
+use futures::future::OptionFuture;
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 use tokio::time::timeout;
 
-use super::{Connection, Shared};
-use crate::App;
+use crate::Traffic;
+use crate::connection::{Connection, Shared};
 
 /// Connections that may wait to be accepted: a link on television brings them all at once.
 const BACKLOG: u32 = 4096;
@@ -27,8 +28,34 @@ const WAIT_FOR_A_PLACE: Duration = Duration::from_millis(10);
 /// The time that a client always has to send its request.
 const GRACE_MILLIS: u64 = 200;
 
+pub struct Listeners {
+    pub plain: TcpListener,
+    pub secure: Option<TcpListener>,
+}
+
+impl Listeners {
+    /// A new connection, and whether it came for HTTPS.
+    async fn next(&mut self) -> ((TcpStream, SocketAddr), bool) {
+        tokio::select! {
+            accepted = Listener::accept(&mut self.plain) => (accepted, false),
+            Some(accepted) = OptionFuture::from(self.secure.as_mut().map(Listener::accept)) => (accepted, true),
+        }
+    }
+}
+
+/// `[::]` means every address, also on a machine without IPv6.
 pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    let socket = match if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() } {
+        Err(_) if address.is_ipv6() && address.ip().is_unspecified() => {
+            return listen((Ipv4Addr::UNSPECIFIED, address.port()).into());
+        }
+        made => made?,
+    };
+    if address.is_ipv6() {
+        rustix::net::sockopt::set_ipv6_v6only(&socket, false)?;
+    }
+    // Each connection inherits this.
+    socket.set_nodelay(true)?;
     socket.set_reuseaddr(true)?;
     socket.set_send_buffer_size(SEND_BUFFER_BYTES)?;
     socket.bind(address)?;
@@ -37,7 +64,7 @@ pub fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// The open connections. Dropping it ends them.
 pub struct Connections {
-    app: App,
+    traffic: Arc<Traffic>,
     most: usize,
     shared: Arc<Shared>,
     tasks: JoinSet<io::Result<()>>,
@@ -45,12 +72,12 @@ pub struct Connections {
 }
 
 impl Connections {
-    pub fn new(app: App, most: usize) -> Self {
-        Self { app, most, shared: Arc::default(), tasks: JoinSet::new(), open: HashMap::new() }
+    pub(crate) fn new(traffic: Arc<Traffic>, most: usize) -> Self {
+        Self { traffic, most, shared: Arc::new(Shared::new(most)), tasks: JoinSet::new(), open: HashMap::new() }
     }
 
     /// Gives each connection to `serve`, in a task of its own, until the future is dropped.
-    pub async fn accept<F>(&mut self, mut listener: TcpListener, serve: impl Fn(TcpStream, Arc<Connection>) -> F)
+    pub(crate) async fn accept<F>(&mut self, mut listeners: Listeners, serve: impl Fn(TcpStream, Arc<Connection>) -> F)
     where
         F: Future<Output = io::Result<()>> + Send + 'static,
     {
@@ -58,14 +85,14 @@ impl Connections {
             tokio::select! {
                 biased;
                 Some(ended) = self.tasks.join_next_with_id() => self.forget(ended),
-                (stream, peer) = Listener::accept(&mut listener) => {
+                ((stream, peer), is_secure) = listeners.next() => {
                     self.make_room().await;
-                    let connection = Arc::new(Connection::new(peer.ip().to_canonical(), self.shared.clone()));
+                    let connection = Arc::new(Connection::new(peer.ip().to_canonical(), is_secure, self.shared.clone()));
                     let task = self.tasks.spawn(serve(stream, connection.clone()));
                     self.open.insert(task.id(), (connection, task));
                 }
             }
-            self.app.metrics.connections.set(self.open.len() as i64);
+            self.traffic.connections.store(self.open.len(), Relaxed);
         }
     }
 
@@ -101,7 +128,7 @@ impl Connections {
         let overdue = self.shared.millis(Instant::now()).saturating_sub(GRACE_MILLIS);
         let mut candidates = Vec::new();
         for (connection, task) in self.open.values() {
-            let since = connection.waiting_since.load(Relaxed);
+            let since = connection.waiting_since();
             if since < overdue && 2 * held[&network(connection.peer)] > most_held {
                 // Closing an idle connection costs its client least, so those go first.
                 candidates.push(((connection.in_request.load(Relaxed), since), task));
@@ -110,7 +137,7 @@ impl Connections {
         candidates.sort_unstable_by_key(|&(order, _)| order);
         for (_, task) in candidates.into_iter().take(self.most.div_ceil(16)) {
             task.abort();
-            self.app.metrics.connections_shed.inc();
+            self.traffic.shed.fetch_add(1, Relaxed);
         }
     }
 }

@@ -1,0 +1,120 @@
+//! Where certificates come from: the operator's files, or an authority by ACME.
+//!
+//! An order is a job, so one node places it. Its challenge and its result reach the others by the change feed.
+
+mod authority;
+mod order;
+mod status;
+
+use std::fs;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use duan_edge::Edge;
+use duan_edge::certificates::Certificate;
+use duan_model::Result;
+use order::CertificateOrder;
+use sea_orm::{ConnectionTrait, TransactionTrait};
+use tokio::sync::Mutex;
+
+use crate::config::Config;
+use crate::db::{Db, sql};
+use crate::feed::{Change, Feed};
+use crate::jobs::{self, Jobs};
+use crate::scope::Scope;
+use crate::tasks::Tasks;
+use crate::watched_files;
+
+/// A look for what is due asks only memory.
+const LOOK_PAUSE: Duration = Duration::from_millis(500);
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct Certifier {
+    db: Db,
+    config: Arc<Config>,
+    edge: Arc<Edge>,
+    feed: Feed,
+    jobs: Jobs,
+    /// Keeps orders that begin together from each opening an account.
+    signing_in: Arc<Mutex<()>>,
+}
+
+impl Certifier {
+    pub fn new(db: Db, config: Arc<Config>, edge: Arc<Edge>, feed: Feed, jobs: Jobs) -> Self {
+        Self { db, config, edge, feed, jobs, signing_in: Arc::default() }
+    }
+
+    /// Fails if the operator's files cannot be used.
+    pub fn start(&self, tasks: &Tasks) -> anyhow::Result<()> {
+        if self.config.uses_acme() {
+            self.jobs.serve::<CertificateOrder>(tasks, self);
+            tasks.keep_running("order the first certificate again", self, Self::retry_first);
+            tasks.paced((LOOK_PAUSE, LOOK_PAUSE), "order certificates", self, Self::order_due);
+        }
+        let Some((chain, key)) = self.config.tls_files() else { return Ok(()) };
+        let edge = self.edge.clone();
+        watched_files::follow(tasks, "DUAN_TLS_CERT", vec![chain.clone(), key.clone()], move || {
+            let chain = fs::read(&chain).with_context(|| format!("DUAN_TLS_CERT: cannot read {}", chain.display()))?;
+            let key = fs::read(&key).with_context(|| format!("DUAN_TLS_KEY: cannot read {}", key.display()))?;
+            let certificate = Certificate::from_pem(&chain, &key);
+            edge.certificates
+                .use_for_all(certificate.map_err(|cause| anyhow!("DUAN_TLS_CERT and DUAN_TLS_KEY: {cause}"))?);
+            Ok(())
+        })
+    }
+
+    /// Orders at once for a host whose last order failed.
+    pub async fn try_again(&self, scope: &Scope, host: &str) -> Result<()> {
+        scope.must_be_admin()?;
+        self.make_due(host).await
+    }
+
+    /// Without the default domain's certificate no page opens, so there a restart stands in for the button.
+    async fn retry_first(self) {
+        self.db.until_reachable().await;
+        let host = self.config.base_url().host_str().unwrap_or_default().to_owned();
+        if self.edge.certificates.issued_to(&host).is_none_or(|issued| issued.expires_at <= self.db.now()) {
+            self.db.guard(self.make_due(&host)).await.ok();
+        }
+    }
+
+    async fn make_due(&self, host: &str) -> Result<()> {
+        let txn = self.db.orm().begin().await?;
+        let retry = "UPDATE certificates SET due_at = now(), failure = NULL
+                     WHERE directory = $1 AND host = $2 AND failure IS NOT NULL";
+        txn.execute_raw(sql(retry, [self.config.acme_directory().into(), host.into()])).await?;
+        self.feed.commit(txn, &[Change::Domains]).await
+    }
+
+    async fn order_due(self) -> Result<()> {
+        let now = self.db.now();
+        let is_due = |host: &String| self.edge.certificates.enrolment(host, |known| known.due_at <= now) != Some(false);
+        let due: Vec<_> = self.edge.domains.hosts().into_iter().filter(|host| is_name(host) && is_due(host)).collect();
+        if due.is_empty() {
+            return Ok(());
+        }
+        let txn = self.db.orm().begin().await?;
+        // The order sets the real time. This one holds if its job is lost.
+        let claim = "INSERT INTO certificates AS known (directory, host, due_at)
+                     SELECT $1, host, now() + interval '10 minutes' FROM unnest($2::text[]) AS host ORDER BY host
+                     ON CONFLICT (directory, host) DO UPDATE SET due_at = excluded.due_at WHERE known.due_at <= now()
+                     RETURNING host";
+        let claimed = txn.query_all_raw(sql(claim, [self.config.acme_directory().into(), due.into()])).await?;
+        if claimed.is_empty() {
+            return Ok(());
+        }
+        for row in &claimed {
+            jobs::add_once(&txn, &CertificateOrder { host: row.try_get_by_index(0)? }).await?;
+        }
+        self.feed.commit(txn, &[Change::Domains]).await?;
+        claimed.iter().for_each(|_| self.jobs.wake::<CertificateOrder>());
+        Ok(())
+    }
+}
+
+fn is_name(host: &str) -> bool {
+    host.parse::<IpAddr>().is_err()
+}
