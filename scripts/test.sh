@@ -23,14 +23,14 @@ test_lint() {
 }
 
 test_rust() {
-    need_programs pgbouncer:pgbouncer faketime:faketime
+    need_programs pgbouncer:pgbouncer faketime:faketime pebble:pebble h2load:nghttp2-client curl:curl
     need_test_database
     # The tests spend much of their time waiting for a server.
     RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} cargo_test --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
 }
 
 test_browser() {
-    need_programs chromium-headless-shell:chromium-headless-shell openssl:openssl
+    need_programs chromium-headless-shell:chromium-headless-shell openssl:openssl pebble:pebble
     need_node
     need_test_database
     need_test_binary
@@ -39,7 +39,7 @@ test_browser() {
 
 test_clients() {
     local script
-    need_programs curl:curl nginx:nginx openssl:openssl
+    need_programs curl:curl nginx:nginx caddy:caddy openssl:openssl
     need_node
     need_python_tools
     need_test_database

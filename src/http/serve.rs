@@ -22,13 +22,13 @@ use super::redirect::{self, Redirector};
 use super::{form, https, visitor};
 use crate::App;
 
-pub struct Door {
+pub struct Entrance {
     pub app: App,
     pub redirector: Arc<Redirector>,
     pub router: Router,
 }
 
-impl Door {
+impl Entrance {
     pub fn into_server(self, most_connections: usize) -> Server {
         let (app, redirector, door) = (self.app.clone(), self.redirector.clone(), Arc::new(self));
         Server {

@@ -27,7 +27,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::http::health::{self, Readiness};
 use crate::http::redirect::Redirector;
-use crate::http::serve::Door;
+use crate::http::serve::Entrance;
 use crate::{App, http};
 
 pub use contact::Unreached;
@@ -69,7 +69,7 @@ pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(
     }
     let router = http::router(&app).merge(health::routes(readiness.clone())).layer(Extension(redirector.clone()));
     let closing = CancellationToken::new();
-    let server = Door { app: app.clone(), redirector, router }.into_server(most_connections);
+    let server = Entrance { app: app.clone(), redirector, router }.into_server(most_connections);
     let mut serving = tokio::spawn(server.run(listeners, closing.clone()));
     announce(&app).await?;
 

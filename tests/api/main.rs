@@ -3,6 +3,7 @@
 mod accounts;
 mod bounds;
 mod faults;
+mod https;
 mod jobs;
 mod links;
 mod moderation;

@@ -27,14 +27,6 @@ wait_for "$front/readyz"
 # ask WHAT PATH [CURL'S ARGUMENTS]: prints one of curl's --write-out variables.
 ask() { curl --silent --insecure --output /dev/null --write-out "%{$1}" "${@:3}" "$front$2"; }
 
-expect() {
-    [[ $3 == "$2" ]] || {
-        echo "FAILED: $1: got ${3:0:100}" >&2
-        exit 1
-    }
-    echo "ok: $1"
-}
-
 long=https://example.com/$(printf 'a%.0s' {1..29980})
 link="{\"url\": \"$long\", \"alias\": \"long\"}"
 expect "a 30,000-byte destination is taken" 201 "$(ask http_code /api/v1/links -H "X-Api-Key: $API_KEY" --json "$link")"

@@ -51,7 +51,7 @@ impl Certificate {
 
 /// Where a host stands with the authority: a row of `certificates`.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Enrolment {
+pub struct Certification {
     pub host: String,
     /// The chain and the key.
     pub pem: Option<(String, String)>,
@@ -65,7 +65,7 @@ pub struct Enrolment {
 #[derive(Default)]
 pub struct Certificates {
     from_files: RwLock<Option<Certificate>>,
-    enrolled: RwLock<HashMap<String, (Enrolment, Option<Certificate>)>>,
+    by_host: RwLock<HashMap<String, (Certification, Option<Certificate>)>>,
 }
 
 impl Certificates {
@@ -77,40 +77,40 @@ impl Certificates {
         self.from_files.read().clone()
     }
 
-    pub fn replace(&self, all: Vec<Enrolment>) {
-        let with_certificate = |enrolment: Enrolment| {
-            let host = enrolment.host.clone();
-            let unchanged = self.enrolled.read().get(&host).filter(|(old, _)| old.pem == enrolment.pem).cloned();
-            let certificate = unchanged.map_or_else(|| enrolment.certificate(), |(_, certificate)| certificate);
-            (host, (enrolment, certificate))
+    pub fn replace(&self, all: Vec<Certification>) {
+        let with_certificate = |certification: Certification| {
+            let host = certification.host.clone();
+            let unchanged = self.by_host.read().get(&host).filter(|(old, _)| old.pem == certification.pem).cloned();
+            let certificate = unchanged.map_or_else(|| certification.certificate(), |(_, certificate)| certificate);
+            (host, (certification, certificate))
         };
         let all = all.into_iter().map(with_certificate).collect();
-        *self.enrolled.write() = all;
+        *self.by_host.write() = all;
     }
 
-    pub(crate) fn enrolments(&self) -> Vec<Enrolment> {
-        self.enrolled.read().values().map(|(enrolment, _)| enrolment.clone()).collect()
+    pub(crate) fn certifications(&self) -> Vec<Certification> {
+        self.by_host.read().values().map(|(certification, _)| certification.clone()).collect()
     }
 
     /// `host` is in lower case, here and below.
-    pub fn enrolment<T>(&self, host: &str, read: impl FnOnce(&Enrolment) -> T) -> Option<T> {
-        self.enrolled.read().get(host).map(|(enrolment, _)| read(enrolment))
+    pub fn certification<T>(&self, host: &str, read: impl FnOnce(&Certification) -> T) -> Option<T> {
+        self.by_host.read().get(host).map(|(certification, _)| read(certification))
     }
 
     pub fn issued_to(&self, host: &str) -> Option<Certificate> {
-        self.enrolled.read().get(host)?.1.clone()
+        self.by_host.read().get(host)?.1.clone()
     }
 
     /// The answer to an HTTP-01 challenge.
     pub fn proof_for(&self, token: &str) -> Option<String> {
-        let enrolled = self.enrolled.read();
-        let mut challenges = enrolled.values().filter_map(|(enrolment, _)| enrolment.challenge.as_ref());
+        let by_host = self.by_host.read();
+        let mut challenges = by_host.values().filter_map(|(certification, _)| certification.challenge.as_ref());
         challenges.find(|challenge| challenge.split('.').next() == Some(token)).cloned()
     }
 
     /// The answer to a TLS-ALPN-01 challenge.
     pub fn proving_certificate(&self, host: &str) -> Option<Arc<CertifiedKey>> {
-        let challenge = self.enrolment(host, |enrolment| enrolment.challenge.clone())??;
+        let challenge = self.certification(host, |certification| certification.challenge.clone())??;
         let (mut wanted, key) = (CertificateParams::new([host.to_owned()]).ok()?, KeyPair::generate().ok()?);
         wanted.custom_extensions.push(CustomExtension::new_acme_identifier(&Sha256::digest(challenge)));
         let certificate = wanted.self_signed(&key).ok()?.der().clone();
@@ -119,7 +119,7 @@ impl Certificates {
     }
 }
 
-impl Enrolment {
+impl Certification {
     fn certificate(&self) -> Option<Certificate> {
         let (chain, key) = self.pem.as_ref()?;
         let read = Certificate::from_pem(chain.as_bytes(), key.as_bytes());

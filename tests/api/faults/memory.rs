@@ -19,6 +19,7 @@ async fn links_beyond_the_memory_limit_all_answer_and_the_newest_outlive_the_dat
     proxy.cut();
     server.visit("/n79").await.expect(302);
     server.visit("/n0").await.expect(503);
+    notices_outage(&server).await;
     proxy.mend();
     eventually(302, async || server.visit("/n0").await.status).await;
 
@@ -30,7 +31,7 @@ async fn links_beyond_the_memory_limit_all_answer_and_the_newest_outlive_the_dat
 
 #[tokio::test]
 async fn huge_links_keep_to_their_share_of_memory_and_all_answer() {
-    let mut server = Server::with(&[METRICS]).await;
+    let mut server = Server::with(&[METRICS, ("DUAN_CACHE_MB", "1024")]).await;
     let owner = server.user("owner@example.com").await;
     let growing = owner.alias("growing", URL).await;
     let huge = "WITH made AS (

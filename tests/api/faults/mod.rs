@@ -3,12 +3,14 @@
 mod connections;
 mod crashes;
 mod database;
+mod idle;
 mod journal;
 mod load;
 mod memory;
 mod nodes;
 mod outages;
 mod proxy;
+mod snapshot;
 mod visits;
 
 use std::path::PathBuf;

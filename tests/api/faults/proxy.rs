@@ -21,6 +21,7 @@ struct State {
     cuts: u32,
     cut_at_next_commit: Option<(Storing, Commit)>,
     cut_in_next_copy: bool,
+    statements: u64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +75,11 @@ impl Proxy {
         eventually(true, async || self.state.lock().cut).await;
     }
 
+    /// How many the database has completed so far.
+    pub fn statements(&self) -> u64 {
+        self.state.lock().statements
+    }
+
     /// Takes new connections again.
     pub fn mend(&self) {
         self.state.lock().cut = false;
@@ -98,6 +104,10 @@ async fn relay(mut client: TcpStream, mut database: TcpStream, state: Arc<Mutex<
             read = database.read(&mut answered) => (&answered[..read?], &mut client),
         };
         let says = |words: &[u8]| bytes.windows(words.len()).any(|window| window == words);
+        // `CommandComplete`: a C, a short length, and the statement's verb.
+        let completes =
+            |message: &&[u8]| message.starts_with(b"C\0\0\0") && message[5..].iter().all(u8::is_ascii_uppercase);
+        state.lock().statements += bytes.windows(8).filter(completes).count() as u64;
         if says(b"SET LOCAL synchronous_commit") {
             storing = Some(if says(b"pg_advisory_xact_lock_shared") { Storing::Visits } else { Storing::Sums });
         }

@@ -38,7 +38,7 @@ async fn everything(db: &Database) -> Vec<String> {
     )
     .await;
     for table in lines(
-        "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(changes|visitor_keys)$'",
+        "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(changes|visitor_keys|nodes)$'",
     )
     .await
     {

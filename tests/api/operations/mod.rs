@@ -4,6 +4,7 @@ mod backup;
 mod cluster;
 mod commands;
 mod fixtures;
+mod system;
 mod tracing;
 
 use crate::support::{Client, Server};

@@ -12,7 +12,7 @@ use crate::workspaces::{add_member, bound_key, create_team};
 pub const SECRET: &str = "owners-secret";
 /// Tables that change in the background, or whenever someone is recognised.
 const RESTLESS: &str =
-    "^(sessions|changes|journal_|seaql_|link_totals|link_changes|links_by_|tag_c|click_|visit|stray_)";
+    "^(sessions|changes|nodes|journal_|seaql_|link_totals|link_changes|links_by_|tag_c|click_|visit|stray_)";
 
 #[derive(Clone, Default)]
 pub struct Caller {

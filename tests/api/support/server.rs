@@ -129,6 +129,11 @@ impl Server {
         fs::read_to_string(self.folder.path().join("log")).unwrap_or_default()
     }
 
+    /// Waits until the log has `words` so many times.
+    pub async fn logs(&self, words: &str, times: usize) {
+        eventually(true, async || self.log().matches(words).count() >= times).await;
+    }
+
     /// `duan` with this server's settings.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut words = self.launcher.iter().map(String::as_str).chain([env!("CARGO_BIN_EXE_duan")]);
@@ -147,8 +152,18 @@ impl Server {
         child.wait_with_output().await.unwrap()
     }
 
-    /// Starts the server, after `kill -9` if it is running, and waits until it is ready.
+    /// Starts the server, after `kill -9` if it is running, and waits until it has the database's links. On a slow
+    /// machine it may be ready before that, from its snapshot.
     pub async fn restart(&mut self) {
+        let before = self.log().len();
+        self.restart_as_it_can().await;
+        let is_current =
+            |log: &str| !log.contains("starting without the database") || log.contains("links are in memory");
+        eventually(true, async || is_current(&self.log()[before..])).await;
+    }
+
+    /// The same, but waits only until it is ready.
+    pub async fn restart_as_it_can(&mut self) {
         if self.process.is_some() {
             self.end(Signal::KILL).await;
         }

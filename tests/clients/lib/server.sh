@@ -29,3 +29,12 @@ export API_KEY WORK
 "$DUAN_BIN" serve >>"$WORK/server.log" 2>&1 &
 at_exit "kill $! && wait $!"
 wait_for "$BASE_URL/readyz"
+
+# expect WHAT EXPECTED FOUND
+expect() {
+    [[ $3 == "$2" ]] || {
+        echo "FAILED: $1: got ${3:0:100}" >&2
+        exit 1
+    }
+    echo "ok: $1"
+}

@@ -91,7 +91,8 @@ impl Certifier {
 
     async fn order_due(self) -> Result<()> {
         let now = self.db.now();
-        let is_due = |host: &String| self.edge.certificates.enrolment(host, |known| known.due_at <= now) != Some(false);
+        let is_due =
+            |host: &String| self.edge.certificates.certification(host, |known| known.due_at <= now) != Some(false);
         let due: Vec<_> = self.edge.domains.hosts().into_iter().filter(|host| is_name(host) && is_due(host)).collect();
         if due.is_empty() {
             return Ok(());

@@ -45,7 +45,7 @@ impl Work for CertificateOrder {
 
     async fn step(&self, certifier: &Certifier, step: &Step) -> Result<()> {
         let host = &self.host;
-        let last = certifier.edge.certificates.enrolment(host, |known| known.failure.clone()).flatten();
+        let last = certifier.edge.certificates.certification(host, |known| known.failure.clone()).flatten();
         let ordered = timeout(DEADLINE, self.place(certifier, last.as_ref())).await;
         let now = certifier.db.now();
         let mut row = ActiveModel { challenge: Set(None), ..Default::default() };
@@ -81,10 +81,7 @@ impl CertificateOrder {
     ) -> Result<(String, String, Certificate), Setback> {
         let names = [Identifier::Dns(self.host.clone())];
         let mut order = certifier.account().await?.new_order(&NewOrder::new(&names)).await?;
-        // Port 80 first, then 443, in turn: a firewall may let only one through.
-        let is_second = last.is_some_and(|last| last.fault != OrderFault::AuthorityAway && last.times % 2 == 1);
-        self.prove(certifier, &mut order, if is_second { ChallengeType::TlsAlpn01 } else { ChallengeType::Http01 })
-            .await?;
+        self.prove(certifier, &mut order, challenge_after(last)).await?;
         match order.poll_ready(&POLLING).await {
             Ok(OrderStatus::Ready) => {}
             other => return Err(why_invalid(&mut order, other.err()).await.into()),
@@ -139,10 +136,20 @@ async fn why_invalid(order: &mut Order, of_order: Option<instant_acme::Error>) -
     of_order.unwrap_or(instant_acme::Error::Other("the order became invalid, and no cause was given".into()))
 }
 
+/// Port 80 first, then 443, in turn: a firewall may let only one through.
+fn challenge_after(last: Option<&OrderFailure>) -> ChallengeType {
+    let is_second = last.is_some_and(|last| last.fault != OrderFault::AuthorityAway && last.times % 2 == 1);
+    if is_second { ChallengeType::TlsAlpn01 } else { ChallengeType::Http01 }
+}
+
 /// The failure to store, and the seconds until the next order.
 fn after(last: Option<OrderFailure>, (fault, said): (OrderFault, String)) -> (OrderFailure, i64) {
     let is_silence = |fault| fault == OrderFault::AuthorityAway;
-    let before = last.filter(|last| is_silence(last.fault) == is_silence(fault)).map_or(0, |last| last.times);
+    // A check of port 443 says little more than that it failed.
+    let is_vague = fault == OrderFault::OtherServer && challenge_after(last.as_ref()) == ChallengeType::TlsAlpn01;
+    let last = last.filter(|last| is_silence(last.fault) == is_silence(fault));
+    let before = last.as_ref().map_or(0, |last| last.times);
+    let (fault, said) = last.filter(|_| is_vague).map_or((fault, said), |last| (last.fault, last.said));
     let waits = if is_silence(fault) { AFTER_SILENCES } else { AFTER_VERDICTS };
     (OrderFailure { fault, said, times: before + 1 }, waits[(before as usize).min(waits.len() - 1)])
 }

@@ -42,7 +42,8 @@ impl Certifier {
         let certificates = &self.edge.certificates;
         let expires_at =
             certificates.issued_to(&host).map(|issued| issued.expires_at).filter(|end| *end > self.db.now());
-        let (due_at, failure) = certificates.enrolment(&host, |known| (known.due_at, known.failure.clone())).unzip();
+        let (due_at, failure) =
+            certificates.certification(&host, |known| (known.due_at, known.failure.clone())).unzip();
         let failure = failure.flatten();
         let trouble = failure.as_ref().map(|failure| advice(&host, failure.fault));
         let trouble = trouble.or_else(|| (!is_name(&host)).then(text::not_a_name));

@@ -1,7 +1,7 @@
 //! Reads what nodes hold whole in memory: blocks, bans, domains, certificates and the site's name.
 
 use duan_edge::Blocks;
-use duan_edge::certificates::Enrolment;
+use duan_edge::certificates::Certification;
 use duan_edge::snapshot::Update;
 use duan_model::domain::Domain;
 use duan_model::moderation::{Site, UserState};
@@ -95,7 +95,7 @@ impl Feed {
         let rows = in_use.order_by_asc(domain::Column::Host).all(&self.db.orm()).await?;
         let issued = certificate::Entity::find().filter(certificate::Column::Directory.eq(&*self.acme_directory));
         let issued = issued.all(&self.db.orm()).await?;
-        self.edge.certificates.replace(issued.into_iter().map(Enrolment::from).collect());
+        self.edge.certificates.replace(issued.into_iter().map(Certification::from).collect());
         self.edge.domains.replace(rows.into_iter().map(Domain::from).collect());
         Ok(())
     }

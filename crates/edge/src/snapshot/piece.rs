@@ -8,7 +8,7 @@ use duan_model::{BlockId, UserId};
 use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::certificates::Enrolment;
+use crate::certificates::Certification;
 use crate::memory::CopiedLinks;
 use crate::{Blocks, CodeGroup, CodeKey, Edge};
 
@@ -26,7 +26,7 @@ enum SnapshotPiece<'a> {
         bans: HashSet<UserId>,
         site: Site,
         domains: Vec<Domain>,
-        enrolments: Vec<Enrolment>,
+        certifications: Vec<Certification>,
     },
 }
 
@@ -54,7 +54,7 @@ pub fn some_blocks(added: Blocks, lifted: HashSet<BlockId>) -> Vec<u8> {
 
 pub fn settings(edge: &Edge) -> Vec<u8> {
     let (bans, site, domains) = (edge.policy.bans(), Site::clone(&edge.site()), edge.domains.all());
-    SnapshotPiece::Settings { bans, site, domains, enrolments: edge.certificates.enrolments() }.with(&[])
+    SnapshotPiece::Settings { bans, site, domains, certifications: edge.certificates.certifications() }.with(&[])
 }
 
 /// None if `bytes` are no piece.
@@ -67,11 +67,11 @@ pub fn take_in(edge: &Edge, bytes: &[u8]) -> Option<()> {
         }
         SnapshotPiece::AllBlocks(blocks) => edge.policy.replace_blocks(blocks.into_owned()),
         SnapshotPiece::SomeBlocks(added, lifted) => edge.policy.update_blocks(added, &lifted),
-        SnapshotPiece::Settings { bans, site, domains, enrolments } => {
+        SnapshotPiece::Settings { bans, site, domains, certifications } => {
             edge.policy.replace_bans(bans);
             edge.set_site(site);
             edge.domains.replace(domains);
-            edge.certificates.replace(enrolments);
+            edge.certificates.replace(certifications);
         }
     }
     Some(())

@@ -1,6 +1,6 @@
 //! The `certificates` table.
 
-use duan_edge::certificates::Enrolment;
+use duan_edge::certificates::Certification;
 use sea_orm::entity::prelude::*;
 
 #[derive(Clone, Debug, PartialEq, DeriveEntityModel)]
@@ -22,7 +22,7 @@ pub enum Relation {}
 
 impl ActiveModelBehavior for ActiveModel {}
 
-impl From<Model> for Enrolment {
+impl From<Model> for Certification {
     fn from(Model { host, chain, private_key, challenge, due_at, failure, .. }: Model) -> Self {
         let failure = failure.and_then(|json| serde_json::from_value(json).ok());
         Self { host, pem: chain.zip(private_key), challenge, due_at, failure }
