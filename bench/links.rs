@@ -9,6 +9,11 @@ pub fn code(rank: u64) -> String {
     format!("{:07x}", rank * 40_692_221 % 268_435_399)
 }
 
+/// A rank's chance falls as 1/rank.
+pub fn popular_rank(links: u64) -> u64 {
+    ((links + 1) as f64).powf(rand::random()) as u64
+}
+
 /// A URL of 100 bytes.
 pub fn url(code: &str) -> String {
     format!("https://www.example.com/articles/2026/{code}/a-title-of-the-usual-length?utm_source=newsletter&n=01")

@@ -1,10 +1,12 @@
 //! duan's benchmarks, which `./x bench` runs. docs/performance.md has the method and the figures.
 
+mod certificate;
 mod create;
 mod figures;
 mod import;
 mod links;
 mod lookup;
+mod newcomers;
 mod nginx;
 mod pressure;
 mod reactions;
@@ -12,6 +14,7 @@ mod redirects;
 mod rig;
 mod scale;
 mod seed;
+mod snapshot;
 mod usage;
 mod visits;
 mod wrk;
@@ -53,7 +56,7 @@ pub struct Options {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Part {
-    /// Finding a code in memory
+    /// Finding a code in memory, and writing its click down on one thread and on two
     Lookup,
     /// Making links through the API
     Create,
@@ -61,9 +64,15 @@ enum Part {
     Import,
     /// Redirects against nginx, with a small and a large installation
     Redirects,
+    /// Redirects over HTTPS against nginx, on new connections and on kept ones
+    Https,
+    /// Redirects against nginx when one request in a hundred is a miss or a page
+    Mixed,
+    /// Starting without the database, and redirects while the snapshot is written
+    Snapshot,
     /// Redirects for five minutes, with their visits stored as they come
     Sustained,
-    /// Redirects with 200,000 blocked hosts, and on connections that hyper has taken over
+    /// Redirects with 200,000 blocked hosts, and through hyper
     Variants,
     /// How soon changes spread and outages are answered, and service while one visitor or user does their worst
     Reactions,
@@ -84,6 +93,9 @@ async fn main() -> anyhow::Result<()> {
             Part::Create => create::run().await?,
             Part::Import => import::run(&options).await?,
             Part::Redirects => redirects::against_nginx(&options).await?,
+            Part::Https => redirects::https(&options).await?,
+            Part::Mixed => redirects::mixed(&options).await?,
+            Part::Snapshot => snapshot::run(&options).await?,
             Part::Sustained => redirects::sustained(&options).await?,
             Part::Reactions => {
                 reactions::run().await?;

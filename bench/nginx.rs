@@ -5,18 +5,20 @@ use std::fs;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::links;
 use crate::rig::{Running, SERVER_CORE, free_address, open_folder, pinned};
+use crate::{certificate, links};
 
 pub struct Nginx {
     pub server: Running,
     pub base: String,
+    pub secure_base: String,
     _folder: TempDir,
 }
 
 impl Nginx {
     pub async fn with_links(count: u64) -> Result<Self> {
         let (folder, address) = (open_folder()?, free_address()?);
+        let (secure, (chain, key)) = (free_address()?, certificate::write_into(folder.path())?);
         let map: String = links::codes(count).iter().map(|code| format!("/{code} {};\n", links::url(code))).collect();
         let temporary = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
             .map(|kind| format!("{kind}_temp_path {kind};"))
@@ -29,8 +31,11 @@ impl Nginx {
                  map $uri $destination {{ {map} }}
                  server {{
                      listen {address};
+                     listen {secure} ssl http2;
+                     ssl_protocols TLSv1.2 TLSv1.3; ssl_certificate {chain:?}; ssl_certificate_key {key:?};
+                     location = /app/login {{ return 200; }}
                      if ($destination) {{ return 302 $destination; }}
-                     return 404;
+                     location / {{ return 404; }}
                  }}
              }}",
             count * 4
@@ -40,6 +45,6 @@ impl Nginx {
         let mut server = Running::start(nginx.args(["-e", "stderr", "-c", "nginx.conf", "-p"]).arg(folder.path()))?;
         let base = format!("http://{address}");
         server.answering(&format!("{base}/{}", links::code(1))).await?;
-        Ok(Self { server, base, _folder: folder })
+        Ok(Self { server, base, secure_base: format!("https://{secure}"), _folder: folder })
     }
 }

@@ -1,13 +1,11 @@
 //! How soon things happen: a change reaching another node, an outage being answered, and service under a flood.
 
-use std::fs;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
-use duan_core::db::cluster::Cluster;
+use anyhow::{Result, ensure};
 use futures::future::try_join_all;
 use reqwest::{Client, Method, Response};
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::{Value, json};
 use tokio::time::sleep;
 
@@ -100,8 +98,19 @@ impl Pair {
             self.rig.api(Method::DELETE, &format!("/admin/blocks/{}", block["id"]), Value::Null).await?;
             self.until_status("/go", 302).await?;
         }
+        let mut idle = Vec::new();
+        for _ in 0..TRIES / 2 {
+            sleep(Duration::from_secs(16)).await;
+            pause().await;
+            let url = format!("{URL}idle/{}", idle.len());
+            self.rig.api(Method::PATCH, link, json!({"url": url})).await?;
+            // A `HEAD` is no click, and so leaves the node idle.
+            let look = || self.client.head(format!("{}/go", self.base)).send();
+            idle.push(until(async || Ok(look().await?.headers()["location"] == url)).await?);
+        }
         report("A click on a quiet server", "it is in the link's total", clicks);
         report("An edit", "it shows on another node", edits);
+        report("An edit", "it shows on an idle node", idle);
         report("A block, beside 200,000 others", "it holds on another node", blocks);
         Ok(())
     }
@@ -167,23 +176,13 @@ impl Pair {
         Ok(())
     }
 
-    fn signal_postgres(&self, signal: Signal) -> Result<()> {
-        let pid_file =
-            fs::read_to_string(Cluster::folder(&self.rig.folder.path().join("data")).join("postmaster.pid"))?;
-        for process in usage::family(pid_file.lines().next().unwrap_or_default().parse()?)? {
-            // One may have ended meanwhile.
-            kill_process(Pid::from_raw(process.id as i32).context("no process id")?, signal).ok();
-        }
-        Ok(())
-    }
-
     async fn outages(mut self) -> Result<()> {
         let [mut api, mut miss, mut recovery] = [const { Vec::new() }; 3];
         for _ in 0..TRIES / 2 {
             pause().await;
-            self.signal_postgres(Signal::STOP)?;
+            self.rig.signal_postgres(Signal::STOP)?;
             let refused = tokio::try_join!(self.until_status("/api/v1/links", 503), self.until_status("/unknown", 503));
-            self.signal_postgres(Signal::CONT)?;
+            self.rig.signal_postgres(Signal::CONT)?;
             let refused = refused?;
             api.push(refused.0);
             miss.push(refused.1);
@@ -193,12 +192,12 @@ impl Pair {
         report("PostgreSQL freezes", "a code that is not in memory answers 503", miss);
         report("PostgreSQL thaws", "the API answers 200", recovery);
 
-        self.signal_postgres(Signal::STOP)?;
+        self.rig.signal_postgres(Signal::STOP)?;
         let click = self.get("/go").await;
         let began = Instant::now();
         self.node.stop();
         report("SIGTERM while PostgreSQL is frozen", "the node has exited", vec![milliseconds(began)]);
-        self.signal_postgres(Signal::CONT)?;
+        self.rig.signal_postgres(Signal::CONT)?;
         ensure!(click?.status() == 302, "a known link failed in the outage");
         Ok(())
     }

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use tokio::time::sleep;
 
 use crate::figures::spread;
+use crate::newcomers::{self, Protocol};
 use crate::nginx::Nginx;
 use crate::rig::Rig;
 use crate::wrk::{self, CONNECTIONS, Load};
@@ -23,7 +24,15 @@ struct Contender<'a> {
     name: String,
     server: Server<'a>,
     links: u64,
-    header: Option<&'static str>,
+    base: String,
+    visitors: Visitors,
+}
+
+#[derive(Clone, Copy)]
+enum Visitors {
+    /// With the last argument of `visitors.lua`.
+    Kept(Option<&'static str>),
+    New(Protocol),
 }
 
 struct Round {
@@ -57,6 +66,46 @@ pub async fn against_nginx(options: &Options) -> Result<()> {
     Ok(())
 }
 
+pub async fn https(options: &Options) -> Result<()> {
+    let links = options.links / 10;
+    let (mut rig, nginx) = (Rig::with_links(links).await?, Nginx::with_links(links).await?);
+    let base = rig.add_https()?;
+    rig.restart().await?;
+    for (how, visitors) in [
+        ("new connections, HTTP/1.1", Visitors::New(Protocol::Http1)),
+        ("new connections, HTTP/2", Visitors::New(Protocol::Http2)),
+        ("kept connections", Visitors::Kept(None)),
+    ] {
+        let contenders = [("nginx", Server::Nginx(&nginx), &nginx.secure_base), ("duan", Server::Duan(&rig), &base)];
+        let contenders = contenders.map(|(name, server, base)| Contender {
+            name: format!("{name}, {how}"),
+            server,
+            links,
+            base: base.clone(),
+            visitors,
+        });
+        let rounds = compare(&contenders, options).await?;
+        let thrift = rounds[0].iter().zip(&rounds[1]).filter_map(|(nginx, duan)| Some(nginx.cpu_us? / duan.cpu_us?));
+        println!("\nRedirects for each CPU second, against nginx: {}", spread(thrift, 2));
+    }
+    Ok(())
+}
+
+pub async fn mixed(options: &Options) -> Result<()> {
+    let links = options.links / 10;
+    let (rig, nginx) = (Rig::with_links(links).await?, Nginx::with_links(links).await?);
+    let contenders = [
+        ("nginx, misses and pages", Server::Nginx(&nginx), "both"),
+        ("duan, misses", Server::Duan(&rig), "misses"),
+        ("duan, misses and pages", Server::Duan(&rig), "both"),
+    ];
+    let contenders = contenders.map(|(name, server, others)| Contender {
+        visitors: Visitors::Kept(Some(others)),
+        ..Contender::new(name.into(), server, links)
+    });
+    compare(&contenders, options).await.map(drop)
+}
+
 pub async fn variants(options: &Options) -> Result<()> {
     let links = options.links / 10;
     let (plain, blocking) = (Rig::with_links(links).await?, Rig::with_links(links).await?);
@@ -65,7 +114,7 @@ pub async fn variants(options: &Options) -> Result<()> {
         Contender::new("duan".into(), Server::Duan(&plain), links),
         Contender::new("duan, 200000 blocked hosts".into(), Server::Duan(&blocking), links),
         Contender {
-            header: Some("Content-Length: 0"),
+            visitors: Visitors::Kept(Some("Content-Length: 0")),
             ..Contender::new("duan, through hyper".into(), Server::Duan(&plain), links)
         },
     ];
@@ -97,7 +146,7 @@ pub async fn sustained(options: &Options) -> Result<()> {
 async fn compare(contenders: &[Contender<'_>], options: &Options) -> Result<Vec<Vec<Round>>> {
     let mut rounds: Vec<Vec<Round>> = Vec::new();
     for contender in contenders {
-        wrk::check_links(contender.base(), contender.links).await?;
+        wrk::check_links(&contender.base, contender.links).await?;
         rounds.push(Vec::new());
     }
     for number in 1..=options.rounds {
@@ -136,15 +185,12 @@ fn ratios(these: &[Round], those: &[Round]) -> Vec<f64> {
 
 impl<'a> Contender<'a> {
     fn new(name: String, server: Server<'a>, links: u64) -> Self {
-        Self { name, server, links, header: None }
-    }
-
-    fn base(&self) -> &str {
-        match self.server {
+        let base = match server {
             Server::Duan(rig) => &rig.base,
             Server::Nginx(nginx) => &nginx.base,
             Server::Peer(url) => url,
-        }
+        };
+        Self { name, base: base.to_owned(), server, links, visitors: Visitors::Kept(None) }
     }
 
     fn cpu_seconds(&self) -> Result<Option<f64>> {
@@ -158,9 +204,13 @@ impl<'a> Contender<'a> {
     async fn round(&self, seconds: u64) -> Result<Round> {
         let duan = if let Server::Duan(rig) = self.server { Some((rig, stored(rig).await?)) } else { None };
         let cpu_before = self.cpu_seconds()?;
-        let load = wrk::run(self.base(), self.links, seconds, self.header).await?;
+        let load = match self.visitors {
+            Visitors::Kept(variant) => wrk::run(&self.base, self.links, seconds, variant).await?,
+            Visitors::New(protocol) => newcomers::run(&self.base, self.links, seconds, protocol).await?,
+        };
+        let redirects = load.requests - load.refused - load.pages;
         let (lag_s, visits_lag_s) = match duan {
-            Some((rig, before)) => Some(wait_for_clicks(rig, before + load.requests).await?).unzip(),
+            Some((rig, before)) => Some(wait_for_clicks(rig, before + redirects).await?).unzip(),
             None => (None, None),
         };
         let cpu = self.cpu_seconds()?.zip(cpu_before).map(|(after, before)| after - before);

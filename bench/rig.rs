@@ -12,6 +12,7 @@ use anyhow::{Context, Result, ensure};
 use duan_core::db::cluster::Cluster;
 use reqwest::Method;
 use rustix::process::{Pid, Signal, kill_process};
+use rustix::thread::{CpuSet, sched_setaffinity};
 use serde_json::Value;
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
@@ -20,6 +21,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::time::sleep;
 
+use crate::certificate::{self, CERTIFICATE};
 use crate::{links, usage};
 
 pub const SERVER_CORE: &str = "0";
@@ -34,8 +36,16 @@ pub fn pinned(core: &str, program: impl AsRef<OsStr>) -> Command {
     command
 }
 
+pub fn pin_this_thread(core: &str) -> Result<()> {
+    let mut cores = CpuSet::new();
+    cores.set(core.parse()?);
+    Ok(sched_setaffinity(None, &cores)?)
+}
+
 pub fn client_builder() -> reqwest::ClientBuilder {
-    reqwest::Client::builder().no_proxy().tls_built_in_root_certs(false).redirect(reqwest::redirect::Policy::none())
+    let builder = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none());
+    let certificate = reqwest::Certificate::from_der(CERTIFICATE.cert.der()).expect("it is DER");
+    builder.tls_built_in_root_certs(false).add_root_certificate(certificate)
 }
 
 pub fn client() -> Result<reqwest::Client> {
@@ -61,6 +71,11 @@ impl Running {
 
     pub fn id(&self) -> u32 {
         self.0.id()
+    }
+
+    pub fn kill(&mut self) -> Result<()> {
+        self.0.kill()?;
+        Ok(self.0.wait().map(drop)?)
     }
 
     /// Sends SIGTERM and waits for the exit.
@@ -92,6 +107,8 @@ pub struct Rig {
     server: Option<Running>,
     /// `http://127.0.0.1:PORT`
     pub base: String,
+    /// Settings beyond the usual ones.
+    settings: Vec<(&'static str, String)>,
     /// The API key of `ADMIN`.
     pub key: String,
     pub pool: PgPool,
@@ -105,8 +122,8 @@ impl Rig {
         let socket = PgConnectOptions::new().socket(Cluster::folder(&folder.path().join("data")));
         let pool =
             PgPoolOptions::new().max_connections(4).connect_lazy_with(socket.username("duan").database("postgres"));
-        let mut rig =
-            Self { server: None, base: format!("http://{}", free_address()?), key: String::new(), pool, folder };
+        let base = format!("http://{}", free_address()?);
+        let mut rig = Self { server: None, base, settings: Vec::new(), key: String::new(), pool, folder };
         rig.restart().await?;
         rig.run(&["user", "create", ADMIN, "--admin"], PASSWORD).await?;
         rig.key = rig.run(&["key", "create", ADMIN], "").await?;
@@ -122,6 +139,15 @@ impl Rig {
         rig.run(&["import", &file.to_string_lossy(), "--user", ADMIN], "").await?;
         rig.tidy().await?;
         Ok(rig)
+    }
+
+    /// Has the next start serve HTTPS too, and gives `https://127.0.0.1:PORT`.
+    pub fn add_https(&mut self) -> Result<String> {
+        let (address, (chain, key)) = (free_address()?, certificate::write_into(self.folder.path())?);
+        let files =
+            [("DUAN_TLS_CERT", chain), ("DUAN_TLS_KEY", key)].map(|(name, path)| (name, path.display().to_string()));
+        self.settings.extend(files.into_iter().chain([("DUAN_TLS_LISTEN", address.clone())]));
+        Ok(format!("https://{address}"))
     }
 
     /// Blocks 200,000 hosts that no link leads to.
@@ -151,7 +177,7 @@ impl Rig {
         let mut command = pinned(core, words.next().unwrap_or_default());
         command.args(words).args(args).env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
         command.env("DUAN_DATA_DIR", self.folder.path().join("data")).env("DUAN_RATE_LIMIT", "off");
-        command.env("DUAN_LISTEN", self.base.trim_start_matches("http://"));
+        command.env("DUAN_LISTEN", self.base.trim_start_matches("http://")).envs(self.settings.clone());
         command
     }
 
@@ -191,6 +217,16 @@ impl Rig {
         let base = format!("http://{address}");
         node.answering(&format!("{base}/readyz")).await?;
         Ok((node, base))
+    }
+
+    /// Signals all of PostgreSQL's processes.
+    pub fn signal_postgres(&self, signal: Signal) -> Result<()> {
+        let pid_file = fs::read_to_string(Cluster::folder(&self.folder.path().join("data")).join("postmaster.pid"))?;
+        for process in usage::family(pid_file.lines().next().unwrap_or_default().parse()?)? {
+            // One may have ended meanwhile.
+            kill_process(Pid::from_raw(process.id as i32).context("no process id")?, signal).ok();
+        }
+        Ok(())
     }
 
     /// Calls the API as the admin. It must succeed.

@@ -1,5 +1,6 @@
 -- wrk's requests: Zipf-distributed codes, from a mix of browsers, apps, robots and referrers.
--- Arguments: the number of links, and optionally one more header line.
+-- Arguments: the number of links, and optionally one more header line, or else what every hundredth request is for:
+-- "misses" for an unknown code, or "both" for that and the sign-in page in turn.
 
 local agents = {
   { 6, "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/141.0.0.0 Mobile Safari/537.36" },
@@ -20,11 +21,20 @@ local referrers = {
   { 1, "https://news.ycombinator.com/item?id=1" },
 }
 
-local endings, log_of_links = {}, 0
+local endings, log_of_links, others, sent = {}, 0, nil, 0
+local threads = {}
+pages = 0
+
+function setup(thread)
+  threads[#threads + 1] = thread
+end
 
 function init(args)
   math.randomseed(os.time())
   log_of_links = math.log(tonumber(args[1]) + 1)
+  if args[2] == "misses" or args[2] == "both" then
+    others, args[2] = args[2], nil
+  end
   local common = " HTTP/1.1\r\nHost: " .. wrk.headers["Host"] .. "\r\n" .. (args[2] and args[2] .. "\r\n" or "")
   for _, agent in ipairs(agents) do
     for _, referrer in ipairs(referrers) do
@@ -37,6 +47,13 @@ function init(args)
 end
 
 function request()
+  sent = sent + 1
+  if others == "both" and sent % 200 == 0 then
+    pages = pages + 1
+    return "GET /app/login" .. endings[1]
+  elseif others and sent % 100 == 0 then
+    return "GET /no" .. sent .. endings[1]
+  end
   -- A rank's chance falls as 1/rank.
   local rank = math.floor(math.exp(math.random() * log_of_links))
   return string.format("GET /%07x%s", rank * 40692221 % 268435399, endings[math.random(#endings)])
@@ -45,5 +62,5 @@ end
 function done(summary, latency)
   local errors = summary.errors
   local broken = errors.connect + errors.read + errors.write + errors.timeout
-  print(string.format("%d %d %d %d %d", summary.requests, summary.duration, latency:percentile(99), errors.status, broken))
+  print(summary.requests, summary.duration, latency:percentile(99), errors.status, broken, threads[1]:get("pages"))
 end

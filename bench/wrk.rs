@@ -7,6 +7,7 @@ use crate::rig::{CLIENT_CORE, client, pinned};
 
 pub const CONNECTIONS: i64 = 64;
 
+#[derive(Default)]
 pub struct Load {
     pub requests: i64,
     pub per_second: f64,
@@ -15,12 +16,16 @@ pub struct Load {
     pub refused: i64,
     /// Socket errors and timeouts.
     pub broken: i64,
+    /// Requests for the sign-in page.
+    pub pages: i64,
 }
 
-/// Fails on any error status or socket error.
-pub async fn run(base: &str, links: u64, seconds: u64, header: Option<&str>) -> Result<Load> {
-    let load = with_connections(CONNECTIONS, base, links, seconds, header).await?;
-    ensure!(load.refused + load.broken == 0, "{base} refused {} requests, and {} broke", load.refused, load.broken);
+/// `variant` is the last argument of `visitors.lua`. Fails on a socket error, or an error status that was not asked for.
+pub async fn run(base: &str, links: u64, seconds: u64, variant: Option<&str>) -> Result<Load> {
+    let load = with_connections(CONNECTIONS, base, links, seconds, variant).await?;
+    let others = if matches!(variant, Some("misses" | "both")) { (load.requests + CONNECTIONS) / 100 + 1 } else { 0 };
+    let is_sound = load.broken == 0 && load.refused + load.pages <= others;
+    ensure!(is_sound, "{base} refused {} requests, and {} broke", load.refused, load.broken);
     Ok(load)
 }
 
@@ -29,7 +34,7 @@ pub async fn with_connections(
     base: &str,
     links: u64,
     seconds: u64,
-    header: Option<&str>,
+    variant: Option<&str>,
 ) -> Result<Load> {
     let script = concat!(env!("CARGO_MANIFEST_DIR"), "/visitors.lua");
     let mut wrk = pinned(CLIENT_CORE, "wrk");
@@ -43,9 +48,10 @@ pub async fn with_connections(
         "--",
         &links.to_string(),
     ]);
-    let printed = String::from_utf8(wrk.args(header).output().await?.stdout)?;
-    let numbers = printed.lines().last().context("wrk printed nothing")?.split(' ').map(str::parse);
-    let Ok(&[requests, microseconds, p99, refused, broken]) = numbers.collect::<Result<Vec<f64>, _>>().as_deref()
+    let printed = String::from_utf8(wrk.args(variant).output().await?.stdout)?;
+    let numbers = printed.lines().last().context("wrk printed nothing")?.split('\t').map(str::parse);
+    let Ok(&[requests, microseconds, p99, refused, broken, pages]) =
+        numbers.collect::<Result<Vec<f64>, _>>().as_deref()
     else {
         bail!("wrk failed:\n{printed}");
     };
@@ -55,6 +61,7 @@ pub async fn with_connections(
         p99_ms: p99 / 1e3,
         refused: refused as i64,
         broken: broken as i64,
+        pages: pages as i64,
     })
 }
 
