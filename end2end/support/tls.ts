@@ -41,7 +41,12 @@ export class Authority {
 
   /** What makes duan trust it. */
   get settings(): Record<string, string> {
-    return { SSL_CERT_FILE: path.join(this.folder, "authority.pem") };
+    return { SSL_CERT_FILE: this.file("authority.pem") };
+  }
+
+  /** A path in its folder. */
+  file(name: string): string {
+    return path.join(this.folder, name);
   }
 
   remove(): Promise<void> {
