@@ -86,6 +86,7 @@ async fn visit(connector: &TlsConnector, address: &str, code: &str, protocol: Pr
 async fn by_http1(mut stream: TlsStream<TcpStream>, host: &str, code: &str) -> Result<String> {
     let request = format!("GET /{code} HTTP/1.1\r\nHost: {host}\r\nUser-Agent: {AGENT}\r\nReferer: {REFERRER}\r\n\r\n");
     stream.write_all(request.as_bytes()).await?;
+    stream.flush().await?;
     let mut answer = Vec::with_capacity(1024);
     while !answer.windows(4).any(|four| four == b"\r\n\r\n") {
         ensure!(stream.read_buf(&mut answer).await? > 0, "the connection ended");

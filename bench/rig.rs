@@ -12,7 +12,6 @@ use anyhow::{Context, Result, ensure};
 use duan_core::db::cluster::Cluster;
 use reqwest::Method;
 use rustix::process::{Pid, Signal, kill_process};
-use rustix::thread::{CpuSet, sched_setaffinity};
 use serde_json::Value;
 use sqlx::PgPool;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
@@ -37,9 +36,11 @@ pub fn pinned(core: &str, program: impl AsRef<OsStr>) -> Command {
 }
 
 pub fn pin_this_thread(core: &str) -> Result<()> {
-    let mut cores = CpuSet::new();
-    cores.set(core.parse()?);
-    Ok(sched_setaffinity(None, &cores)?)
+    let thread = fs::read_link("/proc/thread-self")?;
+    let mut taskset = std::process::Command::new("taskset");
+    let pinned = taskset.args(["--cpu-list", "--pid", core]).args(thread.file_name()).output()?;
+    ensure!(pinned.status.success(), "cannot pin a thread to core {core}");
+    Ok(())
 }
 
 pub fn client_builder() -> reqwest::ClientBuilder {

@@ -55,7 +55,7 @@ pub async fn begin<'a>(
             first = ready(Err(unreached)).boxed_local();
             said
         }
-        Err(_) => ("it is not ready yet".to_owned(), true),
+        Err(_) => ("it has not answered, or is still being migrated".to_owned(), true),
     };
     let Some((edge, Restored { installation, age })) = may_pass.then(|| read_snapshot(config)).flatten() else {
         return first.await.map(with_database).map_err(|unreached| unreached.error);

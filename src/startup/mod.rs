@@ -80,6 +80,7 @@ pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(
             _ = &mut serving => bail!("connections are no longer accepted; the log has the cause"),
             joined = &mut joining, if membership.is_none() => match joined {
                 Ok(joined) => {
+                    tracing::info!("the database is back");
                     membership = Some(joined);
                     if let Ok(Some(link)) = app.db.guard(accounts::setup_link(&app.accounts)).await {
                         writeln!(io::stdout(), "There is no admin yet. Open {link}").ok();

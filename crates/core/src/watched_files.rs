@@ -25,7 +25,7 @@ pub fn follow(
         let now = stamps(&files);
         match (now != seen).then(&read) {
             Some(Ok(())) => tracing::info!("{setting} has changed, and was read again"),
-            Some(Err(cause)) => tracing::warn!("{setting} cannot be read; its earlier data stays in use: {cause:#}"),
+            Some(Err(cause)) => tracing::warn!("{setting} has changed, but its earlier data stays in use: {cause:#}"),
             None => {}
         }
         now

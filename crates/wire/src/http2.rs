@@ -12,6 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 use axum::body::{Body, HttpBody};
 use axum::extract::Request;
 use axum::http::header::{CACHE_CONTROL, CONNECTION, CONTENT_LENGTH, COOKIE, DATE, HOST, LOCATION, TRANSFER_ENCODING};
+use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode, Uri};
 use axum::response::Response;
 use bytes::Bytes;
@@ -20,13 +21,14 @@ use futures::stream::{self, FuturesUnordered};
 use futures::{StreamExt, TryStreamExt};
 use h2::server::{Builder, SendResponse};
 use h2::{Reason, RecvStream, SendStream};
+use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::Server;
 use crate::backlog::Backlog;
 use crate::connection::{Connection, HEAD_DEADLINE, SMALL_HEAD_BYTES};
-use crate::socket::Socket;
+use crate::socket::{LINGER, Socket};
 
 /// What clients assume until they are told.
 const MOST_STREAMS: u32 = 100;
@@ -133,13 +135,20 @@ impl OpenStream {
         let is_head = request.method() == Method::HEAD;
         let stated = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
         self.state.begin_request(if request.body().is_end_stream() { Some(0) } else { stated });
+        let (head, body) = request.into_parts();
+        let body = (!body.is_end_stream()).then(|| Arc::new(Mutex::new(body)));
         let response = tokio::select! {
             biased;
-            response = (server.door)(as_http1(request), self.state.clone()) => response,
+            response = (server.door)(as_http1(head, body.clone()), self.state.clone()) => response,
             _ = poll_fn(|cx| reply.poll_reset(cx)) => return,
         };
         // Dropping a stream that has not ended resets it.
         self.send(response, is_head, reply).await;
+        // The reset that ends an unread body is legal, but curl drops the refusal that came before it.
+        if let Some(unread) = body.and_then(Arc::into_inner) {
+            self.state.end_request();
+            timeout(LINGER, async { while let Ok(Some(_)) = next_chunk(&unread).await {} }).await.ok();
+        }
     }
 
     async fn send(&self, response: Response, is_head: bool, mut reply: SendResponse<Bytes>) -> Option<()> {
@@ -196,8 +205,7 @@ impl Drop for OpenStream {
 }
 
 /// The request as routes know it: with a `Host`, a bare path, and its cookies on one line.
-fn as_http1(request: Request<RecvStream>) -> Request {
-    let (mut head, body) = request.into_parts();
+fn as_http1(mut head: Parts, body: Option<Arc<Mutex<RecvStream>>>) -> Request {
     if let Some(Ok(host)) = head.uri.authority().map(|authority| HeaderValue::from_str(authority.as_str())) {
         head.headers.insert(HOST, host);
     }
@@ -206,13 +214,16 @@ fn as_http1(request: Request<RecvStream>) -> Request {
     if let (true, Ok(line)) = (crumbs.len() > 1, HeaderValue::from_bytes(&crumbs.join(&b"; "[..]))) {
         head.headers.insert(COOKIE, line);
     }
-    if body.is_end_stream() {
-        return Request::from_parts(head, Body::empty());
-    }
-    let chunks = stream::try_unfold(body, |mut body| async move {
-        let Some(chunk) = body.data().await.transpose()? else { return Ok(None) };
-        body.flow_control().release_capacity(chunk.len())?;
-        Ok::<_, h2::Error>(Some((chunk, body)))
+    let Some(body) = body else { return Request::from_parts(head, Body::empty()) };
+    let chunks = stream::try_unfold(body, |body| async move {
+        let chunk = next_chunk(&body).await;
+        chunk.map(|chunk| chunk.map(|chunk| (chunk, body)))
     });
     Request::from_parts(head, Body::from_stream(chunks))
+}
+
+async fn next_chunk(body: &Mutex<RecvStream>) -> Result<Option<Bytes>, h2::Error> {
+    let Some(chunk) = poll_fn(|cx| body.lock().poll_data(cx)).await.transpose()? else { return Ok(None) };
+    body.lock().flow_control().release_capacity(chunk.len())?;
+    Ok(Some(chunk))
 }

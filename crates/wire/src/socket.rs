@@ -23,7 +23,8 @@ use crate::tls::TlsStream;
 
 /// hyper's buffer grows to the size of its reads, and stays so.
 pub const READ_BYTES: u64 = 8 << 10;
-const LINGER: Duration = Duration::from_secs(2);
+/// How long the rest of a refused body is read, and dropped.
+pub const LINGER: Duration = Duration::from_secs(2);
 
 pub type Transport = Either<TcpStream, Box<TlsStream>>;
 

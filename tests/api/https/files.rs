@@ -67,6 +67,9 @@ async fn changed_files_are_read_again_and_broken_ones_change_nothing() {
     files.renew(&[HOST]);
     eventually("302".to_owned(), async || Curl::of(&server, &files.chain()).status(&format!("{HOST}/go")).await).await;
     assert_eq!(Curl::of(&server, old.path()).status(&format!("{HOST}/go")).await, "exit 60");
+
+    files.renew(&["other.duan.test"]);
+    server.logs(&format!("does not name {HOST}"), 1).await;
 }
 
 #[tokio::test]

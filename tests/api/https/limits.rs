@@ -157,6 +157,8 @@ async fn large_bodies_and_answers_pass_whole_and_too_large_ones_are_refused() {
             let post = [http, "-H", &key, "--json", &from_file, "-o", "/dev/null", "-w", "%{http_code}", &links];
             assert_eq!(curl.run(&post).await, status, "{http}");
         }
+        let keyless = [http, "--json", &from_file, "-o", "/dev/null", "-w", "%{http_code}", &links];
+        assert_eq!(curl.run(&keyless).await, "401", "{http}");
         let document = curl.run(&[http, "--limit-rate", "200k", &format!("https://{HOST}/api/openapi.json")]).await;
         assert!(serde_json::from_str::<Value>(&document).unwrap()["paths"].is_object());
     }

@@ -42,11 +42,12 @@ async fn one_node_writes_a_backup_a_day_and_keeps_the_latest() {
     one.restart().await;
     eventually(1, async || db.number(done).await).await;
     let second = names(folder.path());
-    assert_eq!((second.len(), &second[0]), (3, &first[1]));
-    assert!(says(&one.signed_in(ADMIN).await, "/app/admin/system", &second[1]).await);
+    let new = second.iter().find(|name| !first.contains(name)).unwrap();
+    assert!(second.contains(&first[1]) && (second.contains(&first[0]) || new[..15] != first[1][..15]), "{second:?}");
+    assert!(says(&one.signed_in(ADMIN).await, "/app/admin/system", new).await);
 
     let mut restored = Server::stopped(Database::new().await, &[]);
-    succeeds(&restored, &["restore", folder.path().join(&second[1]).to_str().unwrap()]).await;
+    succeeds(&restored, &["restore", folder.path().join(new).to_str().unwrap()]).await;
     restored.restart().await;
     restored.visit("/go").await.expect(302);
     assert!(says(&restored.signed_in(ADMIN).await, "/app/admin/system", "Nothing needs attention").await);
@@ -56,7 +57,7 @@ async fn one_node_writes_a_backup_a_day_and_keeps_the_latest() {
 async fn a_backup_that_fails_shows_to_admins_until_one_succeeds() {
     let parent = TempDir::new().unwrap();
     let folder = parent.path().join("backups");
-    let server = Server::with(&[("DUAN_BACKUP_DIR", folder.to_str().unwrap())]).await;
+    let mut server = Server::with(&[("DUAN_BACKUP_DIR", folder.to_str().unwrap())]).await;
     tokio::join!(server.admin(ADMIN), server.user("user@example.com"), server.logs(WRITTEN, 1));
     let (admin, user) = (server.signed_in(ADMIN).await, server.signed_in("user@example.com").await);
     fs::remove_dir_all(&folder).unwrap();
@@ -69,7 +70,7 @@ async fn a_backup_that_fails_shows_to_admins_until_one_succeeds() {
     fails(&another, &["serve"], &["set DUAN_BACKUP_DIR to a folder"]).await;
 
     fs::remove_file(&folder).unwrap();
-    admin.form("/app/fn/back-up-now", &[]).await.expect(200);
+    server.restart().await;
     eventually(false, async || says(&admin, "/app/links", &banner).await).await;
     assert_eq!(names(&folder).len(), 1);
 }

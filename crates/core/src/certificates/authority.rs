@@ -7,7 +7,7 @@ use duan_model::postgres::internal;
 use duan_model::system::OrderFault;
 use futures::future::BoxFuture;
 use http_body_util::{BodyExt, Limited};
-use instant_acme::{Account, BodyWrapper, BytesResponse, HttpClient, NewAccount};
+use instant_acme::{Account, BodyWrapper, BytesResponse, HttpClient, Identifier, NewAccount, NewOrder, Order};
 use sea_orm::sea_query::OnConflict;
 use sea_orm::{EntityTrait, IntoActiveModel};
 use tokio::task::spawn_blocking;
@@ -53,7 +53,7 @@ fn problem_kind(error: &instant_acme::Error) -> Option<&str> {
 /// What kind of failure it is, and its words.
 pub(super) fn explain(error: instant_acme::Error) -> (OrderFault, String) {
     let fault = match problem_kind(&error) {
-        None | Some("serverInternal" | "badNonce" | "accountDoesNotExist") => OrderFault::AuthorityAway,
+        None | Some("serverInternal" | "badNonce") => OrderFault::AuthorityAway,
         Some("dns") => OrderFault::NoAddress,
         Some("connection") => OrderFault::NotReached,
         Some("unauthorized" | "incorrectResponse" | "tls") => OrderFault::OtherServer,
@@ -68,8 +68,21 @@ pub(super) fn explain(error: instant_acme::Error) -> (OrderFault, String) {
 }
 
 impl Certifier {
+    /// With a new account, if the authority no longer knows the stored one.
+    pub(super) async fn new_order(&self, host: &str) -> Result<Order, Setback> {
+        let names = [Identifier::Dns(host.to_owned())];
+        let place = async || Ok(self.account().await?.new_order(&NewOrder::new(&names)).await?);
+        match place().await {
+            Err(Setback::Theirs(error)) if problem_kind(&error) == Some("accountDoesNotExist") => {
+                Entity::delete_by_id(self.config.acme_directory()).exec(&self.db.orm()).await?;
+                place().await
+            }
+            other => other,
+        }
+    }
+
     /// The stored account, or a new one. Opening one agrees to the authority's terms.
-    pub(super) async fn account(&self) -> Result<Account, Setback> {
+    async fn account(&self) -> Result<Account, Setback> {
         let _turn = self.signing_in.lock().await;
         // Reading the system's certificates takes a while.
         let client = spawn_blocking(AcmeClient::new).await.map_err(internal)?.map_err(internal)?;
@@ -100,14 +113,6 @@ impl Certifier {
         let row = Model { directory, email, credentials }.into_active_model();
         Entity::insert(row).on_conflict(or_update).exec(&self.db.orm()).await?;
         Ok(account)
-    }
-
-    /// If the authority no longer knows the account, has the next order open another.
-    pub(super) async fn drop_account_if_unknown(&self, error: &instant_acme::Error) -> duan_model::Result<()> {
-        if problem_kind(error) == Some("accountDoesNotExist") {
-            Entity::delete_by_id(self.config.acme_directory()).exec(&self.db.orm()).await?;
-        }
-        Ok(())
     }
 }
 

@@ -12,6 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
+use chrono::Utc;
 use duan_edge::Edge;
 use duan_edge::certificates::Certificate;
 use duan_model::Result;
@@ -55,15 +56,23 @@ impl Certifier {
             tasks.paced((LOOK_PAUSE, LOOK_PAUSE), "order certificates", self, Self::order_due);
         }
         let Some((chain, key)) = self.config.tls_files() else { return Ok(()) };
-        let edge = self.edge.clone();
-        watched_files::follow(tasks, "DUAN_TLS_CERT", vec![chain.clone(), key.clone()], move || {
+        let (edge, host) = (self.edge.clone(), self.default_host());
+        watched_files::follow(tasks, "DUAN_TLS_CERT or DUAN_TLS_KEY", vec![chain.clone(), key.clone()], move || {
             let chain = fs::read(&chain).with_context(|| format!("DUAN_TLS_CERT: cannot read {}", chain.display()))?;
             let key = fs::read(&key).with_context(|| format!("DUAN_TLS_KEY: cannot read {}", key.display()))?;
             let certificate = Certificate::from_pem(&chain, &key);
-            edge.certificates
-                .use_for_all(certificate.map_err(|cause| anyhow!("DUAN_TLS_CERT and DUAN_TLS_KEY: {cause}"))?);
+            let certificate = certificate.map_err(|cause| anyhow!("DUAN_TLS_CERT and DUAN_TLS_KEY: {cause}"))?;
+            // The page that would say so may not open.
+            if let Some(trouble) = status::of_files(host.clone(), &certificate, Utc::now()).trouble {
+                tracing::warn!("{trouble}");
+            }
+            edge.certificates.use_for_all(certificate);
             Ok(())
         })
+    }
+
+    fn default_host(&self) -> String {
+        self.config.base_url().host_str().unwrap_or_default().to_owned()
     }
 
     /// Orders at once for a host whose last order failed.
@@ -75,7 +84,7 @@ impl Certifier {
     /// Without the default domain's certificate no page opens, so there a restart stands in for the button.
     async fn retry_first(self) {
         self.db.until_reachable().await;
-        let host = self.config.base_url().host_str().unwrap_or_default().to_owned();
+        let host = self.default_host();
         if self.edge.certificates.issued_to(&host).is_none_or(|issued| issued.expires_at <= self.db.now()) {
             self.db.guard(self.make_due(&host)).await.ok();
         }

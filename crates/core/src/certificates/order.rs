@@ -6,7 +6,7 @@ use chrono::TimeDelta;
 use duan_edge::certificates::Certificate;
 use duan_model::Result;
 use duan_model::system::{OrderFailure, OrderFault};
-use instant_acme::{AuthorizationStatus, ChallengeType, Identifier, NewOrder, Order, OrderStatus, RetryPolicy};
+use instant_acme::{AuthorizationStatus, ChallengeType, Order, OrderStatus, RetryPolicy};
 use sea_orm::ActiveValue::Set;
 use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, QueryFilter, TransactionTrait};
 use serde::{Deserialize, Serialize};
@@ -58,10 +58,10 @@ impl Work for CertificateOrder {
             }
             Err(Setback::Ours(error)) => return Err(error),
             Err(Setback::Theirs(error)) => {
-                certifier.drop_account_if_unknown(&error).await?;
-                let (failure, wait) = after(last, explain(error));
+                let (fault, cause) = explain(error);
+                let (failure, wait) = after(last, fault, cause.clone());
                 let advice = status::advice_in_log(host, failure.fault);
-                tracing::warn!(host, cause = failure.said, retry_seconds = wait, "no certificate was issued. {advice}");
+                tracing::warn!(host, cause, retry_seconds = wait, "no certificate was issued. {advice}");
                 row.due_at = Set(now + TimeDelta::seconds(wait));
                 row.failure = Set(Some(serde_json::json!(failure)));
             }
@@ -79,8 +79,7 @@ impl CertificateOrder {
         certifier: &Certifier,
         last: Option<&OrderFailure>,
     ) -> Result<(String, String, Certificate), Setback> {
-        let names = [Identifier::Dns(self.host.clone())];
-        let mut order = certifier.account().await?.new_order(&NewOrder::new(&names)).await?;
+        let mut order = certifier.new_order(&self.host).await?;
         self.prove(certifier, &mut order, challenge_after(last)).await?;
         match order.poll_ready(&POLLING).await {
             Ok(OrderStatus::Ready) => {}
@@ -143,7 +142,7 @@ fn challenge_after(last: Option<&OrderFailure>) -> ChallengeType {
 }
 
 /// The failure to store, and the seconds until the next order.
-fn after(last: Option<OrderFailure>, (fault, said): (OrderFault, String)) -> (OrderFailure, i64) {
+fn after(last: Option<OrderFailure>, fault: OrderFault, said: String) -> (OrderFailure, i64) {
     let is_silence = |fault| fault == OrderFault::AuthorityAway;
     // A check of port 443 says little more than that it failed.
     let is_vague = fault == OrderFault::OtherServer && challenge_after(last.as_ref()) == ChallengeType::TlsAlpn01;

@@ -1,6 +1,6 @@
 //! What admins are told of each host's certificate.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use duan_edge::certificates::Certificate;
 use duan_model::Text;
 use duan_model::system::{CertificateStatus, HostCertificate, OrderFault};
@@ -17,25 +17,10 @@ impl Certifier {
     pub fn statuses(&self, _: Admin<'_>) -> Vec<HostCertificate> {
         let hosts = self.edge.domains.hosts().into_iter();
         match self.edge.certificates.for_all() {
-            Some(certificate) => hosts.map(|host| self.of_files(host, &certificate)).collect(),
+            Some(certificate) => hosts.map(|host| of_files(host, &certificate, self.db.now())).collect(),
             None if self.config.uses_acme() => hosts.map(|host| self.of_authority(host)).collect(),
             None => Vec::new(),
         }
-    }
-
-    fn of_files(&self, host: String, certificate: &Certificate) -> HostCertificate {
-        let left = certificate.expires_at - self.db.now();
-        let (status, trouble) = if !certificate.covers(&host) {
-            (CertificateStatus::Missing, Some(text::not_covered(&host)))
-        } else if left <= TimeDelta::zero() {
-            (CertificateStatus::Missing, Some(text::replace_files()))
-        } else if left < WARNING_TIME.min((certificate.expires_at - certificate.starts_at) / 4) {
-            (CertificateStatus::AtRisk, Some(text::replace_files()))
-        } else {
-            (CertificateStatus::Valid, None)
-        };
-        let expires_at = (status != CertificateStatus::Missing).then_some(certificate.expires_at);
-        HostCertificate { host, status, expires_at, due_at: None, trouble, said: None }
     }
 
     fn of_authority(&self, host: String) -> HostCertificate {
@@ -55,6 +40,21 @@ impl Certifier {
         };
         HostCertificate { host, status, expires_at, due_at, trouble, said: failure.map(|failure| failure.said) }
     }
+}
+
+pub(super) fn of_files(host: String, certificate: &Certificate, now: DateTime<Utc>) -> HostCertificate {
+    let left = certificate.expires_at - now;
+    let (status, trouble) = if !certificate.covers(&host) {
+        (CertificateStatus::Missing, Some(text::not_covered(&host)))
+    } else if left <= TimeDelta::zero() {
+        (CertificateStatus::Missing, Some(text::file_expired()))
+    } else if left < WARNING_TIME.min((certificate.expires_at - certificate.starts_at) / 4) {
+        (CertificateStatus::AtRisk, Some(text::file_ending()))
+    } else {
+        (CertificateStatus::Valid, None)
+    };
+    let expires_at = (status != CertificateStatus::Missing).then_some(certificate.expires_at);
+    HostCertificate { host, status, expires_at, due_at: None, trouble, said: None }
 }
 
 fn advice(host: &str, fault: OrderFault) -> Text {

@@ -154,7 +154,7 @@ pub struct Config {
     #[arg(long, env = "DUAN_BACKUP_DIR", global = true, value_name = "FOLDER")]
     pub backup_dir: Option<PathBuf>,
 
-    /// How many daily backups are kept
+    /// How many days' backups are kept
     #[arg(long, env = "DUAN_BACKUP_KEEP", global = true, value_name = "COUNT", default_value = "14")]
     #[arg(value_parser = checked(values::at_least_one, "30"))]
     pub backup_keep: usize,

@@ -22,6 +22,8 @@ const SETTINGS: &str =
 const DEADLINES: &str = "SET lock_timeout = '3s'; SET statement_timeout = '30s'";
 /// A locked table must not keep the feed from bringing the blocks that are in another.
 const FEED_DEADLINES: &str = "SET lock_timeout = '500ms'; SET statement_timeout = '30s'";
+/// Planning the one statement for misses costs several times what running it does.
+const ONE_PLAN: &str = "SET plan_cache_mode = force_generic_plan";
 
 const PING_DEADLINE: Duration = Duration::from_millis(1500);
 const SHORT_WAIT: Duration = Duration::from_secs(3);
@@ -54,7 +56,7 @@ impl Pools {
             let pool = if size == 1 { pool.max_lifetime(None).idle_timeout(None) } else { pool };
             pool.connect_lazy_with(options.clone())
         };
-        let own = |size, wait, deadlines, other: &PgPool| match size {
+        let own = |size, wait, deadlines: &str, other: &PgPool| match size {
             0 => other.clone(),
             _ => pool(size, wait, deadlines),
         };
@@ -70,7 +72,7 @@ impl Pools {
         Self {
             background: own(shares.background, LONG_WAIT, DEADLINES, &requests),
             flush: own(shares.flush, LONG_WAIT, DEADLINES, &requests),
-            misses: own(shares.misses, SHORT_WAIT, DEADLINES, &feed),
+            misses: own(shares.misses, SHORT_WAIT, &format!("{DEADLINES}; {ONE_PLAN}"), &feed),
             feed,
             requests,
         }

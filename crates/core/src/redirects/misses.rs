@@ -9,7 +9,7 @@ use duan_edge::{CachedLink, CodeGroup, CodeKey, WhenFull};
 use duan_model::code::fold;
 use duan_model::{DomainId, Error, Result};
 use tokio::sync::{Mutex, mpsc, oneshot};
-use tokio::time::timeout;
+use tokio::time::{Instant, sleep_until, timeout};
 
 use crate::db::Workload;
 use crate::feed::{Feed, load};
@@ -17,6 +17,9 @@ use crate::tasks::Tasks;
 
 const MOST_WAITING: usize = 8192;
 const MOST_AT_ONCE: usize = 512;
+/// A statement costs what a dozen redirects do, so after one for fewer misses than that, the next waits to gather more.
+const FEW: usize = 12;
+const GATHERING: Duration = Duration::from_millis(3);
 const DEADLINE: Duration = Duration::from_millis(1900);
 
 struct Miss {
@@ -51,6 +54,7 @@ impl Misses {
 async fn serve(feed: Feed, waiting: &mut mpsc::Receiver<Miss>) {
     let mut batch = Vec::new();
     while waiting.recv_many(&mut batch, MOST_AT_ONCE).await > 0 {
+        let next_at = (batch.len() < FEW).then(|| Instant::now() + GATHERING);
         let mut unanswered = HashMap::<CodeKey, Vec<Miss>>::new();
         for miss in batch.drain(..) {
             unanswered.entry((miss.domain_id, fold(&miss.code).into())).or_default().push(miss);
@@ -67,6 +71,10 @@ async fn serve(feed: Feed, waiting: &mut mpsc::Receiver<Miss>) {
             for unknown in unanswered.into_values().flatten() {
                 unknown.answer.send(None).ok();
             }
+        }
+        // One visitor who asks again and again has nobody to wait for.
+        if let Some(next_at) = next_at.filter(|_| !waiting.is_empty()) {
+            sleep_until(next_at).await;
         }
     }
 }

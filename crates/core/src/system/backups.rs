@@ -1,13 +1,17 @@
 //! The daily backup. It is a job, which one of the nodes that have a folder for it takes.
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Context;
-use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono::{DateTime, NaiveDate, NaiveDateTime, Utc};
 use duan_edge::journal::must_have_room;
 use duan_model::Result;
 use duan_model::postgres::internal;
@@ -27,6 +31,7 @@ use crate::jobs::{self, Jobs, Step, Work};
 use crate::scope::Admin;
 use crate::tasks::Tasks;
 
+const LOOK_PAUSE: Duration = Duration::from_secs(60);
 /// Only files with such a name are ever deleted.
 const FILE_NAME: &str = "duan-%Y-%m-%dT%H%M%SZ.backup";
 
@@ -50,8 +55,11 @@ impl Backups {
         let backups =
             Self { db: db.clone(), jobs: jobs.clone(), folder, keep: config.backup_keep, node: nodes::name(config) };
         jobs.serve::<DailyBackup>(tasks, &backups);
-        tasks.every(Duration::from_secs(60), "begin the daily backup", &backups, |backups| async move {
-            begin(&backups.db, &backups.jobs, false).await
+        // A restart may have mended what made the last one fail.
+        let is_first = Arc::new(AtomicBool::new(true));
+        tasks.every(LOOK_PAUSE, "begin the daily backup", &(backups, is_first), |(backups, is_first)| async move {
+            let is_retry = is_first.swap(false, Relaxed) && state(&backups.db).await?.failure.is_some();
+            begin(&backups.db, &backups.jobs, is_retry).await
         });
         Ok(())
     }
@@ -62,7 +70,7 @@ impl Backups {
         let path = self.folder.join(at.format(FILE_NAME).to_string());
         let cannot_write = || format!("cannot write into {}", self.folder.display());
         let earlier = make(&self.folder).and_then(|()| self.files()).with_context(cannot_write)?;
-        let last_size = earlier.last().and_then(|last| fs::metadata(last).ok()).map_or(0, |last| last.len());
+        let last_size = earlier.last().and_then(|(_, last)| fs::metadata(last).ok()).map_or(0, |last| last.len());
         must_have_room(&self.folder, last_size).with_context(cannot_write)?;
 
         let unfinished = Unfinished::at(&path).with_context(cannot_write)?;
@@ -70,19 +78,22 @@ impl Backups {
         Handle::current().block_on(cancelled.run_until_cancelled(writing)).context("it was broken off")??;
         let bytes = unfinished.file().metadata()?.len();
         unfinished.finish().with_context(cannot_write)?;
-        for old in earlier.iter().filter(|old| **old != path).rev().skip(self.keep - 1) {
+        // By days, so that backups on demand push no daily one out.
+        let days: BTreeSet<_> = earlier.iter().map(|(day, _)| *day).chain([at.date_naive()]).collect();
+        let first_kept = days.into_iter().rev().take(self.keep).min().unwrap_or_default().min(at.date_naive());
+        for (_, old) in earlier.iter().filter(|(day, _)| *day < first_kept) {
             fs::remove_file(old).with_context(|| format!("cannot delete {}", old.display()))?;
         }
         Ok(WrittenBackup { at, node: self.node.clone(), file: path.display().to_string(), bytes })
     }
 
-    /// The oldest first.
-    fn files(&self) -> io::Result<Vec<PathBuf>> {
+    /// With their days, the oldest first.
+    fn files(&self) -> io::Result<Vec<(NaiveDate, PathBuf)>> {
         let mut files = Vec::new();
         for file in fs::read_dir(&self.folder)? {
             let file = file?;
-            if NaiveDateTime::parse_from_str(&file.file_name().to_string_lossy(), FILE_NAME).is_ok() {
-                files.push(file.path());
+            if let Ok(time) = NaiveDateTime::parse_from_str(&file.file_name().to_string_lossy(), FILE_NAME) {
+                files.push((time.date(), file.path()));
             }
         }
         files.sort();

@@ -1,5 +1,6 @@
 //! One part of the table: its links' records end to end, and an index of where each begins.
 
+use std::hint::black_box;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -14,6 +15,7 @@ use crate::{CachedLink, CodeGroup};
 
 /// A link's share of the index, which is between half and all full.
 const INDEX_BYTES: usize = 16;
+const CACHE_LINE_BYTES: usize = 64;
 /// In `CacheSlot::marks`: the link has been asked for since the hand last passed.
 const USED: u32 = 1 << 31;
 
@@ -53,8 +55,8 @@ pub struct Sought<'a> {
 pub fn cost(group: &CodeGroup<'_>) -> usize {
     let text: usize = group.links().iter().map(|link| link.code().len() + link.url().len()).sum();
     let apart = |link: &CachedLink<'_>| size_of::<CodeGroup<'_>>() + link.options().bytes;
-    let apart = if record::packable(group).is_some() { 0 } else { group.links().iter().map(apart).sum() };
-    INDEX_BYTES + (RECORD_HEAD_BYTES + text) * 9 / 8 + apart
+    let beside = if record::packable(group).is_some() { text / 8 } else { group.links().iter().map(apart).sum() };
+    INDEX_BYTES + RECORD_HEAD_BYTES + text + beside
 }
 
 impl Shard {
@@ -63,7 +65,14 @@ impl Shard {
     }
 
     pub fn find<T>(&self, sought: Sought<'_>, read: impl FnOnce(&CachedLink<'_>) -> T) -> Option<T> {
-        let slot = self.slot(sought)?;
+        // A lookup's time is its waits for main memory, so reads that would follow one another are begun together:
+        // the index's tags and the likeliest slot, and then all of a record of the usual length.
+        let likeliest = self.index.get_bucket(sought.hash as usize & (self.index.num_buckets() - 1));
+        black_box(likeliest.map(|slot| slot.start));
+        let slot = self.index.find(sought.hash, |slot| {
+            black_box([1, 2].map(|line| self.store.packed.get(slot.start as usize + line * CACHE_LINE_BYTES).copied()));
+            self.store.matches(slot, sought)
+        })?;
         let (marks, record) = (slot.marks.load(Relaxed), self.store.record(slot));
         let (found, memo) = match record.key() {
             Some(key) => (self.store.apart[key].pick(sought.code).map(read), 0),

@@ -154,7 +154,7 @@ super::messages! {
     not_found_url => "Unknown codes lead to", "未知短码跳转到", "未知短碼轉址到";
     not_found_url_hint => "Empty: a “not found” page.", "留空则显示“未找到”页面。", "留空則顯示「找不到」頁面。";
     domain_added => "The domain is added.", "域名已添加。", "已新增網域。";
-    remove_domain(host) => "Remove {host}? Requests for it will be answered as the default domain.",
-        "移除 {host}？此后对它的请求将按默认域名处理。", "要移除 {host} 嗎？之後對它的請求會依預設網域處理。";
+    remove_domain(host) => "Remove {host}? It loses any certificate that duan got for it, and requests that still arrive are answered as the default domain.",
+        "移除 {host}？duan 为它申请的证书将停用，仍然到达的请求将按默认域名处理。", "要移除 {host} 嗎？duan 為它申請的憑證將停用，仍然送達的請求會依預設網域處理。";
     domain_removed => "The domain is removed.", "域名已移除。", "已移除網域。";
 }

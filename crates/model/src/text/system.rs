@@ -10,8 +10,8 @@ super::messages! {
     version => "Version", "版本", "版本";
     database => "Database", "数据库", "資料庫";
     private_cluster => "run by duan", "由 duan 运行", "由 duan 執行";
-    database_size => "Its size", "数据库大小", "資料庫大小";
-    connections => "Its connections", "数据库连接", "資料庫連線";
+    database_size => "Database size", "数据库大小", "資料庫大小";
+    connections => "Connections", "数据库连接", "資料庫連線";
     some_of(some, all) => "{some} of {all}", "{some} / {all}", "{some} / {all}";
 
     nodes => "Nodes", "节点", "節點";
@@ -56,8 +56,8 @@ super::messages! {
     what_to_do => "What to do", "如何处理", "如何處理";
     host_missing(host) => "{host} has no certificate.", "{host} 没有证书。", "{host} 沒有憑證。";
     host_at_risk(host) => "The certificate of {host} has not been renewed.", "{host} 的证书尚未续期。", "{host} 的憑證尚未續期。";
-    authority_away => "The certificate authority did not answer. duan keeps trying; check that this server can reach the internet.",
-        "证书颁发机构没有响应。duan 会继续尝试，请检查此服务器能否访问互联网。", "憑證機構沒有回應。duan 會繼續嘗試，請檢查此伺服器能否連上網際網路。";
+    authority_away => "The certificate authority did not answer. duan keeps trying; check that this server can reach it. For a private authority, name its root in SSL_CERT_FILE.",
+        "证书颁发机构没有响应。duan 会继续尝试，请检查此服务器能否访问它。如果是私有机构，请在 SSL_CERT_FILE 中指定其根证书。", "憑證機構沒有回應。duan 會繼續嘗試，請檢查此伺服器能否連上它。如果是私有機構，請在 SSL_CERT_FILE 中指定其根憑證。";
     no_address(host) => "DNS has no address for {host}. Set the record below.",
         "DNS 中没有 {host} 的地址，请添加下面的记录。", "DNS 中沒有 {host} 的位址，請新增下方的記錄。";
     not_reached(host) => "The certificate authority could not connect to {host}. Check the DNS record below, and that ports 80 and 443 are open.",
@@ -69,8 +69,10 @@ super::messages! {
         "duan 只为域名申请证书，而这是一个 IP 地址。", "duan 只為網域名稱申請憑證，而這是一個 IP 位址。";
     not_covered(host) => "The certificate in DUAN_TLS_CERT does not name {host}. Replace it with one that does.",
         "DUAN_TLS_CERT 中的证书不包含 {host}，请换成包含它的证书。", "DUAN_TLS_CERT 中的憑證不包含 {host}，請換成包含它的憑證。";
-    replace_files => "Replace the files DUAN_TLS_CERT and DUAN_TLS_KEY. duan reads them again by itself.",
-        "请替换 DUAN_TLS_CERT 和 DUAN_TLS_KEY 文件，duan 会自动重新读取。", "請替換 DUAN_TLS_CERT 與 DUAN_TLS_KEY 檔案，duan 會自動重新讀取。";
+    file_expired => "The certificate in DUAN_TLS_CERT has expired. Replace its files, and duan reads them again.",
+        "DUAN_TLS_CERT 中的证书已过期。请替换其文件，duan 会自动重新读取。", "DUAN_TLS_CERT 中的憑證已過期。請替換其檔案，duan 會自動重新讀取。";
+    file_ending => "The certificate in DUAN_TLS_CERT expires soon. Replace its files, and duan reads them again.",
+        "DUAN_TLS_CERT 中的证书即将过期。请替换其文件，duan 会自动重新读取。", "DUAN_TLS_CERT 中的憑證即將過期。請替換其檔案，duan 會自動重新讀取。";
     dns_record => "DNS record", "DNS 记录", "DNS 記錄";
     record_type => "Type", "类型", "類型";
     record_name => "Name", "名称", "名稱";

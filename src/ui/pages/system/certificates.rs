@@ -59,20 +59,19 @@ pub(super) fn card(all: Vec<HostCertificate>) -> AnyView {
     let row = |certificate: HostCertificate| {
         let (status, dates) = (badge(certificate.status), dates(&certificate));
         let help = certificate.trouble.map(|_| {
-            view! { <a class="button quiet small" href=scoped("/app/admin/domains")>{t(text::what_to_do())}</a> }
+            view! { <a class="small" href=scoped("/app/admin/domains")>{t(text::what_to_do())}</a> }
         });
         view! {
             <tr>
                 <th scope="row">{certificate.host}</th>
-                <td class="nowrap">{status}" "<span class="muted small">{dates}</span></td>
-                <td class="actions">{help}</td>
+                <td><div class="row">{status}<span class="muted small">{dates}</span>{help}</div></td>
             </tr>
         }
     };
     view! {
         <Card title=t(text::certificates()) class="flush">
             <Table label=t(text::certificates())>
-                {table_head(vec![link_pages::host(), text::state()], true)}
+                {table_head(vec![link_pages::host(), text::state()], false)}
                 <tbody>{all.into_iter().map(row).collect_view()}</tbody>
             </Table>
         </Card>
@@ -99,7 +98,7 @@ pub fn explained(all: &[HostCertificate], host: &str) -> Option<AnyView> {
     let explained = view! {
         <div class="certificate stack tight">
             <div class="row between">
-                <p role="status">{status}" "<span class="muted small">{dates}</span></p>
+                <p class="row" role="status">{status}<span class="muted small">{dates}</span></p>
                 {retry}
             </div>
             {trouble.map(|trouble| view! { <p>{t(trouble)}</p> })}

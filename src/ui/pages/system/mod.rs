@@ -126,7 +126,7 @@ fn failed_jobs(jobs: Vec<FailedJob>) -> AnyView {
     let row = |FailedJob { kind, label, ended_at, cause }| {
         view! {
             <tr>
-                <th scope="row">{label.map_or(kind, t)}</th>
+                <th scope="row">{label.map_or_else(|| view! { <code>{kind}</code> }.into_any(), |label| t(label).into_any())}</th>
                 <td class="muted nowrap">{date_time(ended_at)}</td>
                 <td>{t(cause)}</td>
             </tr>

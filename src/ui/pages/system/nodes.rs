@@ -48,8 +48,10 @@ fn row(NodeState { name, seen_at, is_silent, report }: NodeState) -> AnyView {
     view! {
         <tr>
             <th scope="row" class="nowrap">{name}</th>
-            <td class="nowrap">
-                <Badge label=t(state) tone/>" "<span class="muted small">{t(text::since(date_time(since)))}</span>
+            <td>
+                <div class="row">
+                    <Badge label=t(state) tone/><span class="muted small nowrap">{t(text::since(date_time(since)))}</span>
+                </div>
             </td>
             <td>{report.version}</td>
             <td>{grouped(report.codes)}</td>

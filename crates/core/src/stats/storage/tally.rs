@@ -17,7 +17,7 @@ use tokio::task::spawn_blocking;
 use super::batches::Batches;
 use super::counts::{Counts, Dimension};
 use super::windows::Windows;
-use super::{RANK_SLACK, Subject};
+use super::{QUARTER_SECONDS, RANK_SLACK, Subject};
 
 /// A flush of more links than this puts off keeping their ranks exact.
 const BULK: usize = 1000;
@@ -30,11 +30,10 @@ pub struct Tally {
     referrers: HashMap<Vec<u8>, u32, RandomState>,
 }
 
-/// A click in 32 bytes: pushing these and sorting them once is cheaper than finding each one's link in a table.
+/// A click in 24 bytes: pushing these and sorting them once is cheaper than finding each one's link in a table.
 struct CompactClick {
     link: LinkId,
     at: u32,
-    quarter: i32,
     referrer: u32,
     agent: Agent,
     country: [u8; 2],
@@ -60,7 +59,6 @@ impl Tally {
         self.clicks.push(CompactClick {
             link: click.link_id,
             at: click.at,
-            quarter: super::quarter(click.at.into()),
             referrer: *self.referrers.entry_ref(visitor.referrer.as_bytes()).or_insert_with(|| next),
             agent: Agent { bot: visitor.bot, ..visitor.agent },
             country: visitor.country,
@@ -97,13 +95,15 @@ impl Tally {
 
     fn totals(&mut self, windows: Windows) -> Increments {
         // A node whose clock is ahead stamps clicks that no report would show, and that no ranking would forget.
+        let latest = ((i64::from(windows.now) + 1) * QUARTER_SECONDS - 1) as u32;
         for click in &mut self.clicks {
-            click.quarter = click.quarter.min(windows.now);
+            click.at = click.at.min(latest);
         }
-        self.clicks.sort_unstable_by_key(|click| (click.link, click.quarter));
+        self.clicks.sort_unstable_by_key(|click| (click.link, click.quarter()));
         let mut totals = Increments::default();
         for of_link in self.clicks.chunk_by(|a, b| a.link == b.link) {
-            let since = |edge| of_link.iter().filter(|click| !click.agent.bot && click.quarter >= edge).count() as i64;
+            let since =
+                |edge| of_link.iter().filter(|click| !click.agent.bot && click.quarter() >= edge).count() as i64;
             let clicks = since(i32::MIN);
             let bots = of_link.len() as i64 - clicks;
             let [day, week, month] = windows.since.map(since);
@@ -125,8 +125,8 @@ impl Tally {
         }
         let mut batches = Batches::default();
         let mut by_owner: HashMap<_, Counts, RandomState> = HashMap::default();
-        for of_quarter in self.clicks.chunk_by(|a, b| (a.link, a.quarter) == (b.link, b.quarter)) {
-            let CompactClick { link, quarter, .. } = of_quarter[0];
+        for of_quarter in self.clicks.chunk_by(|a, b| (a.link, a.quarter()) == (b.link, b.quarter())) {
+            let (link, quarter) = (of_quarter[0].link, of_quarter[0].quarter());
             let Ok(place) = owners.binary_search_by_key(&link, |&(id, _)| id) else { continue };
             let (_, owner) = owners[place];
             let mut counts = Counts::default();
@@ -152,6 +152,10 @@ impl Tally {
 }
 
 impl CompactClick {
+    fn quarter(&self) -> i32 {
+        super::quarter(self.at.into())
+    }
+
     fn count_in(&self, counts: &mut Counts, referrer: &str) {
         if self.agent.bot {
             counts.bots += 1;
