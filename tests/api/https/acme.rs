@@ -33,6 +33,10 @@ async fn a_domain_is_all_that_a_certificate_needs_and_a_restart_orders_nothing()
     let curl = is_certified(&server, &pebble, HOST).await;
     let key = curl.with_link(&server).await;
 
+    let stored = sqlx::query_scalar::<_, String>("SELECT private_key FROM certificates").fetch_one(&server.db.pool);
+    let stored = rcgen::KeyPair::from_pem(&stored.await.unwrap()).unwrap();
+    assert_eq!(stored.algorithm(), &rcgen::PKCS_ECDSA_P256_SHA256);
+
     // A name that a stranger sends gets no certificate, and no order.
     assert_eq!(curl.status(&format!("{ADDED}/healthz")).await, "exit 35");
     assert_eq!(server.db.number("SELECT count(*) FROM certificates").await, 1);

@@ -5,8 +5,10 @@ use std::time::Duration;
 use chrono::TimeDelta;
 use duan_edge::certificates::Certificate;
 use duan_model::Result;
+use duan_model::postgres::internal;
 use duan_model::system::{OrderFailure, OrderFault};
 use instant_acme::{AuthorizationStatus, ChallengeType, Order, OrderStatus, RetryPolicy};
+use rcgen::{CertificateParams, CertificateSigningRequest, DistinguishedName, KeyPair, PKCS_ECDSA_P256_SHA256};
 use sea_orm::ActiveValue::Set;
 use sea_orm::{ColumnTrait, DatabaseTransaction, EntityTrait, QueryFilter, TransactionTrait};
 use serde::{Deserialize, Serialize};
@@ -85,7 +87,8 @@ impl CertificateOrder {
             Ok(OrderStatus::Ready) => {}
             other => return Err(why_invalid(&mut order, other.err()).await.into()),
         }
-        let key = order.finalize().await?;
+        let (key, request) = key_and_request(&self.host).map_err(internal)?;
+        order.finalize_csr(request.der()).await?;
         let chain = order.poll_certificate(&POLLING).await?;
         let certificate = Certificate::from_pem(chain.as_bytes(), key.as_bytes());
         let certificate = certificate.map_err(|cause| instant_acme::Error::Other(cause.into()))?;
@@ -122,6 +125,14 @@ impl CertificateOrder {
         update.filter(Column::Host.eq(&self.host)).exec(&txn).await?;
         certifier.feed.commit(txn, &[Change::Domains]).await
     }
+}
+
+/// The key is PEM. The library's default is P-384, which makes each handshake dearer for both sides.
+fn key_and_request(host: &str) -> Result<(String, CertificateSigningRequest), rcgen::Error> {
+    let (key, mut wanted) =
+        (KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?, CertificateParams::new([host.to_owned()])?);
+    wanted.distinguished_name = DistinguishedName::new();
+    Ok((key.serialize_pem(), wanted.serialize_request(&key)?))
 }
 
 /// A challenge's own error says more than the order's.

@@ -19,7 +19,7 @@ const MOST_WAITING: usize = 8192;
 const MOST_AT_ONCE: usize = 512;
 /// A statement costs what a dozen redirects do, so after one for fewer misses than that, the next waits to gather more.
 const FEW: usize = 12;
-const GATHERING: Duration = Duration::from_millis(3);
+const GATHERING: Duration = Duration::from_millis(4);
 const DEADLINE: Duration = Duration::from_millis(1900);
 
 struct Miss {
@@ -72,8 +72,7 @@ async fn serve(feed: Feed, waiting: &mut mpsc::Receiver<Miss>) {
                 unknown.answer.send(None).ok();
             }
         }
-        // One visitor who asks again and again has nobody to wait for.
-        if let Some(next_at) = next_at.filter(|_| !waiting.is_empty()) {
+        if let Some(next_at) = next_at {
             sleep_until(next_at).await;
         }
     }

@@ -4,6 +4,8 @@
 //! detail goes into a few appended rows, which are settled later.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
 
 use duan_edge::journal::Click;
 use duan_edge::visitor::Agent;
@@ -21,7 +23,7 @@ use super::{QUARTER_SECONDS, RANK_SLACK, Subject};
 
 /// A flush of more links than this puts off keeping their ranks exact.
 const BULK: usize = 1000;
-/// Bounds the copies that a statement makes of its arguments and its answer.
+/// Bounds the memory that a flush takes beside its clicks.
 const LINKS_AT_ONCE: usize = 20_000;
 
 #[derive(Default)]
@@ -46,6 +48,20 @@ struct Increments {
     links: Vec<LinkId>,
     /// Clicks, robots, the clicks within each sliding window, and the Unix time of the last click or else 0.
     sums: [Vec<i64>; 6],
+}
+
+/// The links that have totals, and the workspace for which each is counted.
+type Owners = Vec<(LinkId, Option<WorkspaceId>)>;
+
+/// The entries of each link, and their sums by owner and quarter.
+#[derive(Default)]
+struct Itemised {
+    batches: Batches,
+    by_owner: HashMap<(WorkspaceId, i32), Counts, RandomState>,
+}
+
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    spawn_blocking(work).await.map_err(internal)
 }
 
 impl Tally {
@@ -74,11 +90,18 @@ impl Tally {
         super::lock(txn).await?;
         let windows = Windows::read(txn).await?;
         self.leave_out_reset(txn).await?;
-        let (totals, tally) = spawn_blocking(move || (self.totals(windows), self)).await.map_err(internal)?;
-        let bulk = totals.links.len() > BULK;
-        let owners = totals.store(txn, bulk).await?;
-        let batches = spawn_blocking(move || tally.detail(owners)).await.map_err(internal)?;
-        batches.store(txn, bulk).await
+        let (links, tally) = blocking(move || (self.sort(windows), Arc::new(self))).await?;
+        let bulk = links > BULK;
+        let (mut detail, mut next) = (Itemised::default(), 0);
+        while next < tally.clicks.len() {
+            let shared = tally.clone();
+            let (totals, part) = blocking(move || shared.totals(next, windows)).await?;
+            let (owners, shared) = (totals.store(txn, bulk).await?, tally.clone());
+            next = part.end;
+            detail = blocking(move || shared.add_detail(part, owners, detail)).await?;
+        }
+        drop(tally);
+        blocking(move || detail.into_batches()).await?.store(txn, bulk).await
     }
 
     /// Drops the clicks from before their link's figures were reset.
@@ -93,15 +116,22 @@ impl Tally {
         Ok(())
     }
 
-    fn totals(&mut self, windows: Windows) -> Increments {
+    /// Gives the number of links.
+    fn sort(&mut self, windows: Windows) -> usize {
         // A node whose clock is ahead stamps clicks that no report would show, and that no ranking would forget.
         let latest = ((i64::from(windows.now) + 1) * QUARTER_SECONDS - 1) as u32;
         for click in &mut self.clicks {
             click.at = click.at.min(latest);
         }
         self.clicks.sort_unstable_by_key(|click| (click.link, click.quarter()));
-        let mut totals = Increments::default();
-        for of_link in self.clicks.chunk_by(|a, b| a.link == b.link) {
+        self.clicks.chunk_by(|a, b| a.link == b.link).count()
+    }
+
+    /// Of the next links from the click `start` on, and where their clicks are.
+    fn totals(&self, start: usize, windows: Windows) -> (Increments, Range<usize>) {
+        let (mut totals, mut end) = (Increments::default(), start);
+        for of_link in self.clicks[start..].chunk_by(|a, b| a.link == b.link).take(LINKS_AT_ONCE) {
+            end += of_link.len();
             let since =
                 |edge| of_link.iter().filter(|click| !click.agent.bot && click.quarter() >= edge).count() as i64;
             let clicks = since(i32::MIN);
@@ -113,19 +143,17 @@ impl Tally {
                 column.push(sum);
             }
         }
-        totals
+        (totals, start..end)
     }
 
-    /// The entries of each link, and their sums for each owner and for the site.
-    fn detail(self, mut owners: Vec<(LinkId, Option<WorkspaceId>)>) -> Batches {
+    fn add_detail(&self, part: Range<usize>, mut owners: Owners, mut detail: Itemised) -> Itemised {
         owners.sort_unstable();
         let mut names = vec![""; self.referrers.len()];
         for (name, &number) in &self.referrers {
             names[number as usize] = str::from_utf8(name).unwrap_or_default();
         }
-        let mut batches = Batches::default();
-        let mut by_owner: HashMap<_, Counts, RandomState> = HashMap::default();
-        for of_quarter in self.clicks.chunk_by(|a, b| (a.link, a.quarter()) == (b.link, b.quarter())) {
+        let Itemised { batches, by_owner } = &mut detail;
+        for of_quarter in self.clicks[part].chunk_by(|a, b| (a.link, a.quarter()) == (b.link, b.quarter())) {
             let (link, quarter) = (of_quarter[0].link, of_quarter[0].quarter());
             let Ok(place) = owners.binary_search_by_key(&link, |&(id, _)| id) else { continue };
             let (_, owner) = owners[place];
@@ -139,6 +167,14 @@ impl Tally {
                 by_owner.entry((owner, quarter)).or_default().add(&counts, 1);
             }
         }
+        detail
+    }
+}
+
+impl Itemised {
+    /// With the sums for each owner and for the site.
+    fn into_batches(self) -> Batches {
+        let Self { mut batches, by_owner } = self;
         let mut site = BTreeMap::<_, Counts>::new();
         for ((owner, quarter), counts) in by_owner {
             batches.push(Subject::workspace(owner), quarter, &counts);
@@ -174,8 +210,7 @@ impl CompactClick {
 }
 
 impl Increments {
-    /// Gives the links that have totals, and the workspace for which each is counted.
-    async fn store(self, txn: &mut PgConnection, bulk: bool) -> Result<Vec<(LinkId, Option<WorkspaceId>)>> {
+    async fn store(self, txn: &mut PgConnection, bulk: bool) -> Result<Owners> {
         const UPDATE: &str = "WITH updated AS (
                  UPDATE link_totals t SET
                      clicks = t.clicks + a.clicks, ranked_clicks = rank_for(ranked_clicks, t.clicks + a.clicks, $1),
@@ -191,16 +226,11 @@ impl Increments {
                  WHERE t.link_id = a.link_id
                  RETURNING t.link_id, t.counted_for)
              SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(counted_for), '{}') FROM updated";
-        let mut owners = Vec::with_capacity(self.links.len());
-        for (part, links) in self.links.chunks(LINKS_AT_ONCE).enumerate() {
-            let start = part * LINKS_AT_ONCE;
-            let mut query = sqlx::query_as(UPDATE).bind(bulk.then_some(RANK_SLACK)).bind(links);
-            for column in &self.sums {
-                query = query.bind(&column[start..start + links.len()]);
-            }
-            let (links, workspaces): (Vec<LinkId>, Vec<Option<WorkspaceId>>) = query.fetch_one(&mut *txn).await?;
-            owners.extend(links.into_iter().zip(workspaces));
+        let mut query = sqlx::query_as(UPDATE).bind(bulk.then_some(RANK_SLACK)).bind(self.links);
+        for column in self.sums {
+            query = query.bind(column);
         }
-        Ok(owners)
+        let (links, workspaces): (Vec<LinkId>, Vec<Option<WorkspaceId>>) = query.fetch_one(txn).await?;
+        Ok(links.into_iter().zip(workspaces).collect())
     }
 }
