@@ -23,7 +23,7 @@ test_lint() {
 }
 
 test_rust() {
-    need_programs pgbouncer:pgbouncer faketime:faketime pebble:pebble h2load:nghttp2-client curl:curl
+    need_programs pgbouncer:pgbouncer faketime:faketime pebble:pebble h2load:nghttp2-client curl:curl openssl:openssl
     need_test_database
     # The tests spend much of their time waiting for a server.
     RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} cargo_test --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"

@@ -11,6 +11,8 @@ use tracing_subscriber::prelude::*;
 pub fn start_log(config: &Config) {
     // Below warnings, libraries log statements and requests, which hold secrets and visitors' addresses.
     let filter = Targets::new().with_target("duan", config.log_level).with_default(config.log_level.min(Level::WARN));
+    // These warn of what clients send, so anyone could fill the log.
+    let filter = filter.with_targets(["rustls", "h2", "hyper"].map(|library| (library, Level::ERROR)));
     let lines = fmt::layer().with_writer(stderr).with_target(false).log_internal_errors(false);
     let lines = match config.log_format {
         LogFormat::Text => lines.with_ansi(stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()).boxed(),

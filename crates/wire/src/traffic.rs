@@ -37,10 +37,10 @@ impl Latencies {
         own.nanoseconds.fetch_add(nanoseconds, Relaxed);
     }
 
-    /// Each bucket's upper bound in seconds, the last being `f64::MAX`, and how many took longer than the one before.
+    /// Each bucket's upper bound in seconds, the last being infinite, and how many took longer than the one before.
     pub fn buckets(&self) -> Vec<(f64, u64)> {
         let bucket = |(place, &bound): (usize, &u64)| {
-            let seconds = if bound == u64::MAX { f64::MAX } else { bound as f64 / 1e9 };
+            let seconds = if bound == u64::MAX { f64::INFINITY } else { bound as f64 / 1e9 };
             (seconds, self.0.iter().map(|own| own.counts[place].load(Relaxed)).sum())
         };
         BOUNDS.iter().enumerate().map(bucket).collect()

@@ -21,6 +21,11 @@ async fn every_version_of_tls_and_http_redirects_and_is_counted() {
         String::from_utf8(Command::new("h2load").args(load).output().await.expect("install h2load").stdout).unwrap();
     assert!(said.contains("Application protocol: h2") && said.contains("0 2xx, 2000 3xx"), "{said}");
     eventually(2006, async || clicks(&server.db).await).await;
+
+    // An address is no legal name in a handshake, and scanners send it all day.
+    let scan = ["s_client", "-connect", &curl.address, "-servername", "127.0.0.1"];
+    let scanned = Command::new("openssl").args(scan).stdin(std::process::Stdio::null()).output().await.unwrap();
+    assert!(scanned.status.success() && !server.log().contains("SNI"));
 }
 
 #[tokio::test]

@@ -36,6 +36,7 @@ async fn plain_requests_never_reach_hyper_which_would_answer_them_alike() {
     answers("\r\n").await;
     eventually(4, async || metric(&server, "direct_redirects_total").await).await;
     assert_eq!(metric(&server, r#"redirects_total{outcome="redirected"}"#).await, 6);
+    assert_eq!(metric(&server, r#"redirect_seconds_bucket{le="+Inf"}"#).await, 6);
     assert_eq!(counted(&server).await, 6);
 }
 
