@@ -247,6 +247,8 @@ impl Rig {
         // Detail that a flush under load has put off is settled only after a lull.
         let put_off = "SELECT EXISTS (SELECT FROM click_batches WHERE bulk)";
         loop {
+            // An idle node would take a minute to get to it.
+            client()?.head(format!("{}/unknown", self.base)).send().await?;
             let before = usage::cpu_seconds(self.id())?;
             sleep(Duration::from_secs(2)).await;
             let idle = usage::cpu_seconds(self.id())? - before < 0.08;
