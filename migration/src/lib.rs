@@ -28,7 +28,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0015_bans_and_reports",
     "m0016_workspaces",
     "m0017_visits",
-    "m0018_serving"
+    "m0018_serving",
+    "m0019_link_options"
 ];
 
 pub struct Migrator;

@@ -15,6 +15,10 @@ pub const LANGUAGE_COOKIE: &str = "duan_lang";
 #[derive(Clone, Copy, Debug)]
 pub struct Address(pub IpAddr);
 
+/// The other end of a request's connection, which may be a proxy.
+#[derive(Clone, Copy)]
+pub struct Peer(pub IpAddr);
+
 /// An extension of requests whose `X-Forwarded-For` was ignored, with the peer that sent it.
 #[derive(Clone, Copy, Debug)]
 pub struct UntrustedProxy(pub IpAddr);

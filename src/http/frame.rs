@@ -1,5 +1,7 @@
 //! Gathers what surrounds every page for one request.
 
+use std::time::Duration;
+
 use axum::http::header::HOST;
 use axum::http::request::Parts;
 use chrono::{DateTime, Offset, Utc};
@@ -7,8 +9,9 @@ use chrono_tz::Tz;
 use duan_core::moderation::reports;
 use duan_core::scope::Scope;
 use duan_core::system;
-use duan_model::Result;
 use duan_model::page::{Frame, Zone};
+use duan_model::text::{common, dashboard};
+use duan_model::{Result, Text};
 
 use super::client::{self, UntrustedProxy};
 use super::session::Browser;
@@ -24,6 +27,7 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         site: (*app.edge.site()).clone(),
         base_url: base_url.origin().ascii_serialization(),
         workspaces: scope.map(|scope| scope.workspaces().to_vec()).unwrap_or_default(),
+        default_lifetime: app.config.default_expiry.map(in_words),
         ..Frame::default()
     };
     if let Ok(scope) = browser.signed_in() {
@@ -39,6 +43,14 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         frame.untrusted_proxy = request.extensions.get().map(|UntrustedProxy(address)| address.to_string());
     }
     Ok(frame)
+}
+
+fn in_words(lifetime: Duration) -> Text {
+    match lifetime.as_secs() {
+        seconds @ ..3600 => common::minutes(seconds.div_ceil(60)),
+        seconds @ ..172_800 => common::hours(seconds / 3600),
+        seconds => dashboard::days(seconds / 86_400),
+    }
 }
 
 /// The zone's changes from 20 years before `now` to 30 years after.

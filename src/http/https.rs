@@ -24,7 +24,11 @@ pub fn routes() -> Router<App> {
 /// From memory, so that it holds in an outage.
 async fn known_host(State(app): State<App>, RawQuery(query): RawQuery) -> StatusCode {
     let asked = parameters(&query.unwrap_or_default()).into_iter().find(|(name, _)| name == "domain");
-    if asked.is_some_and(|(_, host)| app.edge.domains.knows(&host)) { StatusCode::OK } else { StatusCode::NOT_FOUND }
+    if asked.is_some_and(|(_, host)| app.edge.domains.host_for(&host).is_some()) {
+        StatusCode::OK
+    } else {
+        StatusCode::NOT_FOUND
+    }
 }
 
 /// The answer, if `path` is that of a challenge.
@@ -42,8 +46,8 @@ pub fn upgrade(app: &App, request: &Request) -> Option<Response> {
     }
     let base_url = app.config.base_url();
     let asked = request.headers().get(HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-    let known = asked.as_ref().map(Authority::host).filter(|host| app.edge.domains.knows(host));
-    let host = known.or(base_url.host_str())?;
+    let known = asked.and_then(|asked| app.edge.domains.host_for(asked.host()));
+    let host = known.as_deref().or(base_url.host_str())?;
     let port = if base_url.scheme() == "https" { base_url.port() } else { Some(own_port) };
     let port = port.filter(|&port| port != 443).map(|port| format!(":{port}")).unwrap_or_default();
     let target = request.uri().path_and_query()?;

@@ -15,6 +15,7 @@ pub mod health;
 mod host_lists;
 mod https;
 mod imports;
+mod logo;
 mod my_data;
 pub mod pages;
 pub mod problem;

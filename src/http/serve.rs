@@ -16,10 +16,10 @@ use duan_model::{Error, Lang};
 use duan_wire::{BodyFault, Connection, Server};
 use tower::ServiceExt;
 
-use super::client::{self, Address, UntrustedProxy};
+use super::client::{self, Address, Peer, UntrustedProxy};
 use super::problem::Problem;
 use super::redirect::{self, Redirector};
-use super::{form, https, visitor};
+use super::{compat, form, https, visitor};
 use crate::App;
 
 pub struct Entrance {
@@ -64,6 +64,7 @@ impl Entrance {
             request.extensions_mut().insert(UntrustedProxy(peer));
         }
         request.extensions_mut().insert(Address(address));
+        request.extensions_mut().insert(Peer(peer));
         connection.speaks_for(address);
 
         let page_language = page_language(&request);
@@ -90,14 +91,14 @@ impl Entrance {
         }
     }
 
-    async fn route(&self, connection: &Connection, request: Request) -> Response {
+    async fn route(&self, connection: &Connection, mut request: Request) -> Response {
         let Self { app, router, redirector, .. } = self;
         if !is_routed(request.uri().path()) {
             return redirector.respond(connection.peer, request).await;
         }
         if request.uri().path() == "/"
             && let Some(Ok(host)) = request.headers().get(HOST).map(|host| host.to_str())
-            && let Some(url) = app.edge.root_url(app.edge.domains.id_for_host(host))
+            && let Some(url) = app.edge.root_for(host)
         {
             return redirect::redirect(StatusCode::FOUND, url);
         }
@@ -106,6 +107,7 @@ impl Entrance {
         {
             return onward;
         }
+        compat::escape_code(request.uri_mut());
         router.clone().oneshot(request).await.into_response()
     }
 }

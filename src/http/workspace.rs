@@ -5,8 +5,9 @@ use cookie::time::Duration;
 use duan_core::links;
 use duan_core::scope::Scope;
 use duan_model::account::HOME;
-use duan_model::page::{in_workspace, is_workspace_page};
-use duan_model::{ErrorCode, Result};
+use duan_model::page::{in_workspace, is_workspace_page, parameters};
+use duan_model::workspace::{Role, Workspace};
+use duan_model::{DomainId, ErrorCode, Result};
 
 use super::session::Browser;
 
@@ -19,6 +20,20 @@ impl Browser {
     pub(super) fn home(&self) -> String {
         let last = self.scope.as_ref().zip(self.last_workspace).and_then(|(scope, id)| scope.in_workspace(id).ok());
         in_workspace(HOME, last.as_ref().and_then(Scope::team))
+    }
+
+    /// The same with a query. If that is the offer to make a link, it leads to a workspace that can.
+    pub(super) fn home_with(&self, query: &str) -> String {
+        let (domains, wanted) = (&self.app.edge.domains, parameters(query));
+        let value = |sought: &str| wanted.iter().find(|(name, _)| name == sought).map(|(_, value)| value.as_str());
+        let domain_id = domains.named(value("domain").unwrap_or_default()).unwrap_or(DomainId::DEFAULT);
+        let will_do = |workspace: &&Workspace| {
+            value("alias").is_none()
+                || workspace.role >= Role::Editor && domains.must_be_open(domain_id, workspace.id).is_ok()
+        };
+        let all = self.scope.iter().flat_map(Scope::workspaces);
+        let chosen = all.filter(will_do).min_by_key(|workspace| Some(workspace.id) != self.last_workspace);
+        in_workspace(&format!("{HOME}?{query}"), chosen.and_then(Workspace::team))
     }
 
     pub(super) fn note_workspace(&self, page: &Uri) {

@@ -25,7 +25,10 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/links") view=dashboard::DashboardPage/>
                     <Route path=path!("/app/links/:id") view=stats::LinkStatsPage/>
                     <Route path=path!("/app/links/:id/edit") view=links::EditPage/>
-                    <Route path=path!("/app/deleted") view=links::DeletedPage/>
+                    <Route path=path!("/app/links/:id/duplicate") view=links::DuplicatePage/>
+                    <Route path=path!("/app/trash") view=links::TrashPage/>
+                    <Route path=path!("/app/replace") view=links::ReplacePage/>
+                    <Route path=path!("/app/logo") view=links::LogoPage/>
                     <Route path=path!("/app/tags") view=links::TagsPage/>
                     <Route path=path!("/app/post") view=links::PostPage/>
                     <Route path=path!("/app/stats") view=stats::StatsPage/>

@@ -2,9 +2,10 @@
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
 use duan_model::Lang;
+use duan_model::text::dashboard as text;
 use leptos::prelude::*;
 
-use super::context::{context, lang};
+use super::context::{context, lang, t};
 
 /// What the clock shows at `instant` in the account's zone.
 pub fn local(instant: DateTime<Utc>) -> NaiveDateTime {
@@ -35,6 +36,17 @@ pub fn date_time(instant: DateTime<Utc>) -> String {
     let time = local(instant);
     let comma = if lang() == Lang::En { "," } else { "" };
     format!("{}{comma} {:02}:{:02}", day(time.date()), time.hour(), time.minute())
+}
+
+/// `5 min ago`, or after a month the date.
+pub fn age(instant: DateTime<Utc>) -> String {
+    t(match (Utc::now() - instant).num_minutes() {
+        ..1 => text::just_now(),
+        minutes @ ..60 => text::minutes_ago(minutes),
+        minutes @ ..1440 => text::hours_ago(minutes / 60),
+        minutes @ ..44_640 => text::days_ago(minutes / 1440),
+        _ => return date(instant),
+    })
 }
 
 /// `870 kB` or `1.2 GB`.

@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use duan_model::Lang;
-use duan_model::account::{HOME, Me};
+use duan_model::account::HOME;
 use duan_model::page::{Undo, is_admin_page, is_public, language_href, language_name};
 use duan_model::stats::SHARED_PAGES;
-use duan_model::text::{imports, layout as text, system, workspaces};
+use duan_model::text::{layout as text, system, workspaces};
 
 use super::context::{self, context, here};
 use super::kit::*;
+use super::sections::{Navigation, open_reports};
 use super::switcher::Switcher;
 use super::workspace::role;
 use super::{dom, draft};
@@ -89,65 +90,6 @@ fn Removed() -> impl IntoView {
             <p><a class="button" href=HOME rel="external">{t(workspaces::go_to_personal())}</a></p>
         </Notice>
     }
-}
-
-/// The count of open reports, where there are any.
-fn open_reports() -> impl IntoView {
-    let frame = context().frame;
-    move || {
-        let count = frame.with(|frame| frame.open_reports);
-        (count > 0).then(|| view! { <span class="count" title=t(text::open_reports(count))>{grouped(count)}</span> })
-    }
-}
-
-#[component]
-fn Navigation(me: Me) -> impl IntoView {
-    let path = context().path;
-    let item = move |href: &'static str, glyph, label| {
-        let within = move |path: &String| match path.as_str() {
-            "/app/tags" | "/app/deleted" => href == "/app/links",
-            "/app/shares" => href == "/app/stats",
-            _ => path.starts_with(href),
-        };
-        view! {
-            <a href=scoped(href) aria-current=move || path.with(within).then_some("page")>
-                <Icon glyph/>{t(label)}{(href == "/app/admin").then(open_reports)}
-            </a>
-        }
-    };
-    let edits = Memo::new(|_| may_edit());
-    let files = move || {
-        let (glyph, label) =
-            if edits.get() { (Glyph::Upload, text::import()) } else { (Glyph::Download, imports::export()) };
-        item("/app/import", glyph, label)
-    };
-    let email = me.email.clone();
-    view! {
-        <nav class="sections" aria-label=t(text::sections())>
-            {item("/app/links", Glyph::Link, text::links())}
-            {item("/app/stats", Glyph::Chart, text::statistics())}
-            {item("/app/top", Glyph::Trend, text::most_visited())}
-            {move || edits.get().then(|| item("/app/post", Glyph::Post, text::post()))}
-            {files}
-            {team().map(|_| item("/app/members", Glyph::Users, workspaces::members()))}
-            {item("/app/settings", Glyph::Settings, text::settings())}
-            {me.is_admin.then(|| item("/app/admin", Glyph::Shield, text::admin()))}
-        </nav>
-        <div class="account">
-            <span class="truncate" title=email>{me.email}</span>
-            <Form action=SignOut::PATH class="inline">
-                <button type="submit" class="button quiet icon-only" title=t(text::sign_out())>
-                    <Icon glyph=Glyph::SignOut/><span>{t(text::sign_out())}</span>
-                </button>
-            </Form>
-        </div>
-    }
-}
-
-#[server(prefix = "/app/fn", endpoint = "sign-out")]
-async fn sign_out() -> Result<Done> {
-    crate::http::call::browser().await?.sign_out().await?;
-    Ok(Done::go_to("/app/login"))
 }
 
 #[component]

@@ -53,8 +53,8 @@ pub fn load(to: &str) {
 /// The list of links with the filters and the page that it last had. Reactive.
 pub fn list_href() -> String {
     let mut query = parameters(&context().list_query.get());
-    // The bookmarklet's draft is no part of the list.
-    query.retain(|(name, _)| name != "url" && name != "title");
+    // A draft for the form is no part of the list.
+    query.retain(|(name, _)| !["url", "title", "alias"].contains(&name.as_str()));
     scoped(&address(HOME, &query))
 }
 

@@ -11,7 +11,7 @@ use super::workspace::workspace_name;
 
 const MENU: &str = "workspace-menu";
 /// The pages that every member has in every workspace. From any other, the switcher leads to the links.
-const EVERYWHERE: [&str; 4] = ["/app/stats", "/app/top", "/app/tags", "/app/import"];
+const EVERYWHERE: [&str; 5] = ["/app/trash", "/app/stats", "/app/top", "/app/tags", "/app/import"];
 
 #[component]
 pub fn Switcher() -> impl IntoView {

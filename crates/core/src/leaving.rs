@@ -92,6 +92,7 @@ impl Work for Deletion {
         }
         let txn = store.db.orm().begin().await?;
         links::hand_over_retired_codes(&txn, self.user_id, None).await?;
+        links::give_up_trash_of(&txn, self.user_id).await?;
         user::Entity::delete_by_id(self.user_id).exec(&txn).await?;
         step.finish::<Self>(&txn, &()).await?;
         Ok(txn.commit().await?)

@@ -52,8 +52,13 @@ impl<'a> Direct<'a> {
             return None;
         }
         let headers = request.headers.iter().map(|header| (header.name, header.value));
-        let at = self.redirect((path, query), headers, |url, at| {
-            output.extend_from_slice(b"HTTP/1.1 302 Found\r\nlocation: ");
+        let at = self.redirect((path, query), headers, |status, url, at| {
+            output.extend_from_slice(match status {
+                301 => b"HTTP/1.1 301 Moved Permanently\r\nlocation: ",
+                307 => b"HTTP/1.1 307 Temporary Redirect\r\nlocation: ",
+                308 => b"HTTP/1.1 308 Permanent Redirect\r\nlocation: ",
+                _ => b"HTTP/1.1 302 Found\r\nlocation: ",
+            });
             output.extend_from_slice(url.as_bytes());
             at
         })?;
@@ -62,12 +67,12 @@ impl<'a> Direct<'a> {
     }
 
     /// For a `GET` with no body. If a redirect from memory is all that the visitor gets, records the click and calls
-    /// `answer` with the destination and the Unix time.
+    /// `answer` with the status, the destination and the Unix time.
     pub fn redirect<'r, T>(
         &self,
         (path, query): (&'r str, &'r str),
         headers: impl Iterator<Item = (&'r str, &'r [u8])>,
-        answer: impl FnOnce(&str, u32) -> T,
+        answer: impl FnOnce(u16, &str, u32) -> T,
     ) -> Option<T> {
         if is_routed(path) {
             return None;
@@ -77,13 +82,17 @@ impl<'a> Direct<'a> {
             return None;
         }
         self.edge.memory.find(visit.domain_id, &visit.code, |link| {
+            // What looks like swept-up punctuation after a slash may be a rest to forward.
+            if link.options.as_ref().is_some_and(|options| options.forward_path) && path.len() != visit.code.len() + 1 {
+                return None;
+            }
             let visitor = self.classifier.visitor(&visit);
             let decision = decide(self.edge, Some(link), &visit, &visitor, |total| rand::random_range(0..total));
-            let Decision::Redirect(Redirect { url, click }) = decision else { return None };
+            let Decision::Redirect(Redirect { url, status, click }) = decision else { return None };
             if let Some(click) = &click {
                 self.journal.append(click);
             }
-            Some(answer(&url, visit.at))
+            Some(answer(status, &url, visit.at))
         })?
     }
 

@@ -40,9 +40,11 @@ impl Domains {
         by_id(&self.all.read(), id).cloned()
     }
 
-    /// The default domain's host, and then the others.
+    /// The names that need a certificate, the default domain's host first. No authority certifies a name such as `go`.
     pub fn hosts(&self) -> Vec<String> {
-        self.all.read().iter().map(|domain| domain.host.clone()).collect()
+        let all = self.all.read();
+        let others = all.iter().flat_map(|domain| &domain.other_hosts).filter(|name| name.contains('.'));
+        all.iter().map(|domain| &domain.host).chain(others).cloned().collect()
     }
 
     /// Those on which a workspace may take codes, the default one first.
@@ -71,9 +73,9 @@ impl Domains {
         by_host(&self.all.read(), name).map_or(DomainId::DEFAULT, |domain| domain.id)
     }
 
-    /// Whether `name`, with no port, is a domain's host.
-    pub fn knows(&self, name: &str) -> bool {
-        by_host(&self.all.read(), name).is_some()
+    /// The host of the domain that goes by `name`, which has no port.
+    pub fn host_for(&self, name: &str) -> Option<String> {
+        by_host(&self.all.read(), name).map(|domain| domain.host.clone())
     }
 
     /// The domain that a person means by `typed`. Nothing means the default one.
@@ -166,7 +168,7 @@ impl Domains {
 
 fn by_host<'a>(all: &'a [Domain], host: &str) -> Option<&'a Domain> {
     let host = host.trim_end_matches('.');
-    all.iter().find(|domain| domain.host.eq_ignore_ascii_case(host))
+    all.iter().find(|domain| domain.names().any(|name| name.eq_ignore_ascii_case(host)))
 }
 
 fn by_id(all: &[Domain], id: DomainId) -> Option<&Domain> {

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 
 use chrono::{DateTime, Utc};
-use duan_model::link::{Rule, SplitTarget, Standing, Status};
+use duan_model::link::{PreviewCard, Rule, SplitTarget, Standing, Status};
 use duan_model::{DomainId, LinkId, UserId};
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,12 @@ pub struct Options {
     pub fallback_url: Option<String>,
     pub rules: Vec<Rule>,
     pub split: Vec<SplitTarget>,
+    pub forward_path: bool,
+    pub members_only: bool,
+    pub redirect_status: Option<u16>,
+    pub preview: Option<PreviewCard>,
+    /// Of a link that forwards paths: the folded codes under this one, in order. None if there are too many to hold.
+    pub longer_codes: Option<Vec<String>>,
     /// What marks the clicks of each target, once the targets have been changed. Until then its place does.
     pub target_numbers: Vec<u8>,
     /// Roughly what all this takes in memory.
@@ -108,12 +114,13 @@ impl<'a> CachedLink<'a> {
         &self.text[self.code_len.into()..]
     }
 
-    /// Every address that the link can lead to.
+    /// Every address that the link can lead to, or show.
     pub fn urls(&self) -> impl Iterator<Item = &str> {
-        let Options { fallback_url, rules, split, .. } = self.options();
+        let Options { fallback_url, rules, split, preview, .. } = self.options();
+        let image = preview.iter().flat_map(|card| &card.image);
         let of_rules = rules.iter().map(|rule| &rule.url);
         let of_split = split.iter().map(|target| &target.url);
-        fallback_url.iter().chain(of_rules).chain(of_split).map(String::as_str).chain([self.url()])
+        fallback_url.iter().chain(of_rules).chain(of_split).chain(image).map(String::as_str).chain([self.url()])
     }
 
     /// Where the visitors of an active link can end up. A split takes the place of the link's own URL.
@@ -134,9 +141,10 @@ impl<'a> CachedLink<'a> {
         self.link_id == LinkId(0)
     }
 
-    /// Whether a visitor must do something first: give a password, or take one of a limited number of clicks.
+    /// Whether a visitor must do something first: sign in, give a password, or take one of a limited number of clicks.
     pub fn is_guarded(&self) -> bool {
-        self.options().max_clicks.is_some() || self.options().password_hash.is_some()
+        let options = self.options();
+        options.members_only || options.max_clicks.is_some() || options.password_hash.is_some()
     }
 
     /// A deleted link counts as disabled.

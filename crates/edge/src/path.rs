@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use duan_model::code::{FILES, FOLDERS};
+use duan_model::link::limits::ALIAS_SEGMENTS;
 use percent_encoding::percent_decode_str;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
@@ -32,6 +33,16 @@ pub fn code_in(path: &str) -> (Cow<'_, str>, bool) {
     }
     let (code, is_preview) = read(&percent_decode_str(path).decode_utf8_lossy());
     (code.into(), is_preview)
+}
+
+/// Each way to read a path as a code, a slash and a rest, the longest code first. The rest is as it came.
+pub fn codes_with_rest(path: &str) -> Vec<(String, &str)> {
+    let path = &path[1..];
+    let cut = |(at, _): (usize, &str)| (as_code(&percent_decode_str(&path[..at]).decode_utf8_lossy()), &path[at + 1..]);
+    let mut readings: Vec<_> = path.match_indices('/').take(ALIAS_SEGMENTS).map(cut).collect();
+    readings.retain(|(code, _)| !code.is_empty());
+    readings.reverse();
+    readings
 }
 
 /// What else a path may mean when its code is unknown, longest first: a code with chat text after it.
@@ -81,10 +92,14 @@ fn read(decoded: &str) -> (String, bool) {
     // Half a character is punctuation that a program cut in two.
     let trimmed = decoded.trim_end_matches(|last| SWEPT_UP.contains(last) || last == char::REPLACEMENT_CHARACTER);
     let code = trimmed.strip_suffix('+').unwrap_or(trimmed);
-    let is_preview = code.len() < trimmed.len();
-    let is_possible = code.len() < TOO_LONG && !code.contains(|inner: char| inner == '/' || inner.is_control());
-    let code = if is_possible { code.nfc().collect() } else { String::new() };
-    (code, is_preview)
+    (as_code(code), code.len() < trimmed.len())
+}
+
+/// In NFC, or empty if no code is like it.
+fn as_code(text: &str) -> String {
+    let has_segments = || text.split('/').count() <= ALIAS_SEGMENTS && !text.split('/').any(str::is_empty);
+    let is_possible = text.len() < TOO_LONG && !text.contains(char::is_control) && has_segments();
+    if is_possible { text.nfc().collect() } else { String::new() }
 }
 
 #[cfg(test)]
@@ -93,11 +108,11 @@ mod tests {
 
     #[test]
     fn a_path_gives_its_code() {
-        let read =
-            ["/abc", "/abc).", "/abc%E3%80%82/", "/abc+", "/v1.2+,", "/cafe%CC%81", "/a/b", "/a%00"].map(code_in);
-        let codes = ["abc", "abc", "abc", "abc", "v1.2", "café", "", ""];
+        let read = ["/abc", "/abc).", "/abc%E3%80%82/", "/abc+", "/v1.2+,", "/cafe%CC%81", "/a/b.", "/a%00", "/a//b"]
+            .map(code_in);
+        let codes = ["abc", "abc", "abc", "abc", "v1.2", "café", "a/b", "", ""];
         assert_eq!(read.each_ref().map(|(code, _)| &**code), codes);
-        assert_eq!(read.map(|(_, preview)| preview), [false, false, false, true, true, false, false, false]);
+        assert_eq!(read.map(|(_, preview)| preview), [false, false, false, true, true, false, false, false, false]);
     }
 
     #[test]

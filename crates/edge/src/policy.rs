@@ -76,6 +76,12 @@ impl Policy {
         self.blocks.read().cover(url)
     }
 
+    /// Whether nothing at all is blocked or banned.
+    pub fn is_empty(&self) -> bool {
+        let blocks = self.blocks.read();
+        blocks.links.is_empty() && blocks.urls.is_empty() && blocks.hosts.is_empty() && self.banned.read().is_empty()
+    }
+
     /// Those of `hosts` on which some URL is blocked. An empty host stands for URLs that have none, and is always kept.
     pub fn suspects(&self, mut hosts: Vec<String>) -> Vec<String> {
         let address = |start: &str| CanonicalUrl::of(&format!("https://{start}"));

@@ -62,6 +62,14 @@ impl Edge {
         self.domains.get(domain_id)?.root_url.filter(|url| !self.policy.blocks_url(url))
     }
 
+    /// The same for a `Host` header. With no such address, a domain's other names lead to its own, where pages work.
+    pub fn root_for(&self, host: &str) -> Option<String> {
+        let domain = self.domains.get(self.domains.id_for_host(host))?;
+        let name = host.split(':').next().unwrap_or_default();
+        let is_other = domain.other_hosts.iter().any(|other| other.eq_ignore_ascii_case(name));
+        self.root_url(domain.id).or_else(|| is_other.then(|| self.domains.short_url(domain.id, "")))
+    }
+
     /// Where a domain's unknown codes lead, unless that address has been blocked since it was set.
     pub fn not_found_url(&self, domain_id: DomainId) -> Option<String> {
         self.domains.get(domain_id)?.not_found_url.filter(|url| !self.policy.blocks_url(url))

@@ -15,6 +15,10 @@ pub struct Visit<'a> {
     /// In NFC. Empty if the path cannot be a code.
     pub code: Cow<'a, str>,
     pub wish: Wish,
+    /// What follows the code of a link that forwards paths, as it came.
+    pub rest: &'a str,
+    /// The visitor has signed in, and is a member of the link's workspace.
+    pub is_member: bool,
     pub domain_id: DomainId,
     /// How many `Host` headers came.
     pub hosts: u8,
@@ -60,6 +64,8 @@ impl<'a> Visit<'a> {
             path,
             code,
             wish: Wish::of_path(is_preview),
+            rest: "",
+            is_member: false,
             domain_id: DomainId::DEFAULT,
             hosts: 0,
             query,

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategoryGroup, UnicodeEmoji, UnicodeGeneralCategory};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::link::limits::ALIAS_CHARS;
+use crate::link::limits::{ALIAS_CHARS, ALIAS_SEGMENTS};
 use crate::text::links as text;
 use crate::{Error, ErrorCode, Result, Text};
 
@@ -15,6 +15,8 @@ pub const FOLDERS: [&str; 3] = ["app", "api", "rest"];
 /// What duan serves at the root itself.
 pub const FILES: [&str; 7] =
     ["healthz", "readyz", "create-short", "favicon.ico", "robots.txt", "swagger-ui.html", "yourls-api.php"];
+/// After any short URL, this asks for its QR code, as it does in Shlink.
+pub const QR_CODE_PATH: &str = "/qr-code";
 
 /// The form in which codes that differ only in letter case or Unicode composition are equal.
 pub fn fold(code: &str) -> Cow<'_, str> {
@@ -26,9 +28,14 @@ pub fn fold(code: &str) -> Cow<'_, str> {
     caseless::default_case_fold_str(&decomposed).nfc().collect::<String>().into()
 }
 
+pub fn first_segment(code: &str) -> &str {
+    code.split_once('/').map_or(code, |(first, _)| first)
+}
+
 pub fn is_reserved(code: &str) -> bool {
     let folded = fold(code);
-    FOLDERS.contains(&&*folded) || FILES.contains(&&*folded)
+    let first = first_segment(&folded);
+    FOLDERS.contains(&first) || FILES.contains(&first) || folded.ends_with(QR_CODE_PATH)
 }
 
 /// A code that follows the rules, trimmed and in NFC. Whether it is free is another matter.
@@ -43,7 +50,7 @@ impl Alias {
     /// A code from another shortener. It may hold most ASCII punctuation inside, and be `app`, `api` or `rest`.
     pub fn imported(typed: &str) -> Result<Self> {
         let alias = Self::read(typed, |c| c.is_ascii_graphic() && !"/?#%".contains(c))?;
-        alias.unless(|code| FILES.contains(&&*fold(code)))
+        alias.unless(|code| is_reserved(code) && !FOLDERS.contains(&&*fold(code)))
     }
 
     pub fn as_str(&self) -> &str {
@@ -55,18 +62,11 @@ impl Alias {
         if !(1..=ALIAS_CHARS).contains(&alias.chars().count()) {
             return Err(invalid(text::alias_length(ALIAS_CHARS)));
         }
-        for (at, cluster) in alias.grapheme_indices(true).filter(|(_, cluster)| !is_emoji(cluster)) {
-            for (offset, c) in cluster.char_indices() {
-                let is_first = at + offset == 0;
-                let is_last = at + offset + c.len_utf8() == alias.len();
-                if !may_be_inside(c) && !is_word_character(c) {
-                    return Err(invalid(text::alias_character(name(c))));
-                }
-                let is_mark = c.general_category_group() == GeneralCategoryGroup::Mark;
-                if (is_first || is_last) && !is_word_character(c) || is_first && is_mark {
-                    return Err(invalid(text::alias_edge(name(c))));
-                }
-            }
+        if alias.split('/').count() > ALIAS_SEGMENTS {
+            return Err(invalid(text::alias_segments(ALIAS_SEGMENTS)));
+        }
+        for segment in alias.split('/') {
+            check_segment(segment, may_be_inside)?;
         }
         Ok(Self(alias))
     }
@@ -83,6 +83,26 @@ impl From<Alias> for String {
     fn from(alias: Alias) -> Self {
         alias.0
     }
+}
+
+fn check_segment(segment: &str, may_be_inside: fn(char) -> bool) -> Result<()> {
+    if segment.is_empty() {
+        return Err(invalid(text::alias_slash()));
+    }
+    for (at, cluster) in segment.grapheme_indices(true).filter(|(_, cluster)| !is_emoji(cluster)) {
+        for (offset, c) in cluster.char_indices() {
+            let is_first = at + offset == 0;
+            let is_last = at + offset + c.len_utf8() == segment.len();
+            if !may_be_inside(c) && !is_word_character(c) {
+                return Err(invalid(text::alias_character(name(c))));
+            }
+            let is_mark = c.general_category_group() == GeneralCategoryGroup::Mark;
+            if (is_first || is_last) && !is_word_character(c) || is_first && is_mark {
+                return Err(invalid(text::alias_edge(name(c))));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn invalid(detail: Text) -> Error {
@@ -149,8 +169,21 @@ mod tests {
 
     #[test]
     fn length_is_counted_in_characters() {
-        let lengths = [0, 1, 64, 65].map(|length| Alias::parse(&"短".repeat(length)).is_ok());
+        let lengths = [0, 1, 200, 201].map(|length| Alias::parse(&"短".repeat(length)).is_ok());
         assert_eq!(lengths, [false, true, true, false]);
+    }
+
+    #[test]
+    fn each_of_up_to_eight_segments_follows_the_rules() {
+        for typed in ["docs/api/v1.2", "手册/🍕", "a/b/c/d/e/f/g/h", "docs/app", "qr-code"] {
+            assert_eq!(Alias::parse(typed).map(String::from).as_deref(), Ok(typed));
+        }
+        for typed in ["/a", "a/", "a//b", "a/../b", "a/.b", "a/ b", "a/b/c/d/e/f/g/h/i"] {
+            assert_eq!(refusal(Alias::parse(typed)), Some(ErrorCode::InvalidAlias), "{typed}");
+        }
+        for typed in ["App/login", "healthz/a", "sale/qr-code"] {
+            assert_eq!([Alias::parse(typed), Alias::imported(typed)].map(refusal), [Some(ErrorCode::AliasTaken); 2]);
+        }
     }
 
     #[test]
@@ -158,7 +191,7 @@ mod tests {
         for typed in ["a+b", "a~(1)b", "app", "API"] {
             assert!(Alias::imported(typed).is_ok() && Alias::parse(typed).is_err(), "{typed}");
         }
-        for typed in ["a+", "~a", "a/b", "a%20b", "a b"] {
+        for typed in ["a+", "~a", "a//b", "a%20b", "a b"] {
             assert_eq!(refusal(Alias::imported(typed)), Some(ErrorCode::InvalidAlias), "{typed}");
         }
         assert_eq!(refusal(Alias::imported("Healthz")), Some(ErrorCode::AliasTaken));

@@ -12,6 +12,9 @@ pub struct Domain {
     #[schema(value_type = i32)]
     pub id: DomainId,
     pub host: String,
+    /// Further names under which its codes answer, such as `go` for `go.example.com`.
+    #[serde(default)]
+    pub other_hosts: Vec<String>,
     /// Where its `/` leads.
     pub root_url: Option<String>,
     /// Where its unknown codes lead.
@@ -22,6 +25,11 @@ pub struct Domain {
 }
 
 impl Domain {
+    /// Its host, and then the others.
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.host).chain(&self.other_hosts)
+    }
+
     pub fn is_open_to(&self, workspace: WorkspaceId) -> bool {
         self.workspace_ids.as_ref().is_none_or(|ids| ids.contains(&workspace))
     }
@@ -33,6 +41,8 @@ impl Domain {
 pub struct DomainInput {
     /// A new domain needs one. It cannot be changed.
     pub host: Option<String>,
+    #[serde(deserialize_with = "given")]
+    pub other_hosts: Patch<Vec<String>>,
     #[serde(deserialize_with = "given")]
     pub root_url: Patch<String>,
     #[serde(deserialize_with = "given")]

@@ -21,6 +21,7 @@ pub enum ErrorCode {
     InvalidFile,
     InvalidRequest,
     AliasTaken,
+    ExternalIdTaken,
     /// It cannot be done as things stand.
     Conflict,
     RateLimited,
@@ -45,7 +46,7 @@ impl ErrorCode {
             | Self::BlockedDestination
             | Self::InvalidFile
             | Self::InvalidRequest => 422,
-            Self::AliasTaken | Self::Conflict => 409,
+            Self::AliasTaken | Self::ExternalIdTaken | Self::Conflict => 409,
             Self::RateLimited => 429,
             Self::QuotaExceeded | Self::Forbidden => 403,
             Self::Unauthorized => 401,

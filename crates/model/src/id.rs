@@ -35,6 +35,7 @@ ids! {
     JobId(i64),
     KeyId(i64),
     LinkId(i64),
+    MassEditId(i64),
     ReportId(i64),
     RevisionId(i64),
     ShareId(i64),

@@ -14,11 +14,14 @@ pub mod job;
 mod label;
 pub mod link;
 pub mod link_form;
+pub mod link_list;
+pub mod mass_edit;
 pub mod moderation;
 pub mod page;
 pub mod post;
 #[cfg(feature = "postgres")]
 pub mod postgres;
+pub mod qr;
 #[cfg(feature = "server-fn")]
 mod server_fn;
 pub mod stats;
@@ -31,7 +34,8 @@ pub mod workspace;
 pub use email::Email;
 pub use error::{Error, ErrorCode, Result};
 pub use id::{
-    BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, ReportId, RevisionId, ShareId, UploadId, UserId, WorkspaceId,
+    BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, MassEditId, ReportId, RevisionId, ShareId, UploadId, UserId,
+    WorkspaceId,
 };
 pub use label::is_label;
 pub use text::{Lang, Text};

@@ -1,14 +1,12 @@
 //! A link as its owner sees it, and what can be asked of one.
 
-use std::collections::BTreeSet;
-
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Deserializer, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 
 use crate::text::link_pages as text;
 use crate::utm::UtmField;
-use crate::{LinkId, RevisionId, Text, UserId, WorkspaceId};
+use crate::{LinkId, RevisionId, Text, WorkspaceId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Link {
@@ -39,9 +37,39 @@ pub struct Link {
     pub created_by: Option<String>,
     /// By a person; null if there has been none.
     pub last_clicked_at: Option<DateTime<Utc>>,
+    pub forward_path: bool,
+    pub members_only: bool,
+    pub redirect_status: u16,
+    pub preview: Option<PreviewCard>,
+    pub notes: Option<String>,
+    pub external_id: Option<String>,
+}
+
+pub const USUAL_REDIRECT: u16 = 302;
+pub const REDIRECTS: [u16; 4] = [USUAL_REDIRECT, 301, 307, 308];
+
+/// What chat and social apps show for a link.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct PreviewCard {
+    pub title: Option<String>,
+    pub description: Option<String>,
+    /// An `https` URL.
+    pub image: Option<String>,
 }
 
 impl Link {
+    /// The order in which forms, the history and a viewer's page have a link's settings. Any other follows.
+    pub fn place_of_setting(field: &str) -> usize {
+        #[rustfmt::skip]
+        const ORDER: [&str; 20] = [
+            "url", "code", "domain", "title", "tags", "expires_at", "disabled", "starts_at", "max_clicks", "password",
+            "fallback_url", "members_only", "rules", "split", "forward_query", "forward_path", "redirect_status",
+            "preview", "notes", "external_id",
+        ];
+        ORDER.iter().position(|listed| *listed == field).unwrap_or(ORDER.len())
+    }
+
     /// Whether one of its fields is edited, and under that name. The history and a viewer's page show all that are.
     pub fn is_setting(field: &str) -> bool {
         !["id", "short_url", "status", "clicks", "last_clicked_at", "created_at", "created_by", "has_password"]
@@ -109,6 +137,21 @@ pub enum Status {
     Blocked,
 }
 
+impl Status {
+    /// With their names in a query.
+    pub const ALL: [(&str, Self); 5] = [
+        ("active", Self::Active),
+        ("scheduled", Self::Scheduled),
+        ("expired", Self::Expired),
+        ("disabled", Self::Disabled),
+        ("blocked", Self::Blocked),
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|(other, _)| *other == name).map(|(_, status)| status)
+    }
+}
+
 /// What decides a link's status. Times are Unix seconds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Standing {
@@ -163,6 +206,9 @@ pub enum RuleDevice {
     Android,
     Mobile,
     Desktop,
+    Windows,
+    Macos,
+    Linux,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -216,6 +262,22 @@ pub struct LinkInput {
     pub rules: Patch<Vec<Rule>>,
     #[serde(deserialize_with = "given")]
     pub split: Patch<Vec<SplitTarget>>,
+    /// Pass on what follows the code: in place of `{path}` in the destination, or else at the end of its path.
+    #[serde(deserialize_with = "given")]
+    pub forward_path: Patch<bool>,
+    /// Visitors must sign in, and be members of the link's workspace.
+    #[serde(deserialize_with = "given")]
+    pub members_only: Patch<bool>,
+    /// 301, 302, 307 or 308.
+    #[serde(deserialize_with = "given")]
+    pub redirect_status: Patch<u16>,
+    #[serde(deserialize_with = "given")]
+    pub preview: Patch<PreviewCard>,
+    #[serde(deserialize_with = "given")]
+    pub notes: Patch<String>,
+    /// Your own id for the link, unique in its workspace.
+    #[serde(deserialize_with = "given")]
+    pub external_id: Patch<String>,
     /// Moves the link there, with its codes and statistics. `null` is the caller's personal workspace.
     #[serde(deserialize_with = "given")]
     #[schema(value_type = Option<i64>)]
@@ -235,121 +297,6 @@ pub struct LinkInput {
 pub struct Shortened {
     pub link: Link,
     pub created: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Sort {
-    #[default]
-    Newest,
-    Oldest,
-    Clicks,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct LinkQuery {
-    /// Part of a code, URL or title, or a whole short URL.
-    pub q: Option<String>,
-    pub tag: Option<String>,
-    /// Only links that a person has clicked since this time, or since this day began.
-    pub clicked_since: Option<String>,
-    #[param(inline)]
-    pub status: Option<Status>,
-    #[param(inline)]
-    pub sort: Option<Sort>,
-    #[param(minimum = 1, maximum = 500)]
-    pub limit: Option<u32>,
-    /// The `next` of the page before.
-    pub cursor: Option<String>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct LinkPage {
-    pub items: Vec<Link>,
-    /// The `cursor` of the next page; null at the end.
-    pub next: Option<String>,
-}
-
-/// A link in an admin's search of the whole site.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OwnedLink {
-    pub link: Link,
-    pub owner_id: UserId,
-    pub owner: String,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct OwnedLinkPage {
-    pub items: Vec<OwnedLink>,
-    pub next: Option<String>,
-}
-
-/// A link that was deleted, and is kept for a while in case that was a mistake.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DeletedLink {
-    pub id: LinkId,
-    pub short_url: String,
-    /// Only the start of a long one.
-    pub url: String,
-    pub title: Option<String>,
-    pub kept_until: DateTime<Utc>,
-    /// False once its code has a new link, or its domain or its owner is gone.
-    pub can_return: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DeletedLinkPage {
-    pub items: Vec<DeletedLink>,
-    pub next: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub struct Tag {
-    pub name: String,
-    /// How many links have it.
-    pub links: i64,
-}
-
-/// What can be done to many links at once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum BulkAction {
-    Tag,
-    Untag,
-    Disable,
-    Enable,
-    Delete,
-    Restore,
-}
-
-impl BulkAction {
-    /// What undoes it, when done to the links that it changed.
-    #[must_use]
-    pub fn inverse(self) -> Self {
-        match self {
-            Self::Tag => Self::Untag,
-            Self::Untag => Self::Tag,
-            Self::Disable => Self::Enable,
-            Self::Enable => Self::Disable,
-            Self::Delete => Self::Restore,
-            Self::Restore => Self::Delete,
-        }
-    }
-}
-
-/// The links of a selection that gained or lost a tag.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tagged {
-    pub tag: String,
-    pub ids: Vec<LinkId>,
-}
-
-impl Tagged {
-    /// How many different links there are in `all`.
-    pub fn count_links(all: &[Self]) -> usize {
-        all.iter().flat_map(|tagged| &tagged.ids).collect::<BTreeSet<_>>().len()
-    }
 }
 
 /// A change to one field of a link.
@@ -378,18 +325,16 @@ pub struct Revisions {
     pub truncated: bool,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum QrFormat {
-    #[default]
-    Svg,
-    Png,
-}
-
 /// The most that a link may hold.
 pub mod limits {
     pub const URL_BYTES: usize = 32_768;
-    pub const ALIAS_CHARS: usize = 64;
+    pub const ALIAS_CHARS: usize = 200;
+    pub const ALIAS_SEGMENTS: usize = 8;
+    pub const NOTES_CHARS: usize = 5000;
+    pub const EXTERNAL_ID_CHARS: usize = 255;
+    pub const CARD_TITLE_CHARS: usize = 200;
+    pub const CARD_DESCRIPTION_CHARS: usize = 500;
+    pub const TRASH_DAYS: u64 = 30;
     pub const TITLE_CHARS: usize = 500;
     pub const TAGS: usize = 20;
     pub const TAG_CHARS: usize = 50;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::link::{Condition, LinkInput, Patch, Rule, RuleDevice, SplitTarget, limits};
+use crate::link::{Condition, LinkInput, Patch, PreviewCard, Rule, RuleDevice, SplitTarget, limits};
 use crate::post::split_shared;
 use crate::text::{links as text, ungrouped};
 use crate::utm::{self, UtmField};
@@ -12,11 +12,14 @@ use crate::{Error, ErrorCode, Result, tag_list};
 
 /// The checkbox that says that the field `url` holds one URL, though it looks like a URL among words.
 pub const WHOLE_URL: &str = "whole_url";
-pub const DEVICES: [(&str, RuleDevice); 4] = [
+pub const DEVICES: [(&str, RuleDevice); 7] = [
     ("ios", RuleDevice::Ios),
     ("android", RuleDevice::Android),
     ("mobile", RuleDevice::Mobile),
     ("desktop", RuleDevice::Desktop),
+    ("windows", RuleDevice::Windows),
+    ("macos", RuleDevice::Macos),
+    ("linux", RuleDevice::Linux),
 ];
 
 /// All of the form's fields by name. A server function takes it as `#[server(flatten)] form: LinkForm`.
@@ -37,7 +40,19 @@ impl LinkForm {
     /// For a new link, whose field is where shared text gets pasted. There even words with no space before them count.
     pub fn new_link(&self) -> Result<LinkInput> {
         self.ask_about_words()?;
-        self.input()
+        let mut input = self.input()?;
+        // Whoever types the placeholder means it, though the switch is folded away.
+        if self.get("url").contains("{path}") {
+            input.forward_path = Some(Some(true));
+        }
+        Ok(input)
+    }
+
+    /// For a new link from a form that showed another. Only a UTM field needs its twin, since emptying it is a change.
+    pub fn copied_link(mut self) -> Result<LinkInput> {
+        let is_same_url = self.get("url") == self.get("was_url");
+        self.0.retain(|name, _| !name.starts_with("was_") || name.starts_with("was_utm_"));
+        if is_same_url { self.input() } else { self.new_link() }
     }
 
     /// The same question is asked of a destination that was changed.
@@ -66,11 +81,18 @@ impl LinkForm {
             expires_at: self.changed("expires_at"),
             title: self.changed("title"),
             tags: self.changed("tags").map(|typed| typed.as_deref().map(tag_list::read)),
-            disabled: self.changed("disabled").map(|on| Some(on.is_some())),
+            disabled: self.switch("disabled"),
             starts_at: self.changed("starts_at"),
             max_clicks: self.max_clicks()?,
             password: (password.is_some() || !self.get("unlock").is_empty()).then_some(password),
-            forward_query: self.changed("forward_query").map(|on| Some(on.is_some())),
+            forward_query: self.switch("forward_query"),
+            forward_path: self.switch("forward_path"),
+            members_only: self.switch("members_only"),
+            // What is no number becomes 0, which is refused.
+            redirect_status: self.changed("redirect_status").map(|typed| Some(typed?.parse().unwrap_or(0))),
+            preview: self.preview(),
+            notes: self.changed("notes"),
+            external_id: self.changed("external_id"),
             fallback_url: self.changed("fallback_url"),
             domain: self.changed("domain"),
             rules: self.changed_list("rules", rules),
@@ -106,6 +128,17 @@ impl LinkForm {
             Some(None) => Some(None),
             None => None,
         })
+    }
+
+    fn switch(&self, name: &str) -> Patch<bool> {
+        self.changed(name).map(|on| Some(on.is_some()))
+    }
+
+    fn preview(&self) -> Patch<PreviewCard> {
+        let names = ["preview_title", "preview_description", "preview_image"];
+        let [title, description, image] = names.map(|name| self.given(name));
+        let is_changed = names.iter().any(|name| self.changed(name).is_some());
+        is_changed.then_some(Some(PreviewCard { title, description, image }))
     }
 
     fn utm_field(&self, name: &'static str) -> Option<UtmField> {

@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::link::{Patch, Status, given};
+use crate::link::{Patch, PreviewCard, Status, given};
 use crate::text::moderation as text;
 use crate::{BlockId, LinkId, ReportId, Text, UserId};
 
@@ -120,6 +120,8 @@ pub struct Report {
     pub other_urls: Vec<String>,
     /// Where it led when it was first reported, and no longer does.
     pub former_urls: Vec<String>,
+    /// The card that it shows in chat and social apps, or else showed when it was first reported.
+    pub preview: Option<PreviewCard>,
     /// Null once the link is deleted.
     pub status: Option<Status>,
     pub clicks: i64,

@@ -22,6 +22,9 @@ pub const WORKSPACE_PARAMETER: &str = "workspace";
 /// A team's pages call server functions below this and the team's id: Leptos can only put something before their paths.
 pub const TEAM_CALLS: &str = "/app/in/";
 
+/// Where the visitors of a link for members are sent, on the base URL.
+pub const MEMBERS_DOOR: &str = "/app/go";
+
 /// What follows `/app/`, up to the next slash.
 fn section(path: &str) -> Option<&str> {
     path.strip_prefix("/app/")?.split('/').next()
@@ -34,7 +37,7 @@ pub fn is_public(path: &str) -> bool {
 
 /// Whether what the page at `path` shows depends on the workspace.
 pub fn is_workspace_page(path: &str) -> bool {
-    let sections = ["links", "deleted", "tags", "post", "stats", "top", "shares", "import", "members"];
+    let sections = ["links", "trash", "replace", "logo", "tags", "post", "stats", "top", "shares", "import", "members"];
     section(path).is_some_and(|section| sections.contains(&section))
 }
 
@@ -131,6 +134,8 @@ pub struct Frame {
     pub workspaces: Vec<Workspace>,
     /// The domains that a link of the workspace can be made on, with their hosts. The default one comes first.
     pub domains: Vec<(DomainId, String)>,
+    /// How long a link with no expiry lasts, in words, if the server sets that.
+    pub default_lifetime: Option<Text>,
     /// For admins: the origin that the request named.
     pub reached_at: Option<String>,
     /// Zero for all but admins.

@@ -1,6 +1,6 @@
 //! Tags as they are typed in any field: commas separate them, and one that holds a comma stands in double quotes.
 
-const SEPARATORS: [char; 3] = [',', '，', '、'];
+pub const SEPARATORS: [char; 3] = [',', '，', '、'];
 
 /// Trimmed, and without blank ones.
 pub fn read(typed: &str) -> Vec<String> {

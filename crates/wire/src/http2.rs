@@ -104,9 +104,9 @@ fn redirect(direct: &Direct<'_>, request: &Request<RecvStream>) -> Option<Respon
     let uri = request.uri();
     let host = uri.host().map(|host| (HOST.as_str(), host.as_bytes()));
     let headers = request.headers().iter().map(|(name, value)| (name.as_str(), value.as_bytes())).chain(host);
-    let url =
-        direct.redirect((uri.path(), uri.query().unwrap_or_default()), headers, |url, _| HeaderValue::from_str(url))?;
-    let response = Response::builder().status(StatusCode::FOUND).header(LOCATION, url.ok()?).header(DATE, date());
+    let target = (uri.path(), uri.query().unwrap_or_default());
+    let (status, url) = direct.redirect(target, headers, |status, url, _| (status, HeaderValue::from_str(url)))?;
+    let response = Response::builder().status(status).header(LOCATION, url.ok()?).header(DATE, date());
     response.header(CACHE_CONTROL, HeaderValue::from_static("no-store")).header(CONTENT_LENGTH, 0).body(()).ok()
 }
 

@@ -55,7 +55,7 @@ impl ResolvesServerCert for ByName {
             return certificates.proving_certificate(hello.server_name()?);
         }
         let issued = || match hello.server_name() {
-            Some(host) => certificates.issued_to(host).filter(|_| domains.knows(host)),
+            Some(host) => certificates.issued_to(host).filter(|_| domains.host_for(host).is_some()),
             // Load balancers' checks name no host.
             None => certificates.issued_to(domains.hosts().first()?),
         };

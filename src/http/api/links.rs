@@ -5,8 +5,10 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use duan_core::links;
 use duan_model::LinkId;
-use duan_model::link::{Link, LinkInput, LinkPage, LinkQuery, Revisions};
+use duan_model::link::{Link, LinkInput, Revisions};
+use duan_model::link_list::{LinkPage, LinkQuery};
 use duan_model::post::Post;
+use duan_model::qr::QrQuery;
 use serde::Deserialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
@@ -15,7 +17,7 @@ use utoipa_axum::routes;
 use super::Keyed;
 use crate::App;
 use crate::http::problem::{Answer, Json, Path, Query};
-use crate::http::qr::{self, QrQuery};
+use crate::http::qr;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -73,7 +75,7 @@ async fn update_link(
 
 /// Delete a link
 #[utoipa::path(delete, path = "/api/v1/links/{id}", tag = "links", params(("id" = i64, Path)),
-    responses((status = 204, description = "Deleted; its codes answer 410")))]
+    responses((status = 204, description = "In the trash; its codes answer 410")))]
 async fn delete_link(State(app): State<App>, Keyed(scope): Keyed, Path(id): Path<LinkId>) -> Answer<StatusCode> {
     links::delete(&app.links, &scope, id).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -95,7 +97,7 @@ async fn link_qr(
     Path(id): Path<LinkId>,
     Query(query): Query<QrQuery>,
 ) -> Answer<Response> {
-    let file = links::qr_file(&app.links, &scope, id, query.format.unwrap_or_default()).await?;
+    let file = links::qr_file(&app.links, &scope, id, &query).await?;
     Ok(qr::image(file))
 }
 

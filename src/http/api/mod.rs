@@ -6,9 +6,12 @@
 mod domains;
 mod imports;
 mod links;
+mod logo;
 mod moderation;
+mod replace;
 mod shares;
 mod stats;
+mod trash;
 mod workspaces;
 
 use axum::Router;
@@ -47,6 +50,9 @@ struct Document;
 pub fn routes(app: &App) -> Router<App> {
     let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
         .merge(links::routes())
+        .merge(replace::routes())
+        .merge(trash::routes())
+        .merge(logo::routes())
         .merge(workspaces::routes())
         .merge(domains::routes())
         .merge(moderation::routes())
@@ -82,7 +88,9 @@ fn describe_keys_and_problems(document: &mut utoipa::openapi::OpenApi) {
     for (address, path) in &mut document.paths.paths {
         let names_its_subject =
             ["{id}", "/admin/", "/workspaces", "/reports"].iter().any(|part| address.contains(part));
-        for operation in [&mut path.get, &mut path.post, &mut path.patch, &mut path.delete].into_iter().flatten() {
+        for operation in
+            [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete].into_iter().flatten()
+        {
             if !names_its_subject {
                 operation.parameters.get_or_insert_default().push(workspace.clone().into());
             }

@@ -11,7 +11,7 @@ use tower_http::cors::CorsLayer;
 
 use crate::App;
 
-pub use shlink::{QR_CODE_PATH, qr_code};
+pub use shlink::{escape_code, qr_code};
 
 /// These routes guard themselves with `app.db.guard`, so that an outage is answered in their own format.
 pub fn routes(app: &App) -> Router<App> {

@@ -16,7 +16,7 @@ use duan_core::links::catalogue::{self, Order, Selected, Selection};
 use duan_core::scope::Scope;
 use duan_model::link::{Link, LinkInput};
 use duan_model::text::{imports as text, links as link_text};
-use duan_model::{Error, ErrorCode, Result};
+use duan_model::{DomainId, Error, ErrorCode, Result};
 use futures::stream::{BoxStream, StreamExt, TryStreamExt};
 use serde_json::{Value, json};
 
@@ -180,9 +180,11 @@ async fn shorten(app: &App, scope: &Scope, params: &Params) -> Result<Reply> {
 
 /// The link that `shorturl` names, by its code or its whole address.
 async fn find(app: &App, scope: &Scope, params: &Params) -> Result<Link> {
-    let (host, code) = split_short_link(params.get("shorturl").ok_or_else(Error::not_found)?);
+    let typed = params.get("shorturl").ok_or_else(Error::not_found)?;
+    let (host, code) = split_short_link(typed);
     let name = host.rsplit_once(':').map_or(host, |(name, _port)| name);
-    let domain_id = app.edge.domains.named(name).map_err(|_| Error::not_found())?;
+    // What starts with no domain of this server may be a code with slashes.
+    let (domain_id, code) = app.edge.domains.named(name).map_or((DomainId::DEFAULT, typed.to_owned()), |id| (id, code));
     Ok(catalogue::by_code(&app.links, scope, domain_id, &code).await?.link)
 }
 

@@ -35,6 +35,7 @@ use tracing::{Instrument, Span};
 
 use super::form::Form;
 use super::problem::{self, Answer, Problem};
+use super::redirect::search;
 use super::session::{self, Browser};
 use super::trace::{RequestId, as_shown};
 use super::{assets, client, frame, security, visitor};
@@ -49,6 +50,8 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(super::host_lists::routes())
         .merge(super::my_data::routes())
         .merge(super::qr::routes())
+        .merge(super::logo::routes())
+        .merge(super::redirect::members::routes())
         .merge(super::redirect::trial::routes())
         .merge(super::sheets::routes())
         .merge(super::sso::routes())
@@ -63,6 +66,7 @@ pub fn routes(app: &App) -> Router<App> {
         .route_layer(from_fn_with_state(app.clone(), session::attach))
         .route_layer(security::same_site_only(&app.config))
         .route_layer(from_fn_with_state(app.clone(), guard))
+        .merge(search::routes())
         .route("/app/language", get(switch_language))
         .route_layer(map_response(async |response: Response| security::protect(response)))
         .route_layer(CompressionLayer::new())
@@ -136,8 +140,15 @@ pub(super) fn refused(mut response: Response, error: &Error) -> Response {
     response
 }
 
-async fn home(browser: Browser) -> Redirect {
-    if browser.scope.is_some() { Redirect::to(&browser.home()) } else { Redirect::to("/app/login") }
+/// A query goes along, such as that of the offer to make a link.
+async fn home(browser: Browser, uri: Uri) -> Response {
+    let query = uri.query().filter(|_| uri.path() != "/");
+    match (&browser.scope, query) {
+        (Some(_), Some(query)) => see_other(&browser.home_with(query)),
+        (Some(_), None) => see_other(&browser.home()),
+        (None, Some(query)) => see_other(&page::sign_in_href(&format!("/app/?{query}"))),
+        (None, None) => see_other("/app/login"),
+    }
 }
 
 #[derive(serde::Deserialize)]
@@ -279,7 +290,7 @@ async fn run(path: String, mut request: Parts, body: Bytes) -> Result<String> {
 
 async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> Answer<Response> {
     let frame = frame::of(browser, &request).await?;
-    let lang = frame.lang;
+    let (lang, site_name) = (frame.lang, frame.site.name.clone());
     let list = came_from(&request.headers).filter(|from| from.path() == HOME);
     let list_query = list.as_ref().and_then(Uri::query).unwrap_or_default().to_owned();
     let showing = Showing { token: secret::token(), list_query };
@@ -316,7 +327,7 @@ async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> 
         let set_status = move |status| response.set_status(StatusCode::from_u16(status).unwrap_or_default());
         provide_context(SetStatus(Arc::new(set_status)));
     };
-    let page = leptos_axum::render_app_async_with_context(context, move || document(lang));
+    let page = leptos_axum::render_app_async_with_context(context, move || document(lang, site_name.clone()));
     // Leptos frees a page's state only at the end of its stream, so it is read to the end even if the browser leaves.
     let whole = async move {
         let mut page = page(Request::from_parts(request, Body::empty()));
@@ -333,7 +344,7 @@ async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> 
     tokio::spawn(whole.in_current_span()).await.map_err(internal)?
 }
 
-fn document(lang: Lang) -> impl IntoView {
+fn document(lang: Lang, site_name: String) -> impl IntoView {
     view! {
         <!DOCTYPE html>
         <html lang=lang.tag()>
@@ -342,6 +353,7 @@ fn document(lang: Lang) -> impl IntoView {
                 <meta name="viewport" content="width=device-width, initial-scale=1"/>
                 <link rel="stylesheet" href=assets::url("duan.css")/>
                 <link rel="icon" href=assets::url("favicon.svg")/>
+                <link rel="search" type=search::MEDIA_TYPE href=search::DESCRIPTION title=site_name/>
                 <HydrationScripts options=assets::leptos_options()/>
                 <MetaTags/>
             </head>

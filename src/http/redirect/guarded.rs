@@ -15,6 +15,7 @@ use duan_model::{ErrorCode, Result};
 use tokio::sync::oneshot;
 use uuid::Uuid;
 
+use super::members::MemberVisit;
 use super::{Redirector, Sent};
 use crate::http::problem::Problem;
 use crate::http::visitor::Page;
@@ -45,13 +46,19 @@ impl GateForm {
 }
 
 impl Redirector {
-    pub(super) async fn respond_to_form(self: Arc<Self>, peer: IpAddr, request: Parts, body: Body) -> Response {
+    pub(super) async fn respond_to_form(
+        self: Arc<Self>,
+        peer: IpAddr,
+        request: Parts,
+        body: Body,
+        member: Option<MemberVisit>,
+    ) -> Response {
         let form = GateForm::read(body).await;
         let taking_click = form.taking_click.clone();
         let (mut answer, answered) = oneshot::channel();
         // A task, because at a second click the browser hangs up on the first.
         tokio::spawn(async move {
-            let mut response = std::pin::pin!(self.respond_to(peer, request, Some(form)));
+            let mut response = std::pin::pin!(self.respond_to(peer, request, Some(form), member));
             tokio::select! {
                 response = &mut response => drop(answer.send(response)),
                 () = answer.closed() => if taking_click.load(Ordering::Relaxed) {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::http::StatusCode;
 use axum::http::request::Parts;
 use axum::response::Response;
 use axum::routing::get;
@@ -36,12 +35,13 @@ async fn try_link(
     let domain_id = edge.domains.named(&domain.unwrap_or_default())?;
     let link = redirector.look_up(domain_id, &code).await?;
     let as_sent = redirector.visit(address, &request, ("/", ""));
-    let visit = Visit { code: code.into(), domain_id, address, counts: false, posts_form: true, ..as_sent };
+    let visit =
+        Visit { code: code.into(), domain_id, address, counts: false, posts_form: true, is_member: true, ..as_sent };
     let visitor = redirector.classifier.visitor(&visit);
     let decision = match decide(edge, link.as_ref(), &visit, &visitor, |total| rand::random_range(0..total)) {
         Decision::RedirectIf(_, redirect) => Decision::Redirect(redirect),
         other => other,
     };
     let sent = redirector.carry_out(decision, link.as_ref(), &visit, None).await?;
-    Ok(redirector.response(sent, StatusCode::FOUND, &request))
+    Ok(redirector.response(sent, &request))
 }

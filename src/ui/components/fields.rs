@@ -261,7 +261,14 @@ pub fn Confirm(
 
 /// Folds rarer things away. In a form it opens when one of its fields is refused.
 #[component]
-pub fn Fold(#[prop(into)] summary: String, #[prop(optional)] open: bool, children: Children) -> impl IntoView {
+pub fn Fold(
+    #[prop(into)] summary: String,
+    /// Follows the summary, to say what is inside.
+    #[prop(optional)]
+    beside: Option<AnyView>,
+    #[prop(optional)] open: bool,
+    children: Children,
+) -> impl IntoView {
     let form = use_context::<FormContext>();
     let unclaimed = || form.is_some_and(FormContext::error_is_unclaimed);
     let before = unclaimed();
@@ -269,7 +276,7 @@ pub fn Fold(#[prop(into)] summary: String, #[prop(optional)] open: bool, childre
     let holds_error = before && !unclaimed();
     let fold = view! {
         <details class="fold">
-            <summary><Icon glyph=Glyph::ChevronRight/>{summary}</summary>
+            <summary><Icon glyph=Glyph::ChevronRight/>{summary}{beside}</summary>
             <div class="stack">{content}</div>
         </details>
     };

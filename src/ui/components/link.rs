@@ -1,8 +1,8 @@
 //! How a link is shown wherever it appears.
 
-use duan_model::Text;
 use duan_model::link::{Condition, Link, RuleDevice, Status};
 use duan_model::text::{layout as text, link_pages, stats, workspaces};
+use duan_model::{Text, utm};
 use leptos::prelude::*;
 
 use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
@@ -29,9 +29,21 @@ pub fn bare(url: &str) -> String {
     read.filter(|read| plain(read)).map_or_else(|| rest.to_owned(), |read| read.replace(' ', "%20"))
 }
 
-/// Where a link's visitors go, on one line.
+/// The host of an address, which may lack its scheme.
+pub fn host_of(url: &str) -> String {
+    let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+    rest.split(['/', '?', '#']).next().unwrap_or_default().to_owned()
+}
+
+/// A class that gives a name the same colour wherever it appears.
+pub fn hue(name: &str) -> String {
+    let hash = name.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    format!("hue-{}", hash % 8)
+}
+
+/// Where a link's visitors go, on one line and without the campaign's parameters.
 pub fn leads_to(link: &Link) -> String {
-    link.destinations().map(bare).collect::<Vec<_>>().join(", ")
+    link.destinations().map(|url| bare(&utm::without_any(url))).collect::<Vec<_>>().join(", ")
 }
 
 pub fn device_name(device: RuleDevice) -> Text {
@@ -40,6 +52,9 @@ pub fn device_name(device: RuleDevice) -> Text {
         RuleDevice::Android => link_pages::android(),
         RuleDevice::Mobile => link_pages::mobile(),
         RuleDevice::Desktop => link_pages::desktop(),
+        RuleDevice::Windows => link_pages::windows(),
+        RuleDevice::Macos => link_pages::macos(),
+        RuleDevice::Linux => link_pages::linux(),
     }
 }
 

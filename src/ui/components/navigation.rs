@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use duan_model::link_list::{BACKWARDS, LinkQuery};
 use duan_model::page::{WORKSPACE_PARAMETER, address, parameters};
 use duan_model::text::layout as text;
 use leptos::prelude::*;
@@ -26,6 +27,16 @@ pub fn query(name: &str) -> Option<String> {
 /// All the parameters of the page's URL. Reactive.
 pub fn whole_query() -> Vec<(String, String)> {
     context().query.get()
+}
+
+/// Those of the page's parameters that filter a list of links. Reactive.
+pub fn list_filters() -> Vec<(String, String)> {
+    LinkQuery::FILTERS.into_iter().filter_map(|name| Some((name.to_owned(), query(name)?))).collect()
+}
+
+/// The same as the text of a query. Reactive.
+pub fn list_query() -> String {
+    address("", &list_filters()).trim_start_matches('?').to_owned()
 }
 
 /// This page's address with other parameters. Reactive.
@@ -140,15 +151,19 @@ pub fn Search(#[prop(into)] label: String) -> impl IntoView {
     }
 }
 
-/// Pages through a list by the `cursor` parameter. `next` is the list's cursor for the page after this one.
+/// Pages through a list by the `cursor` parameter, with the list's cursors for the pages beside this one. A list that
+/// cannot go back one page offers its first.
 #[component]
-pub fn Pager(next: Option<String>) -> impl IntoView {
-    let first = query("cursor").map(|_| href_with(&[("cursor", "")]));
-    let next = next.map(|next| href_with(&[("cursor", &next)]));
+pub fn Pager(next: Option<String>, #[prop(default = None)] previous: Option<String>) -> impl IntoView {
+    let is_back_at_start = |cursor: &String| cursor.starts_with(BACKWARDS) && previous.is_none();
+    let first = query("cursor").filter(|cursor| !is_back_at_start(cursor));
+    let [first, previous, next] =
+        [first.map(|_| String::new()), previous, next].map(|cursor| Some(href_with(&[("cursor", &cursor?)])));
     (first.is_some() || next.is_some()).then(|| {
         view! {
             <nav class="pager" aria-label=t(text::pages())>
-                {first.map(|href| view! { <a class="button" href=href>{t(text::first_page())}</a> })}
+                {first.map(|href| view! { <a class="button quiet" href=href>{t(text::first_page())}</a> })}
+                {previous.map(|href| view! { <a class="button" href=href><Icon glyph=Glyph::ChevronLeft/>{t(text::previous_page())}</a> })}
                 {next.map(|href| view! { <a class="button" href=href>{t(text::next_page())}<Icon glyph=Glyph::ChevronRight/></a> })}
             </nav>
         }

@@ -24,7 +24,7 @@ use crate::config::Config;
 use crate::db::{Db, sql};
 use crate::feed::{Change, Feed};
 use crate::jobs::{self, Jobs};
-use crate::scope::Scope;
+use crate::scope::Admin;
 use crate::tasks::Tasks;
 use crate::watched_files;
 
@@ -76,8 +76,7 @@ impl Certifier {
     }
 
     /// Orders at once for a host whose last order failed.
-    pub async fn try_again(&self, scope: &Scope, host: &str) -> Result<()> {
-        scope.must_be_admin()?;
+    pub async fn try_again(&self, _: Admin<'_>, host: &str) -> Result<()> {
         self.make_due(host).await
     }
 

@@ -1,6 +1,6 @@
-//! Reads a link's stored rules and split, which a newer duan may have written with more in them than this one knows.
+//! Reads a link's stored rules, split and card, which a newer duan may have written with more in them than this one knows.
 
-use duan_model::link::{Rule, SplitTarget};
+use duan_model::link::{PreviewCard, Rule, SplitTarget};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -11,6 +11,10 @@ pub fn rules(column: Value) -> Vec<Rule> {
 
 pub fn split(column: Value) -> Vec<SplitTarget> {
     readable(column, &["url", "weight"])
+}
+
+pub fn card(column: Value) -> Option<PreviewCard> {
+    readable(vec![column].into(), &["title", "description", "image"]).pop()
 }
 
 fn readable<T: DeserializeOwned>(column: Value, known_keys: &[&str]) -> Vec<T> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use duan_edge::lookup::with_codes_above;
 use duan_edge::{CodeKey, WhenFull};
 use duan_model::Result;
 use tokio::sync::{Mutex, mpsc};
@@ -61,7 +62,7 @@ async fn work_through(feed: &Feed, queue: &mut mpsc::UnboundedReceiver<Bulk>, lo
 async fn load(feed: &Feed, bulk: &Bulk) -> Result<()> {
     let began = Instant::now();
     match bulk {
-        Bulk::Codes(codes) => refresh(feed, codes, WhenFull::Skip).await?,
+        Bulk::Codes(codes) => refresh(feed, &with_codes_above(codes), WhenFull::Skip).await?,
         Bulk::Everything => {
             load_all(feed).await?;
             tracing::info!(

@@ -19,6 +19,8 @@ use crate::db::entities::link;
 use crate::db::{NO_DEADLINES, stored};
 
 const KEYS_AT_ONCE: usize = 2000;
+/// How many of the codes under it a link that forwards paths may know.
+const MOST_LONGER_CODES: usize = 1000;
 
 /// The start of a query for what `cached_link` reads, from `codes c` and `links l`.
 static SELECT: LazyLock<String> = LazyLock::new(|| {
@@ -29,7 +31,11 @@ static SELECT: LazyLock<String> = LazyLock::new(|| {
         "SELECT c.domain_id, c.code, c.any_case, l.id, l.user_id, l.url, l.disabled, l.expires_at,
             CASE WHEN {has_options} THEN jsonb_strip_nulls(jsonb_build_object({options} 'target_numbers', (
                 SELECT numbers FROM split_orders WHERE link_id = l.id AND l.split IS NOT NULL
-                ORDER BY quarter DESC LIMIT 1)))::text END"
+                ORDER BY quarter DESC LIMIT 1), 'longer_codes', CASE WHEN l.forward_path THEN (
+                SELECT coalesce(jsonb_agg(folded ORDER BY folded), '[]') FROM (
+                    SELECT folded FROM codes WHERE domain_id = c.domain_id AND strpos(folded, '/') > 0
+                      AND folded > c.folded || '/' AND folded < c.folded || '0' LIMIT {MOST_LONGER_CODES} + 1) under
+                HAVING count(*) <= {MOST_LONGER_CODES}) END))::text END"
     )
 });
 
@@ -54,7 +60,9 @@ fn cached_link(row: &PgRow) -> Result<CachedLink<'static>> {
     }
     if let Some(json) = row.try_get::<Option<&str>, _>(8)? {
         let options = serde_json::from_str(json).or_else(|_| known_options(json)).map_err(internal)?;
-        link.options = Some(Arc::new(Options { bytes: size_of::<Options>() + json.len(), ..options }));
+        let Options { longer_codes, .. } = &options;
+        let bytes = size_of::<Options>() + json.len() + longer_codes.as_deref().map_or(0, size_of_val);
+        link.options = Some(Arc::new(Options { bytes, ..options }));
     }
     Ok(link)
 }
@@ -64,7 +72,8 @@ fn known_options(json: &str) -> serde_json::Result<Options> {
     let mut options: serde_json::Map<_, _> = serde_json::from_str(json)?;
     let rules = stored::rules(options.remove("rules").unwrap_or_default());
     let split = stored::split(options.remove("split").unwrap_or_default());
-    Ok(Options { rules, split, ..serde_json::from_value(options.into())? })
+    let preview = stored::card(options.remove("preview").unwrap_or_default());
+    Ok(Options { rules, split, preview, ..serde_json::from_value(options.into())? })
 }
 
 /// Reads these codes again and keeps them. Shows `found` each that exists, whether or not memory had room. Links can be

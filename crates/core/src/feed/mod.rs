@@ -8,6 +8,7 @@ mod settings;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use duan_edge::lookup::with_codes_above;
 use duan_edge::{CodeKey, Edge, WhenFull};
 use duan_model::postgres::internal;
 use duan_model::{BlockId, Result};
@@ -91,14 +92,14 @@ impl Feed {
         moment.elapsed() + before
     }
 
-    /// The codes that memory may now have wrong. Of an import, only those that join a group there.
+    /// The codes that memory may now have wrong. Of an import, only those that it holds.
     fn stale_codes(&self, changes: &[Change]) -> Vec<CodeKey> {
-        let is_held = |(domain_id, folded): &&CodeKey| self.edge.memory.holds(*domain_id, folded);
+        let is_held = |(domain_id, folded): &CodeKey| self.edge.memory.holds(*domain_id, folded);
         let mut codes = Vec::new();
         for change in changes {
             match change {
-                Change::Links(keys) => codes.extend_from_slice(keys),
-                Change::Imported(keys) => codes.extend(keys.iter().filter(is_held).cloned()),
+                Change::Links(keys) => codes.extend(with_codes_above(keys)),
+                Change::Imported(keys) => codes.extend(with_codes_above(keys).into_iter().filter(is_held)),
                 _ => {}
             }
         }

@@ -113,5 +113,8 @@ pub fn means_no_limit(cell: &str) -> bool {
 fn takes_any_text(table: &Table, column: usize) -> bool {
     let field = table.fields.get(column).copied().flatten();
     table.format == Format::List
-        && matches!(field, Some(Field::Title | Field::Tags | Field::Domain | Field::Parameter(_)))
+        && matches!(
+            field,
+            Some(Field::Title | Field::Notes | Field::ExternalId | Field::Tags | Field::Domain | Field::Parameter(_))
+        )
 }

@@ -133,7 +133,7 @@ pub fn claims(domains: &Domains, cells: &mut Cells) -> Result<(DomainId, Vec<Cla
     };
     for (host, path) in short_links {
         // A shortener in a folder puts that before the code.
-        let repeats_code = path.rsplit_once('/').is_some_and(|(_, last)| named.iter().any(|(_, code)| code == last));
+        let repeats_code = named.iter().any(|(_, code)| path.ends_with(&format!("/{code}")));
         if !repeats_code {
             named.push((host, path));
         }

@@ -69,8 +69,7 @@ impl Sample<'_> {
         for (url, row) in self.cells(urls) {
             let Some(code) = row.get(codes).filter(|code| !code.is_empty()) else { continue };
             let path = code_in_short_link(url);
-            let ending = path.rsplit('/').next().unwrap_or_default();
-            if fold(ending) == fold(code.trim_matches('/')) {
+            if fold(&format!("/{path}")).ends_with(&format!("/{}", fold(code.trim_matches('/')))) {
                 same += 1;
             }
             all += 1;
@@ -145,7 +144,9 @@ impl Sample<'_> {
         let mut codes = HashSet::default();
         for (cell, row) in self.cells(column) {
             let (host, code) = (urls::host(cell), code_in_short_link(cell));
-            let has_code = cell.contains('/') && !code.contains('.') && Alias::imported(&code).is_ok();
+            // Most pages of any site have a path that could be a code with slashes.
+            let is_like_code = !code.contains('.') && (is_named || !code.contains('/'));
+            let has_code = cell.contains('/') && is_like_code && Alias::imported(&code).is_ok();
             let destination = self.destination(row);
             let is_elsewhere = if host == urls::host(destination) {
                 is_named && code != code_in_short_link(destination)

@@ -44,6 +44,16 @@ pub enum Field {
     FallbackUrl,
     Rules,
     Split,
+    ForwardPath,
+    MembersOnly,
+    RedirectStatus,
+    /// A whole card, as JSON.
+    Preview,
+    PreviewTitle,
+    PreviewDescription,
+    PreviewImage,
+    Notes,
+    ExternalId,
     /// The value of this parameter in the destination's query.
     Parameter(&'static str),
     /// The status and conditions on a line of a `_redirects` file.
@@ -70,6 +80,10 @@ impl Field {
             FallbackUrl => link::Column::FallbackUrl,
             Rules => link::Column::Rules,
             Split => link::Column::Split,
+            ForwardPath => link::Column::ForwardPath,
+            MembersOnly => link::Column::MembersOnly,
+            RedirectStatus => link::Column::RedirectStatus,
+            ExternalId => link::Column::ExternalId,
             _ => return None,
         })
     }
@@ -98,7 +112,10 @@ const SHAPES: &[Shape] = &[
     Shape {
         format: Format::Duan,
         marks: &[Named(&["code", "url", "haspassword"]), Named(&["code", "url", "oldcodes"])],
-        columns: &[("url", Url), ("shorturl", Address), ("id", Derived), ("workspaceid", Derived), ("createdby", Derived)],
+        columns: &[
+            ("url", Url), ("shorturl", Address), ("id", Derived), ("workspaceid", Derived), ("createdby", Derived),
+            ("preview", Preview),
+        ],
     },
     Shape {
         format: Format::Dub,
@@ -214,6 +231,9 @@ const COMMON: &[(&str, Field)] = &[
     ("expirationdate", ExpiresAt), ("startsat", StartsAt), ("maxclicks", MaxClicks), ("clicksused", ClicksUsed),
     ("disabled", Disabled), ("status", State), ("haspassword", HadPassword), ("password", HadPassword),
     ("forwardquery", ForwardQuery), ("fallbackurl", FallbackUrl), ("rules", Rules), ("split", Split),
+    ("forwardpath", ForwardPath), ("membersonly", MembersOnly), ("redirectstatus", RedirectStatus),
+    ("previewtitle", PreviewTitle), ("previewdescription", PreviewDescription), ("previewimage", PreviewImage),
+    ("notes", Notes), ("note", Notes), ("备注", Notes), ("備註", Notes), ("externalid", ExternalId),
     ("utmsource", Parameter("utm_source")), ("utmmedium", Parameter("utm_medium")),
     ("utmcampaign", Parameter("utm_campaign")), ("utmterm", Parameter("utm_term")),
     ("utmcontent", Parameter("utm_content")), ("utmid", Parameter("utm_id")),

@@ -27,6 +27,7 @@ use super::{Permit, columns, progress};
 use crate::db::Workload;
 use crate::links::LinkStore;
 use crate::scope::Scope;
+use crate::workspaces;
 
 /// Each rejected row is kept with its reason, so a file of tiny ones would grow to gigabytes.
 const MOST_METERED_ROWS: u64 = 2_000_000;
@@ -95,14 +96,15 @@ pub async fn import(
         table: source.survey.table.clone(),
         zone,
         dates: options.dates,
+        may_have_cards: workspaces::is_trusted(&store.db.orm(), &store.config, scope.workspace()).await?,
     };
     let (sender, mut batches) = mpsc::channel(1);
     let reading = spawn_blocking(move || read(source, &parser, &sender));
     let writer = BatchWriter { store: store.clone(), scope: scope.clone(), metered: *metered, job: job.clone() };
     if options.dry_run {
         let mut rehearsal = Rehearsal::begin(&writer).await?;
-        while let Some(batch) = batches.recv().await {
-            let verdicts = rehearsal.plan(&batch.parsed_rows).await?;
+        while let Some(mut batch) = batches.recv().await {
+            let verdicts = rehearsal.plan(&mut batch.parsed_rows).await?;
             scoring.add(batch, verdicts)?;
         }
         rehearsal.end().await?;

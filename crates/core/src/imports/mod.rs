@@ -8,6 +8,7 @@ mod cells;
 mod codes;
 mod columns;
 mod dates;
+mod external_ids;
 mod formats;
 mod import;
 mod likeness;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use duan_model::Text;
 use duan_model::import::Format;
 use duan_model::text::imports as text;
+use duan_model::text::links::no_cards_here;
 
 use super::formats::{Field, Table};
 use super::parse::ParsedRow;
@@ -27,6 +28,10 @@ pub enum Note {
     LeftOut(usize),
     AmbiguousDate(usize),
     LostRules,
+    LostCard,
+    TakenExternalId,
+    OtherStatus,
+    PathInFragment,
     OldClicks,
     TwoUrls,
     MayBeColumns,
@@ -100,6 +105,10 @@ impl Notes {
             Note::AmbiguousDate(column) => text::ambiguous_date_left_out(name(column), rows.in_words()),
             Note::MayBeRows => text::may_be_rows(rows.in_words()),
             Note::LostRules => text::lost_rules(rows.count),
+            Note::LostCard => text::lost_card(rows.in_words(), no_cards_here()),
+            Note::TakenExternalId => text::taken_external_id(rows.in_words()),
+            Note::OtherStatus => text::other_status(rows.in_words()),
+            Note::PathInFragment => text::path_in_fragment(rows.in_words()),
             Note::OldClicks => text::clicks_have_no_day(),
             Note::TwoUrls => text::two_urls(rows.count),
             Note::MayBeColumns => text::may_be_columns(rows.in_words()),

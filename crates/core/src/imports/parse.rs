@@ -3,7 +3,7 @@
 use chrono::{DateTime, Datelike, SubsecRound, Utc};
 use chrono_tz::Tz;
 use duan_model::import::{DateOrder, Format};
-use duan_model::link::limits;
+use duan_model::link::{PreviewCard, limits};
 use duan_model::text::imports as text;
 use duan_model::{Error, ErrorCode, Result, Text, utm};
 use serde::de::DeserializeOwned;
@@ -51,6 +51,7 @@ pub struct RowParser {
     pub table: Table,
     pub zone: Tz,
     pub dates: Option<DateOrder>,
+    pub may_have_cards: bool,
 }
 
 type ParseTime = fn(&str, Tz) -> Result<DateTime<Utc>>;
@@ -60,10 +61,30 @@ impl RowParser {
         if let Some(fault) = &row.fault {
             return Err(fault.clone());
         }
-        let mut cells = Cells::new(&self.table, &row.cells);
-        if self.table.format == Format::Redirects {
-            redirects::check(cells.text(Field::ShortLink), cells.text(Field::Url), cells.text(Field::RedirectOptions))?;
+        if self.table.format != Format::Redirects {
+            return self.parse_cells(row.number, Cells::new(&self.table, &row.cells));
         }
+        let cells = Cells::new(&self.table, &row.cells);
+        let [from, to, options] = [Field::ShortLink, Field::Url, Field::RedirectOptions].map(|field| cells.text(field));
+        let line = redirects::read_line(from, to, options)?;
+        let mut as_link = row.cells.clone();
+        for (field, cell) in [(Field::ShortLink, line.from), (Field::Url, line.to)] {
+            if let Some(slot) = self.table.column(field).and_then(|column| as_link.get_mut(column)) {
+                *slot = cell;
+            }
+        }
+        let mut parsed = self.parse_cells(row.number, Cells::new(&self.table, &as_link))?;
+        parsed.link.forward_path = fields::flag(line.forwards_path);
+        parsed.notes.extend(line.ignores_path.then_some(Note::PathInFragment));
+        match line.status.map(fields::redirect_status) {
+            Some(Ok(status)) => parsed.link.redirect_status = status,
+            Some(Err(_)) => parsed.notes.push(Note::OtherStatus),
+            None => {}
+        }
+        Ok(parsed)
+    }
+
+    fn parse_cells(&self, row: u64, mut cells: Cells) -> Result<ParsedRow> {
         let typed_url = with_own_parameters(&cells, cells.text(Field::Url));
         let mut link = self.link(&mut cells, &typed_url);
         link.disabled = arrives_disabled(&mut cells, &link);
@@ -84,7 +105,7 @@ impl RowParser {
             return Err(error);
         }
         Ok(ParsedRow {
-            row: row.number,
+            row,
             url_digest: links::url_digest(&link.url),
             likeness: (self.table.format == Format::List).then(|| Likeness::of(&link, &self.table)),
             link,
@@ -104,7 +125,7 @@ impl RowParser {
         let forward_query = forward_query.or_else(|| cells.optional(Field::DropQuery, switch).map(|drop| !drop));
         let most = |cell: &str| match count(cell)? {
             0 => Ok(None),
-            most => fields::max_clicks(most).map(Some).map_err(|error| *error.detail),
+            most => fields::max_clicks(most).map(Some).map_err(why),
         };
         let destination = |typed: &str| self.destination(typed);
         let mut link = link::Model {
@@ -122,6 +143,12 @@ impl RowParser {
             fallback_url: self.fallback_url(cells),
             rules: routes(cells, Field::Rules, |rules| fields::rules(rules, destination)),
             split: routes(cells, Field::Split, |targets| fields::split(targets, destination)),
+            forward_path: cells.optional(Field::ForwardPath, switch).and_then(fields::flag),
+            members_only: cells.guard(Field::MembersOnly, switch).and_then(fields::flag),
+            redirect_status: cells.optional(Field::RedirectStatus, redirect_status).flatten(),
+            preview: self.card(cells),
+            notes: notes(cells),
+            external_id: cells.optional(Field::ExternalId, |cell| fields::external_id(cell).map_err(why)).flatten(),
             ..link::Model::default()
         };
         if let Some(most) = link.max_clicks {
@@ -144,6 +171,26 @@ impl RowParser {
         let (column, typed) = cells.value(Field::FallbackUrl)?;
         match self.destination(typed) {
             Ok(url) => return Some(url),
+            Err(error) if error.code == ErrorCode::BlockedDestination => cells.refuse(error),
+            Err(_) => cells.note(Note::LeftOut(column)),
+        }
+        None
+    }
+
+    /// A card that cannot be kept costs no link, unless its image is blocked.
+    fn card(&self, cells: &mut Cells) -> Option<Value> {
+        let parts =
+            [Field::PreviewTitle, Field::PreviewDescription, Field::PreviewImage].map(|field| cells.value(field));
+        let (column, _) = parts.into_iter().flatten().next().or(cells.value(Field::Preview))?;
+        let [title, description, image] = parts.map(|part| part.map(|(_, cell)| cell.to_owned()));
+        let whole = cells.value(Field::Preview).map(|(_, cell)| serde_json::from_str(cell));
+        let Ok(card) = whole.unwrap_or(Ok(PreviewCard { title, description, image })) else {
+            cells.note(Note::LeftOut(column));
+            return None;
+        };
+        match fields::card(&card, |typed| self.destination(typed)) {
+            Ok(Some(_)) if !self.may_have_cards => cells.note(Note::LostCard),
+            Ok(card) => return card,
             Err(error) if error.code == ErrorCode::BlockedDestination => cells.refuse(error),
             Err(_) => cells.note(Note::LeftOut(column)),
         }
@@ -198,6 +245,28 @@ fn switch(cell: &str) -> Result<bool, Text> {
     values::switch(cell).ok_or_else(text::not_a_switch)
 }
 
+fn why(error: Error) -> Text {
+    *error.detail
+}
+
+fn redirect_status(cell: &str) -> Result<Option<i16>, Text> {
+    fields::redirect_status(u16::try_from(count(cell)?).unwrap_or_default()).map_err(why)
+}
+
+fn notes(cells: &mut Cells) -> Option<String> {
+    let (column, _, typed) = cells.filled().find(|(_, field, _)| *field == Field::Notes)?;
+    fields::notes(&cut(cells, column, typed, limits::NOTES_CHARS)).ok().flatten()
+}
+
+/// As much of a cell as can be stored.
+fn cut(cells: &mut Cells, column: usize, typed: &str, most: usize) -> String {
+    let kept: String = typed.chars().filter(|c| *c != '\0').take(most).collect();
+    if kept != typed {
+        cells.note(Note::Cut(column));
+    }
+    kept
+}
+
 fn with_own_parameters(cells: &Cells, url: &str) -> String {
     let mut url = url.to_owned();
     for (_, field, cell) in cells.filled() {
@@ -214,11 +283,7 @@ fn title(cells: &mut Cells) -> Option<String> {
     let (column, _, typed) = cells.filled().find(|(_, field, _)| *field == Field::Title)?;
     // YOURLS has kept titles as it found them in the pages' source.
     let typed = if cells.table.format == Format::Yourls { values::without_html_escapes(typed) } else { typed.into() };
-    let kept: String = typed.chars().filter(|c| *c != '\0').take(limits::TITLE_CHARS).collect();
-    if kept != typed {
-        cells.note(Note::Cut(column));
-    }
-    fields::title(&kept).ok().flatten()
+    fields::title(&cut(cells, column, &typed, limits::TITLE_CHARS)).ok().flatten()
 }
 
 fn tags(cells: &mut Cells) -> Vec<String> {

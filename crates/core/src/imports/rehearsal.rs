@@ -10,8 +10,8 @@ use super::codes::Claim;
 use super::likeness::Likeness;
 use super::parse::ParsedRow;
 use super::plan::{Headroom, Place, Verdict};
-use super::tables;
 use super::write::BatchWriter;
+use super::{external_ids, tables};
 use crate::db::sql;
 use crate::links::{self, LinkStore, UrlDigest};
 
@@ -42,7 +42,9 @@ impl Rehearsal {
         })
     }
 
-    pub async fn plan(&mut self, parsed_rows: &[ParsedRow]) -> Result<Vec<Result<Verdict>>> {
+    pub async fn plan(&mut self, parsed_rows: &mut [ParsedRow]) -> Result<Vec<Result<Verdict>>> {
+        external_ids::settle(&self.txn, self.owner, parsed_rows).await?;
+        let parsed_rows = &*parsed_rows;
         let of_code = |claim: &Claim| self.hasher.hash_one((claim.domain_id(), &claim.code)) as i64;
         let of_likeness = |likeness: &Likeness| self.hasher.hash_one(likeness) as i64;
 

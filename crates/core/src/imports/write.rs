@@ -15,7 +15,7 @@ use tokio_util::sync::CancellationToken;
 use super::codes::Claim;
 use super::parse::ParsedRow;
 use super::plan::{Headroom, Known, Verdict};
-use super::{progress, tables};
+use super::{external_ids, progress, tables};
 use crate::db::{NO_DEADLINES, sql};
 use crate::feed::{self, Change};
 use crate::jobs::Step;
@@ -23,7 +23,7 @@ use crate::links::{self, LinkStore, NewCode};
 use crate::scope::Scope;
 
 const LINKS_A_DAY: i64 = 10_000;
-/// A batch is tried again if it lost a race for a code, or its connection, as it does while its process is suspended.
+/// A batch is tried again if it lost a race for a code or an id, or its connection, as it does while its process is suspended.
 const MAX_FAILURES: u32 = 10;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 
@@ -58,8 +58,8 @@ impl BatchWriter {
         parsed_rows: &mut [ParsedRow],
         previous: &CancellationToken,
     ) -> Result<Vec<Result<Verdict>>> {
-        // How much room there is cannot be known sooner.
-        if self.metered || self.scope.link_quota.is_some() {
+        // How much room there is, and which external ids are free, cannot be known sooner.
+        if self.metered || self.scope.link_quota.is_some() || external_ids::any_in(parsed_rows) {
             previous.cancelled().await;
         }
         let mut failures = 0;
@@ -67,7 +67,10 @@ impl BatchWriter {
             match self.attempt(parsed_rows, previous).await {
                 Ok(Some(verdicts)) => return Ok(verdicts),
                 Ok(None) => {}
-                Err(error) if error.code == ErrorCode::Unavailable && failures < MAX_FAILURES => {
+                Err(error)
+                    if matches!(error.code, ErrorCode::Unavailable | ErrorCode::ExternalIdTaken)
+                        && failures < MAX_FAILURES =>
+                {
                     failures += 1;
                     tokio::time::sleep(PAUSE_AFTER_FAILURE).await;
                 }
@@ -86,6 +89,7 @@ impl BatchWriter {
         let txn = self.store.db.orm().begin().await?;
         let mut headrooms = self.headrooms(&txn).await?;
         tables::prepare(&txn).await?;
+        external_ids::settle(&txn, owner, parsed_rows).await?;
         let ids = tables::new_ids(&txn, parsed_rows.len()).await?;
         for (parsed, id) in parsed_rows.iter_mut().zip(ids) {
             parsed.link.id = id;

@@ -29,6 +29,11 @@ pub async fn team_of(db: &Db, scope: &Scope, id: LinkId) -> Result<Option<Worksp
     Ok(find(db, scope, id).await?.link.workspace_id)
 }
 
+/// Whether the scope has a role in a link's workspace. Being an admin is none.
+pub async fn is_member_for(db: &Db, scope: &Scope, id: LinkId) -> Result<bool> {
+    Ok(row::fetch(db, &[id]).await?.pop().is_some_and(|found| scope.role_in(found.link.workspace()).is_some()))
+}
+
 pub(super) async fn find(db: &Db, scope: &Scope, id: LinkId) -> Result<Counted> {
     match row::fetch(db, &[id]).await?.pop() {
         Some(found) if scope.is_admin() || scope.role_in(found.link.workspace()).is_some() => Ok(found),

@@ -1,18 +1,20 @@
 //! One action on a selection of links.
 
-use duan_model::link::{BulkAction, limits};
+use duan_model::link::limits;
+use duan_model::mass_edit::BulkAction;
 use duan_model::text::{bounds, links as text};
 use duan_model::{Error, LinkId, Result};
-use sea_orm::TransactionTrait;
+use sea_orm::{DatabaseTransaction, TransactionTrait};
 
 use super::history::{BATCH, Edit};
 use super::parts::ROW_BYTES;
 use super::{LinkStore, access, claim, fields, trash};
 use crate::audit::Action;
-use crate::scope::Scope;
+use crate::feed::Change;
+use crate::scope::{Scope, Writer};
 
 /// Twice what a page of the list can hold.
-const SELECTION_MIB: usize = 4;
+pub(super) const SELECTION_MIB: usize = 4;
 
 /// Gives the ids of the links that changed: the action's inverse on those undoes it. Only tagging reads `tag`.
 pub async fn bulk(
@@ -28,9 +30,24 @@ pub async fn bulk(
     if action != BulkAction::Delete {
         store.allowances.spend_on_edits(scope, ids.len(), 2 * bytes)?;
     }
+    let txn = store.db.orm().begin().await?;
+    let (changed, change) = apply(store, &txn, writer, action, ids, tag).await?;
+    store.feed.commit(txn, &[change]).await?;
+    Ok(changed)
+}
+
+/// Gives the links that changed, and what to commit to the feed.
+pub(super) async fn apply(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    writer: Writer<'_>,
+    action: BulkAction,
+    ids: &[LinkId],
+    tag: &str,
+) -> Result<(Vec<LinkId>, Change)> {
     let (column, value, condition) = match action {
-        BulkAction::Delete => return trash::discard(store, writer, ids).await,
-        BulkAction::Restore => return trash::restore(store, writer, ids).await,
+        BulkAction::Delete => return trash::discard(store, txn, writer, ids).await,
+        BulkAction::Restore => return trash::restore(store, txn, writer, ids).await,
         BulkAction::Tag => ("tags", "array_append(tags, $3)", "id = ANY ($2) AND $3 <> ALL (tags)"),
         BulkAction::Untag => ("tags", "array_remove(tags, $3)", "id = ANY ($2) AND $3 = ANY (tags)"),
         BulkAction::Disable | BulkAction::Enable => ("disabled", "$3", "id = ANY ($2) AND disabled <> $3"),
@@ -39,8 +56,7 @@ pub async fn bulk(
         BulkAction::Tag | BulkAction::Untag => Some(fields::tag(tag).map_err(|error| error.at("tag"))?),
         _ => None,
     };
-    let txn = store.db.orm().begin().await?;
-    let links = access::lock(&txn, writer, ids).await?;
+    let links = access::lock(txn, writer, ids).await?;
     let overfills = |tag: &String| links.iter().any(|link| link.tags.len() >= limits::TAGS && !link.tags.contains(tag));
     if action == BulkAction::Tag && tag.as_ref().is_some_and(overfills) {
         return Err(Error::invalid("tag", text::too_many_tags(limits::TAGS)));
@@ -50,12 +66,11 @@ pub async fn bulk(
         Some(tag) => tag.into(),
         None => (action == BulkAction::Disable).into(),
     };
-    let changed = Edit { column, value, condition }.run(&txn, writer, &[ids.into(), argument]).await?;
+    let changed = Edit { column, value, condition }.run(txn, writer, &[ids.into(), argument]).await?;
     let edited: Vec<_> = links.into_iter().filter(|link| changed.contains(&link.id)).collect();
-    access::audit_others(&txn, &store.edge.domains, writer, Action::EditLink, &edited).await?;
-    let change = claim::codes_changed(&txn, &changed).await?;
-    store.feed.commit(txn, &[change]).await?;
-    Ok(changed)
+    access::audit_others(txn, &store.edge.domains, writer, Action::EditLink, &edited).await?;
+    let change = claim::codes_changed(txn, &changed).await?;
+    Ok((changed, change))
 }
 
 /// Refuses too large a selection, and gives its bytes.

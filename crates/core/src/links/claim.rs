@@ -1,20 +1,20 @@
 //! Giving codes to links. The rule for what is taken, and its locks, are `claim_code` in the schema: one round trip.
 
-use duan_edge::CodeKey;
-use duan_edge::path::{code_in, shorter_codes};
-use duan_model::code::{Alias, fold};
+use duan_edge::{CachedLink, CodeGroup, CodeKey, Domains, WhenFull, lookup};
+use duan_model::code::{Alias, first_segment, fold};
 use duan_model::text::links as text;
-use duan_model::{DomainId, Error, ErrorCode, LinkId, Result};
+use duan_model::{DomainId, Error, ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::{
     ColumnTrait, Condition, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QueryOrder, QuerySelect,
     Value,
 };
+use tokio::sync::Mutex;
 
 use super::{LinkStore, generate};
 use crate::config::Config;
 use crate::db::entities::{code, link};
 use crate::db::{Db, Lock, sql};
-use crate::feed::Change;
+use crate::feed::{self, Change};
 use crate::scope::Scope;
 
 /// The arguments of `claim_code`.
@@ -31,7 +31,7 @@ fn arguments(link: &link::Model, code: &str, alias: bool) -> [Value; 7] {
 }
 
 /// Makes `code` the one that an existing link shows, or says that it is taken.
-pub(super) async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
+async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, code: &str, alias: bool) -> Result<bool> {
     let statement = "SELECT id FROM claim_code($1, $2, $3, $4, $5, $6, $7) AS id WHERE id IS NOT NULL";
     let claimed = txn.query_one_raw(sql(statement, arguments(link, code, alias))).await?.is_some();
     if claimed {
@@ -40,8 +40,16 @@ pub(super) async fn claim(txn: &DatabaseTransaction, link: &mut link::Model, cod
     Ok(claimed)
 }
 
-pub(super) async fn claim_alias(txn: &DatabaseTransaction, link: &mut link::Model, alias: &str) -> Result<()> {
-    if claim(txn, link, alias, true).await? { Ok(()) } else { Err(taken(alias)) }
+pub(super) async fn must_claim(
+    txn: &DatabaseTransaction,
+    link: &mut link::Model,
+    code: &str,
+    alias: bool,
+) -> Result<()> {
+    if claim(txn, link, code, alias).await? {
+        return Ok(());
+    }
+    Err(refusal(txn, link.domain_id, code, link.workspace()).await)
 }
 
 /// Gives the link the first generated code that is free.
@@ -54,8 +62,31 @@ pub(super) async fn claim_any(config: &Config, txn: &DatabaseTransaction, link: 
     Ok(())
 }
 
-pub(super) fn taken(alias: &str) -> Error {
-    ErrorCode::AliasTaken.because(text::alias_taken(alias)).at("alias")
+/// The error for a code that `owner` could not have.
+pub(super) async fn refusal(db: &impl ConnectionTrait, domain_id: DomainId, code: &str, owner: WorkspaceId) -> Error {
+    let values = [domain_id.into(), fold(code).into_owned().into(), owner.into()];
+    let why = match db.query_one_raw(sql("SELECT 1 WHERE segment_is_anothers($1, $2, $3)", values)).await {
+        Ok(Some(_)) => text::segment_taken(first_segment(code)),
+        Ok(None) => text::alias_taken(code),
+        Err(error) => return error.into(),
+    };
+    ErrorCode::AliasTaken.because(why).at("alias")
+}
+
+/// Call it once the codes of the links `ids` have passed to another workspace. It refuses if that has split a first
+/// segment.
+pub(super) async fn must_keep_segments(txn: &DatabaseTransaction, domains: &Domains, ids: &[LinkId]) -> Result<()> {
+    let split = "SELECT domain_id, segment FROM (
+            SELECT domain_id, split_part(folded, '/', 1) AS segment, user_id, bool_or(strpos(folded, '/') > 0) AS has_slash
+            FROM codes WHERE link_id = ANY ($1) GROUP BY 1, 2, 3) moved
+        WHERE EXISTS (SELECT FROM codes WHERE domain_id = moved.domain_id AND user_id <> moved.user_id
+                        AND strpos(folded, '/') > 0 AND folded > segment || '/' AND folded < segment || '0' OFFSET 0)
+           OR has_slash AND EXISTS (SELECT FROM codes WHERE domain_id = moved.domain_id AND user_id <> moved.user_id
+                                      AND folded = segment OFFSET 0)
+        LIMIT 1";
+    let Some(row) = txn.query_one_raw(sql(split, [ids.to_vec().into()])).await? else { return Ok(()) };
+    let (domain_id, segment): (DomainId, String) = row.try_get_many_by_index()?;
+    Err(ErrorCode::Conflict.because(text::segment_split(domains.short_url(domain_id, &segment))))
 }
 
 /// Keeps every other claim out until `txn` ends, so that it may write `codes` in bulk. Call it after `room`.
@@ -75,38 +106,37 @@ pub async fn check_alias(store: &LinkStore, scope: &Scope, typed: &str, domain: 
     store.edge.domains.must_be_open(domain_id, scope.workspace())?;
     let query = sqlx::query_scalar("SELECT code_is_taken($1, $2, $3, true, $4, NULL)");
     let query = query.bind(domain_id).bind(fold(alias.as_str())).bind(alias.as_str()).bind(scope.workspace());
-    if query.fetch_one(&store.db.pool()).await? { Err(taken(alias.as_str())) } else { Ok(()) }
+    if query.fetch_one(&store.db.pool()).await? {
+        return Err(refusal(&store.db.orm(), domain_id, alias.as_str(), scope.workspace()).await);
+    }
+    Ok(())
 }
 
 /// The link that answers at `code`, as memory would choose it: an exact match, or else the oldest live alias.
 pub async fn id_at(db: &Db, domain_id: DomainId, code: &str) -> Result<Option<LinkId>> {
-    Ok(claim_at(db, domain_id, code).await?.and_then(|claim| claim.link_id))
-}
-
-/// The link that a visitor of `path` meets, which may have swept-up text after its code.
-pub async fn id_behind(db: &Db, domain_id: DomainId, path: &str) -> Result<Option<LinkId>> {
-    let (whole, _is_preview) = code_in(path);
-    let mut codes = vec![whole.into_owned()];
-    codes.extend(shorter_codes(path).into_iter().map(|(code, _)| code));
-    for code in codes {
-        if let Some(claim) = claim_at(db, domain_id, &code).await? {
-            return Ok(claim.link_id);
-        }
-    }
-    Ok(None)
-}
-
-/// The code that answers for `typed`, which may be a retired one.
-async fn claim_at(db: &Db, domain_id: DomainId, typed: &str) -> Result<Option<code::Model>> {
-    let answers = Condition::any().add(code::Column::AnyCase.eq(true)).add(code::Column::Code.eq(typed));
+    let answers = Condition::any().add(code::Column::AnyCase.eq(true)).add(code::Column::Code.eq(code));
     let best_first = code::Entity::find()
         .filter(code::Column::DomainId.eq(domain_id))
-        .filter(code::Column::Folded.eq(fold(typed)))
+        .filter(code::Column::Folded.eq(fold(code)))
         .filter(answers)
-        .order_by_desc(code::Column::Code.eq(typed))
+        .order_by_desc(code::Column::Code.eq(code))
         .order_by_asc(code::Column::LinkId.is_null())
         .order_by_asc(code::Column::ClaimedAt);
-    Ok(best_first.one(&db.orm()).await?)
+    Ok(best_first.one(&db.orm()).await?.and_then(|claim| claim.link_id))
+}
+
+/// The link that a visitor of `path` meets, as the database has it now.
+pub async fn id_behind(store: &LinkStore, domain_id: DomainId, path: &str) -> Result<Option<LinkId>> {
+    // One at a time, so that a path of many segments takes one connection.
+    let turn = Mutex::new(());
+    let read = async |code: String| -> Result<_> {
+        let (_turn, mut found) = (turn.lock().await, None);
+        let keep = |_: &CodeKey, group: &CodeGroup<'_>| found = group.pick(&code).map(CachedLink::owned);
+        feed::load(&store.feed, &[(domain_id, fold(&code).into_owned())], WhenFull::Skip, keep).await?;
+        Ok(found)
+    };
+    let meant = lookup::meant(&store.edge.memory, domain_id, path, read).await?;
+    Ok(meant.filter(|meant| !meant.link.is_deleted()).map(|meant| meant.link.link_id))
 }
 
 /// Whether the code that a link shows answers in any letter case.

@@ -32,20 +32,24 @@ pub struct Holder {
     pub link: Option<(LinkId, UrlDigest)>,
 }
 
-/// Who holds the codes under `keys`, as `owner` finds them.
+/// Who holds the codes under `keys`, as `owner` finds them. A holder with no code stands for another's first segment.
 pub async fn holders(
     txn: &DatabaseTransaction,
     owner: WorkspaceId,
     keys: &[CodeKey],
 ) -> Result<HashMap<CodeKey, Vec<Holder>>> {
     let query = format!(
-        "SELECT k.domain_id, k.folded, code, any_case, in_the_way, link_id,
+        "WITH k AS (SELECT DISTINCT domain_id, folded FROM unnest($2::integer[], $3::text[]) AS k (domain_id, folded))
+        SELECT k.domain_id, k.folded, code, any_case, in_the_way, link_id,
             (SELECT sha256(convert_to(url, 'UTF8')) FROM links l WHERE id = link_id AND {WORKSPACE} = $1)
-        FROM (SELECT DISTINCT domain_id, folded FROM unnest($2::integer[], $3::text[]) AS k (domain_id, folded)) k,
-        LATERAL (
+        FROM k, LATERAL (
             SELECT code, any_case, link_id, code_is_in_the_way(held, '', true, $1, ARRAY[link_id]) AS in_the_way
             FROM codes held WHERE domain_id = k.domain_id AND folded = k.folded ORDER BY code OFFSET 0
-        ) c"
+        ) c
+        UNION ALL
+        SELECT domain_id, folded, '', true, true, NULL, NULL FROM k
+        WHERE CASE WHEN strpos(folded, '/') > 0 OR EXISTS (SELECT FROM codes WHERE strpos(codes.folded, '/') > 0)
+                   THEN segment_is_anothers(domain_id, folded, $1) END"
     );
     let (domains, folded): (Vec<DomainId>, Vec<String>) = keys.iter().cloned().unzip();
     let mut holders: HashMap<CodeKey, Vec<Holder>> = HashMap::default();

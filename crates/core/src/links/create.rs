@@ -12,7 +12,7 @@ use super::fields::{self, view};
 use super::insert::{insert, insert_with_others, key};
 use super::limits::{self, Allowance};
 use super::row::{Counted, MAKER};
-use super::{LinkStore, claim, derive_columns, generate, row, strategy};
+use super::{LinkStore, cards, claim, derive_columns, generate, row, strategy};
 use crate::db::entities::link::{self, WORKSPACE};
 use crate::db::{self, Lock, sql};
 use crate::feed::Change;
@@ -60,6 +60,7 @@ impl NewLink {
         let mut link = blank.clone();
         fields::apply(store, scope, &mut link, &input)?;
         store.edge.domains.must_be_open(link.domain_id, link.workspace())?;
+        cards::must_be_allowed(&store.db.orm(), &store.config, &link).await?;
         let alias = input.alias.flatten().as_deref().map(Alias::parse).transpose()?;
         link.password_hash = fields::password_hash(store, scope, &input.password).await?.flatten();
 
@@ -131,7 +132,7 @@ async fn write(
         if let Some(alias) = alias
             && !try_code(txn, link, alias.as_str(), true).await?
         {
-            return Err(claim::taken(alias.as_str()));
+            return Err(claim::refusal(txn, link.domain_id, alias.as_str(), link.workspace()).await);
         }
     }
     store.allowances.spend(scope, Allowance::NewLinks, to_make.len())?;

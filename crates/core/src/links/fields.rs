@@ -2,16 +2,15 @@
 
 use chrono::{DateTime, Utc};
 use duan_edge::Edge;
-use duan_model::link::{Condition, Link, LinkInput, Patch, Rule, SplitTarget, Standing, limits};
-use duan_model::postgres::internal;
+use duan_model::link::{Link, LinkInput, Patch, REDIRECTS, Standing, USUAL_REDIRECT, limits};
 use duan_model::text::{common, links as text};
 use duan_model::{Error, ErrorCode, Result, Text, is_label};
-use serde::Serialize;
-use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
+pub use super::cards::card;
 use super::languages::check_languages;
 use super::limits::Allowance;
+pub use super::routes::{rules, split};
 use super::row::Counted;
 use super::{LinkStore, campaign, parse_expiry, parse_start, row};
 use crate::db::entities::link;
@@ -47,6 +46,12 @@ pub(super) fn apply(store: &LinkStore, scope: &Scope, link: &mut link::Model, in
         rules(typed, check)
     })?;
     set(&mut link.split, &input.split, |typed| split(typed, check))?;
+    set(&mut link.forward_path, &input.forward_path, |on| Ok(flag(*on)))?;
+    set(&mut link.members_only, &input.members_only, |on| Ok(flag(*on)))?;
+    set(&mut link.redirect_status, &input.redirect_status, |status| redirect_status(*status))?;
+    set(&mut link.preview, &input.preview, |typed| card(typed, check))?;
+    set(&mut link.notes, &input.notes, |typed| notes(typed))?;
+    set(&mut link.external_id, &input.external_id, |typed| external_id(typed))?;
     campaign::apply(&input.utm, &before, link, check)?;
     if link.max_clicks.is_none() {
         link.clicks_used = 0;
@@ -87,14 +92,19 @@ pub(crate) async fn password_hash(store: &LinkStore, scope: &Scope, password: &P
 }
 
 pub fn title(typed: &str) -> Result<Option<String>> {
-    let title = typed.trim();
-    if title.chars().count() > limits::TITLE_CHARS {
-        return Err(Error::invalid("title", text::title_too_long(limits::TITLE_CHARS)));
+    free_text(typed, "title", limits::TITLE_CHARS, text::title_too_long)
+}
+
+/// Trimmed; none if it is blank.
+pub(super) fn free_text(typed: &str, field: &str, most: usize, too_long: fn(usize) -> Text) -> Result<Option<String>> {
+    let words = typed.trim();
+    if words.chars().count() > most {
+        return Err(Error::invalid(field, too_long(most)));
     }
-    if title.contains('\0') {
-        return Err(Error::invalid("title", common::unstorable_text()));
+    if words.contains('\0') {
+        return Err(Error::invalid(field, common::unstorable_text()));
     }
-    Ok((!title.is_empty()).then(|| title.to_owned()))
+    Ok((!words.is_empty()).then(|| words.to_owned()))
 }
 
 pub fn tag(typed: &str) -> Result<String> {
@@ -127,60 +137,27 @@ pub fn max_clicks(most: i64) -> Result<i64> {
     Ok(most)
 }
 
-/// The `rules` column. `check` makes a destination of each URL.
-pub fn rules(typed: &[Rule], check: impl Fn(&str) -> Result<String>) -> Result<Option<Value>> {
-    if typed.len() > limits::ROUTES {
-        return Err(Error::invalid("rules", text::too_many_rules(limits::ROUTES)));
-    }
-    each(typed, "rules", text::in_rule, |rule| Ok(Rule { when: condition(&rule.when)?, url: check(&rule.url)? }))
+/// The column of a switch that an older node knows nothing of.
+pub fn flag(on: bool) -> Option<bool> {
+    on.then_some(true)
 }
 
-/// The `split` column. `check` makes a destination of each URL.
-pub fn split(typed: &[SplitTarget], check: impl Fn(&str) -> Result<String>) -> Result<Option<Value>> {
-    if typed.len() > limits::ROUTES {
-        return Err(Error::invalid("split", text::too_many_targets(limits::ROUTES)));
+pub fn redirect_status(status: u16) -> Result<Option<i16>> {
+    if !REDIRECTS.contains(&status) {
+        return Err(Error::invalid("redirect_status", text::bad_redirect()));
     }
-    each(typed, "split", text::in_target, |target| {
-        if !(1..=limits::WEIGHT).contains(&target.weight) {
-            return Err(ErrorCode::InvalidRequest.because(text::bad_weight(limits::WEIGHT)));
-        }
-        Ok(SplitTarget { url: check(&target.url)?, weight: target.weight })
-    })
+    Ok((status != USUAL_REDIRECT).then_some(status as i16))
 }
 
-/// Checks a list, and says which of its items is at fault.
-fn each<T: Serialize>(
-    typed: &[T],
-    field: &str,
-    in_item: fn(usize, Text) -> Text,
-    check: impl Fn(&T) -> Result<T>,
-) -> Result<Option<Value>> {
-    if typed.is_empty() {
-        return Ok(None);
-    }
-    let mut checked = Vec::new();
-    for (item, number) in typed.iter().zip(1..) {
-        checked.push(check(item).map_err(|error| error.code.because(in_item(number, *error.detail)).at(field))?);
-    }
-    Ok(Some(serde_json::to_value(checked).map_err(internal)?))
+pub fn notes(typed: &str) -> Result<Option<String>> {
+    free_text(&typed.replace("\r\n", "\n"), "notes", limits::NOTES_CHARS, text::notes_too_long)
 }
 
-fn condition(typed: &Condition) -> Result<Condition> {
-    let refuse = |detail| Err(ErrorCode::InvalidRequest.because(detail));
-    let country = typed.country.as_deref().map(|code| code.trim().to_ascii_uppercase());
-    let language = typed.language.as_deref().map(|tag| tag.trim().to_owned());
-    // The United Kingdom is GB, so a rule for UK would never hold.
-    let is_country = |code: &str| code.len() == 2 && code != "UK" && code.bytes().all(|byte| byte.is_ascii_uppercase());
-    let is_subtag = |part: &str| (1..=8).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    if *typed == Condition::default() {
-        refuse(text::no_condition())
-    } else if country.as_deref().is_some_and(|code| !is_country(code)) {
-        refuse(text::bad_country())
-    } else if language.as_deref().is_some_and(|tag| tag.len() > 35 || !tag.split('-').all(is_subtag)) {
-        refuse(text::bad_language())
-    } else {
-        Ok(Condition { device: typed.device, country, language })
+pub fn external_id(typed: &str) -> Result<Option<String>> {
+    if !is_label(typed.trim(), limits::EXTERNAL_ID_CHARS) {
+        return Err(Error::invalid("external_id", text::bad_external_id(limits::EXTERNAL_ID_CHARS)));
     }
+    Ok(Some(typed.trim().to_owned()))
 }
 
 /// A link as the pages and the API show it.
@@ -215,5 +192,11 @@ pub(super) fn view(edge: &Edge, Counted { link, clicks, last_clicked_at, maker }
         domain: edge.domains.added_host(link.domain_id),
         rules: stored::rules(link.rules.unwrap_or_default()),
         split: stored::split(link.split.unwrap_or_default()),
+        forward_path: link.forward_path.is_some(),
+        members_only: link.members_only.is_some(),
+        redirect_status: link.redirect_status.map_or(USUAL_REDIRECT, |status| status as u16),
+        preview: link.preview.and_then(stored::card),
+        notes: link.notes,
+        external_id: link.external_id,
     }
 }

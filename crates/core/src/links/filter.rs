@@ -14,12 +14,14 @@ use super::row::search_term;
 use crate::scope::Reach;
 
 const ENDED: &str = "(expires_at <= now() OR clicks_used >= max_clicks)";
+const HAS_OTHER_URLS: &str = "num_nonnulls(fallback_url, rules, split, preview) > 0";
 const MOST_WORDS: usize = 10;
 
 /// All that is given must hold.
 #[derive(Default)]
 pub struct Filter {
     pub ids: Option<Vec<LinkId>>,
+    pub except: Vec<LinkId>,
     /// What a person typed: a short URL, a domain, or words that must each be part of the code, URL or title.
     pub words: Option<String>,
     /// Part of the code, URL or title, spaces and all.
@@ -32,6 +34,11 @@ pub struct Filter {
     pub domain_ids: Vec<DomainId>,
     /// Who answers for them.
     pub user_id: Option<UserId>,
+    /// The email of whoever made them.
+    pub maker: Option<String>,
+    pub external_id: Option<String>,
+    /// Part of any of a link's addresses, as they are stored.
+    pub in_address: Option<String>,
     pub made_from: Option<DateTime<Utc>>,
     pub made_until: Option<DateTime<Utc>>,
     pub clicked_since: Option<DateTime<Utc>>,
@@ -75,6 +82,9 @@ impl Filter {
         if let Some(ids) = &self.ids {
             sql.push(" AND l.id = ANY (").push_bind(ids).push(")");
         }
+        if !self.except.is_empty() {
+            sql.push(" AND l.id <> ALL (").push_bind(&self.except).push(")");
+        }
         if let Some(words) = &self.words {
             push_words(sql, domains, words);
         }
@@ -92,6 +102,18 @@ impl Filter {
         }
         if let Some(user_id) = self.user_id {
             sql.push(" AND l.user_id = ").push_bind(user_id);
+        }
+        if let Some(email) = &self.maker {
+            sql.push(" AND coalesce(l.created_by, l.user_id) = (SELECT id FROM users WHERE email = ");
+            sql.push_bind(email.to_lowercase()).push(")");
+        }
+        if let Some(external_id) = &self.external_id {
+            sql.push(" AND l.external_id = ").push_bind(external_id);
+        }
+        if let Some(part) = &self.in_address {
+            sql.push(" AND (strpos(url, ").push_bind(part).push(format_args!(") > 0 OR {HAS_OTHER_URLS}"));
+            sql.push(" AND EXISTS (SELECT FROM unnest(link_urls(l)) address WHERE strpos(address, ");
+            sql.push_bind(part).push(") > 0))");
         }
         if let Some(from) = self.made_from {
             sql.push(" AND l.created_at >= ").push_bind(from);
@@ -162,10 +184,10 @@ fn push_status(sql: &mut QueryBuilder<Postgres>, status: Status, suspect_hosts: 
         Status::Scheduled => sql.push(running).push(" AND starts_at > now()"),
         Status::Expired => sql.push(" AND NOT disabled AND ").push(ENDED),
         Status::Disabled => sql.push(" AND disabled"),
-        Status::Blocked => sql.push(" AND (host = ANY (").push_bind(suspect_hosts).push(
-            ") OR num_nonnulls(fallback_url, rules, split) > 0
+        Status::Blocked => sql.push(" AND (host = ANY (").push_bind(suspect_hosts).push(format_args!(
+            ") OR {HAS_OTHER_URLS}
                OR l.id IN (SELECT value::bigint FROM blocks WHERE kind = 'link')
-               OR l.user_id IN (SELECT id FROM users WHERE state = 'banned'))",
-        ),
+               OR l.user_id IN (SELECT id FROM users WHERE state = 'banned'))"
+        )),
     };
 }

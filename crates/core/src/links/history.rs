@@ -18,25 +18,9 @@ use crate::db::sql;
 use crate::scope::{Scope, Writer};
 
 /// How many links one transaction changes or deletes, so that none holds its locks for long.
-pub(super) const BATCH: usize = 500;
+pub const BATCH: usize = 500;
 /// What a page shows of a long address: this many characters of its start, and of its end.
 const SHOWN_OF_EACH_END: usize = 200;
-/// The order in which the changes of one edit are shown. Any other field follows.
-const ORDER: [&str; 13] = [
-    "url",
-    "code",
-    "domain",
-    "expires_at",
-    "title",
-    "tags",
-    "disabled",
-    "starts_at",
-    "max_clicks",
-    "fallback_url",
-    "forward_query",
-    "rules",
-    "split",
-];
 
 #[derive(sqlx::FromRow)]
 struct HistoryRow {
@@ -72,7 +56,7 @@ pub async fn history(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<Rev
 /// The history for a page, on which a long address loses its middle.
 pub async fn history_in_brief(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<Revisions> {
     let mut history = history(store, scope, id).await?;
-    for revision in history.items.iter_mut().filter(|revision| revision.field != "title") {
+    for revision in history.items.iter_mut().filter(|revision| !["title", "notes"].contains(&&*revision.field)) {
         abridge(&mut revision.old);
         abridge(&mut revision.new);
     }
@@ -115,7 +99,7 @@ pub(super) async fn record(
     let names = new.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
     let mut changed: Vec<&str> = names.filter(|field| Link::is_setting(field) && old[field] != new[field]).collect();
     // The history is shown newest first.
-    changed.sort_by_key(|field| Reverse(ORDER.iter().position(|listed| listed == field).unwrap_or(ORDER.len())));
+    changed.sort_by_key(|field| Reverse(Link::place_of_setting(field)));
     let note = |field: &str, key: &str| revision::ActiveModel {
         link_id: Set(after.id),
         user_id: Set(Some(writer.user_id)),

@@ -3,6 +3,7 @@
 mod access;
 mod bulk;
 mod campaign;
+mod cards;
 pub mod catalogue;
 mod claim;
 mod claim_batch;
@@ -13,9 +14,13 @@ mod domains;
 pub mod fields;
 mod filter;
 mod history;
+mod in_use;
 mod insert;
 mod languages;
 mod limits;
+mod logo;
+mod mass;
+mod matching;
 mod moment;
 mod moving;
 mod outlines;
@@ -23,8 +28,9 @@ mod owners;
 mod parts;
 mod post;
 mod qr;
-mod qr_sized;
+mod qr_image;
 mod retag;
+mod routes;
 mod row;
 mod search;
 mod strategy;
@@ -49,7 +55,7 @@ use crate::limits::turns::Turns;
 use crate::tasks::Tasks;
 
 pub(crate) use access::allow_reset;
-pub use access::{get, team_of};
+pub use access::{get, is_member_for, team_of};
 pub use bulk::bulk;
 pub use claim::check_alias;
 pub(crate) use claim::{codes_changed, id_behind};
@@ -59,9 +65,15 @@ pub(crate) use cursor::Cursor;
 pub use destination::destination;
 pub use domains::{add_domain, all_domains, domains, remove_domain, update_domain};
 pub use filter::{Filter, Tags};
+pub use history::BATCH as MOST_SELECTED;
 pub use history::{history, history_in_brief, restore_destination};
+pub use in_use::in_use;
 pub(crate) use insert::insert_unclaimed;
 pub(crate) use limits::{quota_exceeded, room};
+pub use logo::{logo_file, remove_logo, set_logo};
+pub use mass::{all_matching, change_all, past_replacements, rehearse_replacement, replace, undo_mass_edit};
+pub use matching::count;
+pub(crate) use matching::exact_filter;
 pub use moment::{parse_expiry, parse_start};
 pub use moving::{Moved, move_links};
 pub(crate) use outlines::{Alike, alike, names};
@@ -69,16 +81,16 @@ pub(crate) use owners::{Holding, bequeath_some_of, erase_some_of, hand_over, han
 pub use parts::{Listed, Parts};
 pub(crate) use parts::{by_ids, in_parts, listed};
 pub use post::{shorten_post, shorten_post_with_moves};
-pub use qr::{QrFile, qr_archive, qr_file, qr_svg};
-pub use qr_sized::{sized_qr_png, sized_qr_svg};
+pub use qr::{QrFile, qr_archive, qr_file};
+pub use qr_image::{qr_svg, sized_qr_png, sized_qr_svg};
 pub use retag::{delete_tag, rename_tag};
 pub(crate) use row::derive_columns;
 pub use search::{already_shortened, list, list_all};
 pub(crate) use strategy::generate;
 pub use tagging::{add_tags, remove_tags};
 pub use tags::{find_tags, links_with_tag, tags};
-pub use trash::{delete, recently_deleted};
-pub(crate) use trash::{erase_expired, forget_trashed, trashed_too_long};
+pub use trash::{delete, empty_trash, give_up, list_trash};
+pub(crate) use trash::{erase_expired, forget_trashed, give_up_trash_of, trashed_too_long};
 pub use update::update;
 pub(crate) use walk::{all_in_parts, ids_matching, imported_clicks};
 
@@ -104,5 +116,6 @@ impl LinkStore {
     pub fn start(&self, tasks: &Tasks) {
         tasks.every(Duration::from_secs(2), "count tags", &self.db, tags::add_up);
         self.jobs.serve::<retag::Retag>(tasks, self);
+        mass::start(self, tasks);
     }
 }

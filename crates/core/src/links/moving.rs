@@ -1,14 +1,16 @@
 //! Moving links to another workspace. Their codes go along here; triggers take their tags and statistics.
 
-use duan_model::text::workspaces as text;
+use duan_model::text::{links, workspaces as text};
 use duan_model::workspace::Role;
 use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, TransactionTrait};
 
 use super::history::Edit;
-use super::{LinkStore, access, bulk, claim, limits, row};
+use super::{LinkStore, access, bulk, cards, claim, limits, row};
+use crate::db::entities::link::WORKSPACE;
 use crate::db::entities::{code, link};
+use crate::db::sql;
 use crate::scope::{Scope, Writer};
 
 pub struct Moved {
@@ -66,6 +68,10 @@ pub(super) async fn relocate(
     if let Some(short_url) = barred(store, txn, &ids, to).await? {
         return Err(ErrorCode::Conflict.because(text::cannot_move(short_url)));
     }
+    if let Some(link) = links.iter().find(|link| link.preview.is_some()) {
+        let arrived = link::Model { workspace_id: Some(to), ..link.clone() };
+        cards::must_be_allowed(txn, &store.config, &arrived).await?;
+    }
     // A move waits for a flush of clicks, which takes seconds on a busy site.
     txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
     if there.team().is_none() {
@@ -73,8 +79,20 @@ pub(super) async fn relocate(
     }
     let codes = code::Entity::update_many().col_expr(code::Column::WorkspaceId, Expr::value(to));
     codes.filter(code::Column::LinkId.is_in(ids.iter().copied())).exec(txn).await?;
+    claim::must_keep_segments(txn, &store.edge.domains, &ids).await?;
+    must_keep_external_ids(txn, &ids, to).await?;
     let edit = Edit { column: "workspace_id", value: "$3", condition: "id = ANY ($2)" };
     edit.run(txn, writer, &[ids.into(), there.team().into()]).await
+}
+
+/// Refuses if one of the links `ids` has an external id that is in use in the workspace `to`.
+pub(super) async fn must_keep_external_ids(txn: &DatabaseTransaction, ids: &[LinkId], to: WorkspaceId) -> Result<()> {
+    let repeated = format!(
+        "SELECT l.external_id FROM links arriving JOIN links l USING (external_id)
+         WHERE arriving.id = ANY ($1) AND {WORKSPACE} = $2 AND l.id <> arriving.id LIMIT 1"
+    );
+    let Some(row) = txn.query_one_raw(sql(&repeated, [ids.to_vec().into(), to.into()])).await? else { return Ok(()) };
+    Err(ErrorCode::ExternalIdTaken.because(links::external_id_there(row.try_get_by_index::<String>(0)?)))
 }
 
 /// Whoever has a link in their personal workspace answers for it, and holds it within their quota.

@@ -1,5 +1,6 @@
 //! What becomes of links when someone leaves.
 
+use duan_edge::Domains;
 use duan_model::{LinkId, Result, UserId, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
@@ -7,7 +8,7 @@ use sea_orm::{
 };
 
 use super::history::{BATCH, Edit};
-use super::{LinkStore, claim, parts, trash};
+use super::{LinkStore, claim, moving, parts, trash};
 use crate::db::entities::{code, link};
 use crate::db::{NO_STATEMENT_DEADLINE, sql};
 use crate::feed::Change;
@@ -30,6 +31,7 @@ pub enum Holding {
 /// Gives a batch of links to the user `to`, whatever that user's quota. A personal link moves, with its codes and
 /// statistics; a team's stays where it is, and `to` answers for it. Says how many, and what to commit to the feed.
 pub async fn hand_over(
+    domains: &Domains,
     txn: &DatabaseTransaction,
     admin: Admin<'_>,
     holding: Holding,
@@ -44,11 +46,19 @@ pub async fn hand_over(
     let batch: Vec<LinkId> = batch.into_tuple().all(txn).await?;
     // Every node reads these links again, and a block that is made meanwhile waits for that.
     let part = parts::first_part(txn, &batch).await?.to_vec();
+    let personal =
+        link::Entity::find().select_only().column(link::Column::Id).filter(link::Column::Id.is_in(part.clone()));
+    let personal: Vec<LinkId> = personal.filter(link::Column::WorkspaceId.is_null()).into_tuple().all(txn).await?;
+    moving::must_keep_external_ids(txn, &personal, WorkspaceId::personal(to)).await?;
     let edit = Edit { column: "user_id", value: "$3", condition: "id = ANY ($2)" };
     let ids = edit.run(txn, admin.writer(), &[part.into(), to.into()]).await?;
     let follow = "UPDATE codes c SET user_id = l.user_id FROM links l
         WHERE l.id = ANY ($1) AND c.link_id = l.id AND l.workspace_id IS NULL";
     txn.execute_raw(sql(follow, [ids.clone().into()])).await?;
+    // All of a user's codes follow in the end.
+    if matches!(holding, Holding::Link(_)) {
+        claim::must_keep_segments(txn, domains, &personal).await?;
+    }
     Ok((ids.len(), claim::codes_changed(txn, &ids).await?))
 }
 

@@ -33,7 +33,7 @@ pub struct Listed {
     pub bots: i64,
     /// Of `max_clicks`.
     pub clicks_used: i64,
-    /// Its other codes, each as `host/code` unless it is on the default domain.
+    /// Its other codes, each as `host/code`. On the default domain it is `code`, or `/code` if that has a slash.
     pub old_codes: Vec<String>,
 }
 
@@ -99,7 +99,8 @@ pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
     let columns = db::columns::<link::Entity>();
     let query = sqlx::query_as(AssertSqlSafe(format!(
         "SELECT {columns}, {MAKER}, t.clicks, t.bots, t.last_clicked_at, ARRAY(
-             SELECT concat_ws('/', nullif(d.host, ''), c.code) FROM codes c JOIN domains d ON d.id = c.domain_id
+             SELECT CASE WHEN d.host = '' AND strpos(c.code, '/') = 0 THEN c.code ELSE d.host || '/' || c.code END
+             FROM codes c JOIN domains d ON d.id = c.domain_id
              WHERE c.link_id = l.id AND (c.domain_id, c.code) <> (l.domain_id, l.code) ORDER BY c.claimed_at, c.code
          ) AS old_codes
          FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (wanted_id, place),

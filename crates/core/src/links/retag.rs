@@ -14,7 +14,7 @@ use crate::jobs::{Shown, Step, Work};
 use crate::scope::Scope;
 
 /// The most links that a rename costs of the allowance for edits, so that a tag of any size can be renamed.
-const MOST_COUNTED: usize = 8192;
+pub(super) const MOST_COUNTED: usize = 8192;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Retag {

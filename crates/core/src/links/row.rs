@@ -53,30 +53,35 @@ pub(super) async fn fetch(db: &Db, ids: &[LinkId]) -> Result<Vec<Counted>> {
     Ok(query.bind(ids).fetch_all(&db.pool()).await?)
 }
 
-/// Every address that the link can lead to.
+/// Every address that the link can lead to, or show.
 pub(super) fn urls(link: &link::Model) -> Vec<&str> {
     let routes = [&link.rules, &link.split].into_iter().flatten().filter_map(Value::as_array).flatten();
     let own = [Some(link.url.as_str()), link.fallback_url.as_deref()].into_iter().flatten();
-    own.chain(routes.filter_map(|route| route["url"].as_str())).filter(|url| !url.is_empty()).collect()
+    let image = link.preview.as_ref().and_then(|card| card["image"].as_str());
+    own.chain(routes.filter_map(|route| route["url"].as_str())).chain(image).filter(|url| !url.is_empty()).collect()
 }
 
 /// The bytes of the text that its owner gave the link.
 pub(super) fn size(link: &link::Model) -> usize {
-    let words = link.title.iter().chain(&link.tags).map(String::as_str);
-    urls(link).into_iter().chain(words).map(str::len).sum()
+    let words = [&link.title, &link.notes, &link.external_id].into_iter().flatten().chain(&link.tags);
+    let on_card = link.preview.iter().flat_map(|card| [&card["title"], &card["description"]]).filter_map(Value::as_str);
+    urls(link).into_iter().chain(words.map(String::as_str)).chain(on_card).map(str::len).sum()
 }
 
 pub(super) fn is_blocked(policy: &Policy, link: &link::Model) -> bool {
     policy.stops(link.id, link.user_id, urls(link))
 }
 
-/// Fills in `host` and `search` from the code, the URL and the title.
+/// Fills in `host` and `search` from the code, the URL, the title and the notes.
 pub fn derive_columns(link: &mut link::Model) {
     let url = Url::parse(&link.url);
     link.host = url.as_ref().ok().and_then(Url::host_str).unwrap_or_default().trim_end_matches('.').to_owned();
     let mut parts = vec![search_form(&link.code, SEARCHED_OF_URL), search_form(&link.url, SEARCHED_OF_URL)];
     if let Some(title) = &link.title {
         parts.push(search_form(title, SEARCHED_OF_TITLE));
+    }
+    if let Some(notes) = &link.notes {
+        parts.push(search_form(notes, SEARCHED_OF_URL));
     }
     if link.host.contains("xn--") {
         let readable_host = url::quirks::domain_to_unicode(&link.host);

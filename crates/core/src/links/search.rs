@@ -5,16 +5,17 @@ use chrono_tz::Tz;
 use duan_edge::Domains;
 use duan_model::destination::Destination;
 use duan_model::link::limits::PAGE_BYTES;
-use duan_model::link::{Audience, Link, LinkPage, LinkQuery, OwnedLink, OwnedLinkPage, Sort, Status};
+use duan_model::link::{Audience, Link, Status};
+use duan_model::link_list::{BACKWARDS, LinkPage, LinkQuery, OwnedLink, OwnedLinkPage, Sort};
 use duan_model::text::links as text;
 use duan_model::{Error, LinkId, Result, UserId};
 use foldhash::HashMap;
-use futures::TryStreamExt;
 use sqlx::{Postgres, QueryBuilder};
 
 use super::access::{push_totals_within, push_within};
 use super::cursor::Cursor;
 use super::fields::view;
+use super::matching::{given, rough_filter};
 use super::row;
 use super::{Filter, LinkStore, parts};
 use crate::scope::{Reach, Scope};
@@ -27,7 +28,8 @@ const LONG_STEP: usize = 2000;
 /// The links of the scope's workspace.
 pub async fn list(store: &LinkStore, scope: &Scope, query: LinkQuery) -> Result<LinkPage> {
     let page = store.turns.costly(scope, page(store, scope.own_links(), None, scope.time_zone, query)).await?;
-    Ok(LinkPage { items: page.items.into_iter().map(|item| item.link).collect(), next: page.next })
+    let items = page.items.into_iter().map(|item| item.link).collect();
+    Ok(LinkPage { items, next: page.next, previous: page.previous })
 }
 
 /// Everyone's links, or those that one user answers for, for an admin.
@@ -54,6 +56,13 @@ pub async fn already_shortened(store: &LinkStore, scope: &Scope, typed: &str) ->
     Ok(links.find(|link| link.status == Status::Active && link.audience_of_url() == Audience::Visitors))
 }
 
+pub(super) fn page_size(limit: Option<u32>) -> Result<usize> {
+    match limit.unwrap_or(DEFAULT_LIMIT) {
+        limit @ 1..=MOST => Ok(limit as usize),
+        _ => Err(Error::invalid("limit", text::bad_limit(MOST))),
+    }
+}
+
 /// A link that matches, before it is read.
 #[derive(sqlx::FromRow)]
 struct Found {
@@ -70,25 +79,51 @@ async fn page(
     zone: Tz,
     query: LinkQuery,
 ) -> Result<OwnedLinkPage> {
-    let limit = match query.limit.unwrap_or(DEFAULT_LIMIT) {
-        limit @ 1..=MOST => limit as usize,
-        _ => return Err(Error::invalid("limit", text::bad_limit(MOST))),
-    };
-    let mut after = given(&query.cursor).map(Cursor::parse).transpose()?;
-    let since = given(&query.clicked_since).map(|typed| super::parse_start(typed, zone));
-    let clicked_since = since.transpose().map_err(|error| error.at("clicked_since"))?;
-    let filter = Filter { user_id, clicked_since, ..filter(store, reach, &query).await? };
+    let limit = page_size(query.limit)?;
+    let filter = Filter { user_id, ..rough_filter(store, reach, zone, &query).await? };
+    let cursor = given(&query.cursor);
+    let backwards = cursor.and_then(|cursor| cursor.strip_prefix(BACKWARDS));
+    let start = backwards.or(cursor).map(Cursor::parse).transpose()?;
+    let ascending = (query.sort == Some(Sort::Oldest)) != backwards.is_some();
+    let (mut kept, has_more) = read(store, reach, &filter, &query, Leg { after: start, ascending, limit }).await?;
+    let (mut has_earlier, mut has_later) = (start.is_some(), has_more);
+    if backwards.is_some() {
+        kept.reverse();
+        (has_earlier, has_later) = (has_more, true);
+    }
+    Ok(OwnedLinkPage {
+        previous: kept.first().filter(|_| has_earlier).map(|(place, _)| format!("{BACKWARDS}{place}")),
+        next: kept.last().filter(|_| has_later).map(|(place, _)| place.to_string()),
+        items: kept.into_iter().map(|(_, link)| link).collect(),
+    })
+}
+
+/// Some of a list, in the direction of reading.
+#[derive(Clone, Copy)]
+struct Leg {
+    after: Option<Cursor>,
+    ascending: bool,
+    limit: usize,
+}
+
+/// The links of a stretch with their places, and whether more follow.
+async fn read(
+    store: &LinkStore,
+    reach: Reach,
+    filter: &Filter,
+    query: &LinkQuery,
+    wanted: Leg,
+) -> Result<(Vec<(Cursor, OwnedLink)>, bool)> {
     let place = |found: &Found| match query.sort {
         Some(Sort::Clicks) => Cursor { key: found.rank, id: found.id },
         _ => Cursor::at(found.created_at, found.id),
     };
-    let mut page = OwnedLinkPage::default();
-    let mut step = limit + 1;
+    let mut kept = Vec::new();
+    let mut step = Leg { limit: wanted.limit + 1, ..wanted };
     let mut bytes = 0;
-    let mut last_kept = None;
     // Only memory knows which links are blocked, so the status is judged here and a page may take several reads.
     loop {
-        let mut select = select(&store.edge.domains, reach, &filter, query.sort.unwrap_or_default(), after, step)?;
+        let mut select = select(&store.edge.domains, reach, filter, query.sort.unwrap_or_default(), step)?;
         // Planned each time: whether to walk the list in order or to ask the trigram index depends on the words.
         let matches: Vec<Found> = select.build_query_as().persistent(false).fetch_all(&store.db.pool()).await?;
         let ids: Vec<_> = matches.iter().map(|found| found.id).collect();
@@ -105,55 +140,19 @@ async fn page(
                     continue;
                 }
                 bytes += row::size(link);
-                if page.items.len() == limit || (bytes > PAGE_BYTES && !page.items.is_empty()) {
-                    page.next = last_kept.as_ref().map(Cursor::to_string);
-                    return Ok(page);
+                if kept.len() == wanted.limit || (bytes > PAGE_BYTES && !kept.is_empty()) {
+                    return Ok((kept, true));
                 }
                 let found = by_id[&link.id];
-                last_kept = Some(place(found));
                 let (owner_id, owner) = (link.user_id, found.email.clone());
-                page.items.push(OwnedLink { owner_id, owner, link: view(&store.edge, counted) });
+                kept.push((place(found), OwnedLink { owner_id, owner, link: view(&store.edge, counted) }));
             }
         }
-        if matches.len() < step {
-            return Ok(page);
+        if matches.len() < step.limit {
+            return Ok((kept, false));
         }
-        after = matches.last().map(place);
-        step = LONG_STEP;
+        step = Leg { after: matches.last().map(place), limit: LONG_STEP, ..step };
     }
-}
-
-async fn filter(store: &LinkStore, reach: Reach, query: &LinkQuery) -> Result<Filter> {
-    let mut filter = Filter::tagged(given(&query.tag))?;
-    filter.words = given(&query.q).map(str::to_owned);
-    filter.status = query.status;
-    if query.status == Some(Status::Blocked) {
-        filter.suspect_hosts = suspect_hosts(store, reach).await?;
-    }
-    Ok(filter)
-}
-
-/// The hosts of these links that a block touches. There are usually far fewer hosts than links.
-async fn suspect_hosts(store: &LinkStore, reach: Reach) -> Result<Vec<String>> {
-    let pool = store.db.pool();
-    let mut sql = Filter::default().select(&store.edge.domains, reach, "DISTINCT host");
-    let mut hosts = sql.build_query_scalar::<String>().persistent(false).fetch(&pool);
-    let (mut suspects, mut unjudged) = (Vec::new(), Vec::new());
-    let mut bytes = 0;
-    while let Some(host) = hosts.try_next().await? {
-        bytes += host.len();
-        unjudged.push(host);
-        if bytes > PAGE_BYTES {
-            suspects.extend(store.edge.policy.suspects(std::mem::take(&mut unjudged)));
-            bytes = 0;
-        }
-    }
-    suspects.extend(store.edge.policy.suspects(unjudged));
-    Ok(suspects)
-}
-
-fn given(text: &Option<String>) -> Option<&str> {
-    text.as_deref().map(str::trim).filter(|text| !text.is_empty())
 }
 
 fn select(
@@ -161,8 +160,7 @@ fn select(
     reach: Reach,
     filter: &Filter,
     sort: Sort,
-    after: Option<Cursor>,
-    limit: usize,
+    Leg { after, ascending, limit }: Leg,
 ) -> Result<QueryBuilder<Postgres>> {
     // A subquery is run only for the rows of the page; a join would be, for every match.
     let mut sql = QueryBuilder::new("SELECT l.id, l.created_at, (SELECT email FROM users WHERE id = l.user_id), ");
@@ -175,7 +173,7 @@ fn select(
         _ => push_within(&mut sql, reach),
     }
     filter.push_conditions(&mut sql, domains);
-    let (beyond, direction) = if sort == Sort::Oldest { (">", "ASC") } else { ("<", "DESC") };
+    let (beyond, direction) = if ascending { (">", "ASC") } else { ("<", "DESC") };
     let (key, id) = if sort == Sort::Clicks { ("t.ranked_clicks", "t.link_id") } else { ("l.created_at", "l.id") };
     if let Some(last) = after {
         sql.push(format_args!(" AND ({key}, {id}) {beyond} ("));

@@ -1,6 +1,7 @@
 //! Giving a selection of links several tags, and taking them back.
 
-use duan_model::link::{BulkAction, Tagged, limits};
+use duan_model::link::limits;
+use duan_model::mass_edit::{BulkAction, Tagged};
 use duan_model::text::links as text;
 use duan_model::{Error, LinkId, Result};
 
@@ -26,7 +27,7 @@ pub async fn add_tags(store: &LinkStore, scope: &Scope, ids: &[LinkId], typed: &
     Ok(added)
 }
 
-async fn would_overfill(store: &LinkStore, scope: &Scope, ids: &[LinkId], tags: &[String]) -> Result<bool> {
+pub(super) async fn would_overfill(store: &LinkStore, scope: &Scope, ids: &[LinkId], tags: &[String]) -> Result<bool> {
     let mut sql = access::select_by_id(store, scope, ids, "count(*) > 0");
     sql.push(" AND (SELECT count(DISTINCT tag) FROM unnest(tags || ").push_bind(tags).push(") tag)");
     sql.push(" > ").push_bind(limits::TAGS as i64);

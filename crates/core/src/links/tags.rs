@@ -3,7 +3,8 @@
 //! Triggers on `links` note each change, so that no page has to count.
 
 use duan_model::Result;
-use duan_model::link::{Tag, limits};
+use duan_model::link::limits;
+use duan_model::link_list::Tag;
 
 use super::LinkStore;
 use crate::db::Db;

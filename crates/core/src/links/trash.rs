@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use duan_model::link::{DeletedLink, DeletedLinkPage};
+use duan_model::link::limits::TRASH_DAYS;
+use duan_model::link_list::{DeletedLink, DeletedLinkPage};
 use duan_model::text::links as text;
 use duan_model::workspace::Role;
-use duan_model::{DomainId, ErrorCode, LinkId, Result};
+use duan_model::{DomainId, Error, ErrorCode, LinkId, Result, UserId};
 use sea_orm::sea_query::{Expr, SimpleExpr};
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, TransactionTrait,
@@ -17,41 +18,57 @@ use super::claim::{self, lock_codes};
 use super::cursor::Cursor;
 use super::history::BATCH;
 use super::insert::insert_from;
+use super::search::page_size;
 use super::{LinkStore, access, limits, parts, row};
 use crate::audit::Action;
 use crate::db::entities::{link, trashed_link};
 use crate::db::{self, Db, sql};
+use crate::feed::Change;
 use crate::scope::{Scope, Writer};
 
-const UNDO_TIME: Duration = Duration::from_secs(3600);
+const KEPT_FOR: Duration = Duration::from_secs(TRASH_DAYS * 86_400);
 
-const PAGE_SIZE: usize = 25;
 /// How much of a deleted link's URL is listed.
 const URL_CHARS_LISTED: usize = 300;
 
-/// Of a row `t` of the trash: its owner and its team are still there, and its codes have neither a new link nor a
-/// removed domain.
+/// Of a row `t` of the trash: its owner and its team are still there, no link has its external id, and its codes have
+/// neither a new link, a removed domain, nor a first segment that has passed to another workspace.
 const CAN_RETURN: &str = "EXISTS (SELECT FROM users WHERE id = (t.link ->> 'user_id')::bigint)
     AND (t.link ->> 'workspace_id' IS NULL OR (t.link ->> 'workspace_id')::bigint IN (SELECT id FROM workspaces))
     AND NOT EXISTS (
+        SELECT FROM links WHERE external_id = t.link ->> 'external_id'
+          AND coalesce(workspace_id, user_id) = coalesce(t.link ->> 'workspace_id', t.link ->> 'user_id')::bigint)
+    AND NOT EXISTS (
         SELECT FROM jsonb_populate_recordset(NULL::codes, t.codes) was
         JOIN codes c USING (domain_id, folded, code) JOIN domains d ON d.id = was.domain_id
-        WHERE c.link_id IS NOT NULL OR d.removed)";
+        WHERE c.link_id IS NOT NULL OR d.removed
+           OR was.user_id <> ANY (segment_holders(was.domain_id, was.folded)))";
 
 /// Of a row of the trash, for the user `$1` who is an editor of the workspaces `$2`. What an admin deleted from outside
 /// a team is for that admin to restore, and not for the team.
 const MAY_RESTORE: &str =
     "(workspace_id = ANY ($2) OR workspace_id IS NULL AND deleted_by = $1 AND $1 = ANY ($2)) AND keep_until > now()";
 
+/// Of a row of the trash: whether it is in that of the team `$3`, or with none in the personal one.
+const IS_LISTED: &str = "CASE WHEN $3::bigint IS NULL THEN workspace_id IS NULL
+    ELSE coalesce(workspace_id, (link ->> 'workspace_id')::bigint) = $3 END";
+
 /// The link's codes stay retired.
 pub async fn delete(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<()> {
-    discard(store, scope.writer()?, &[id]).await.map(drop)
+    let writer = scope.writer()?;
+    let txn = store.db.orm().begin().await?;
+    let (_, change) = discard(store, &txn, writer, &[id]).await?;
+    store.feed.commit(txn, &[change]).await
 }
 
-pub(super) async fn discard(store: &LinkStore, writer: Writer<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
-    let txn = store.db.orm().begin().await?;
-    let links = access::lock(&txn, writer, ids).await?;
-    access::audit_others(&txn, &store.edge.domains, writer, Action::DeleteLink, &links).await?;
+pub(super) async fn discard(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    writer: Writer<'_>,
+    ids: &[LinkId],
+) -> Result<(Vec<LinkId>, Change)> {
+    let links = access::lock(txn, writer, ids).await?;
+    access::audit_others(txn, &store.edge.domains, writer, Action::DeleteLink, &links).await?;
     remove(store, txn, &links, Some(writer)).await
 }
 
@@ -66,23 +83,24 @@ pub(super) async fn erase_some(store: &LinkStore, condition: SimpleExpr) -> Resu
     let part = link::Column::Id.is_in(parts::first_part(&store.db.orm(), &ids).await?.to_vec());
     let txn = store.db.orm().begin().await?;
     let links = picked.filter(part).lock_exclusive().all(&txn).await?;
-    remove(store, txn, &links, None).await?;
+    let (_, change) = remove(store, &txn, &links, None).await?;
+    store.feed.commit(txn, &[change]).await?;
     Ok(true)
 }
 
 /// Moves locked links to the trash, from where the one who deleted them, or their team, can take them back.
 async fn remove(
     store: &LinkStore,
-    txn: DatabaseTransaction,
+    txn: &DatabaseTransaction,
     links: &[link::Model],
     by: Option<Writer<'_>>,
-) -> Result<Vec<LinkId>> {
+) -> Result<(Vec<LinkId>, Change)> {
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
     // If its owner could claim a blocked link's alias again, deleting the link would lift the block.
     let blocked: Vec<_> =
         links.iter().filter(|link| row::is_blocked(&store.edge.policy, link)).map(|link| link.id).collect();
-    let kept_for = if by.is_some() { UNDO_TIME.as_secs_f64() } else { 0.0 };
-    let change = claim::codes_changed(&txn, &ids).await?;
+    let kept_for = if by.is_some() { KEPT_FOR.as_secs_f64() } else { 0.0 };
+    let change = claim::codes_changed(txn, &ids).await?;
     // `RETURNING *` keeps the columns that only a newer duan knows, for it to restore.
     let statement = "WITH gone AS (DELETE FROM links WHERE id = ANY ($1) RETURNING *), retired AS (
             UPDATE codes SET link_id = NULL, user_id = CASE WHEN link_id <> ALL ($2) THEN user_id END
@@ -98,13 +116,14 @@ async fn remove(
     // Deleting waits for a flush of clicks, which takes seconds on a busy site.
     txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
     txn.execute_raw(sql(statement, values)).await?;
-    store.feed.commit(txn, &[change]).await?;
-    Ok(ids)
+    Ok((ids, change))
 }
 
 #[derive(sqlx::FromRow)]
 struct TrashRow {
     link_id: LinkId,
+    deleted_at: DateTime<Utc>,
+    deleter: Option<String>,
     keep_until: DateTime<Utc>,
     domain_id: DomainId,
     code: String,
@@ -115,29 +134,36 @@ struct TrashRow {
 
 /// A page of the deleted links that the scope may restore, the latest first. In the personal workspace that includes
 /// what an admin deleted of others'.
-pub async fn recently_deleted(store: &LinkStore, scope: &Scope, cursor: Option<&str>) -> Result<DeletedLinkPage> {
+pub async fn list_trash(
+    store: &LinkStore,
+    scope: &Scope,
+    limit: Option<u32>,
+    cursor: Option<&str>,
+) -> Result<DeletedLinkPage> {
+    let limit = page_size(limit)?;
     let after = cursor.map(Cursor::<LinkId>::parse).transpose()?;
     let query = sqlx::query_as::<_, TrashRow>(AssertSqlSafe(format!(
-        "SELECT link_id, keep_until, l.domain_id, l.code, left(l.url, {URL_CHARS_LISTED}) AS url, l.title,
-                {CAN_RETURN} AS can_return
-         FROM (SELECT link_id, keep_until, link, codes FROM link_trash
-               WHERE {MAY_RESTORE} AND ((keep_until, link_id) < ($3, $4)) IS NOT FALSE
-                 AND CASE WHEN $5::bigint IS NULL THEN workspace_id IS NULL
-                          ELSE coalesce(workspace_id, (link ->> 'workspace_id')::bigint) = $5 END
-               ORDER BY keep_until DESC, link_id DESC LIMIT {PAGE_SIZE} + 1) t,
+        "SELECT link_id, keep_until, l.domain_id, l.code, left(l.url, {URL_CHARS_LISTED}) AS url, l.title, deleted_at,
+                (SELECT email FROM users WHERE id = deleted_by) AS deleter, {CAN_RETURN} AS can_return
+         FROM (SELECT link_id, deleted_at, deleted_by, keep_until, link, codes FROM link_trash
+               WHERE {MAY_RESTORE} AND {IS_LISTED} AND ((keep_until, link_id) < ($4, $5)) IS NOT FALSE
+               ORDER BY keep_until DESC, link_id DESC LIMIT {limit} + 1) t,
               jsonb_to_record(t.link) AS l (domain_id integer, code text, url text, title text)
          ORDER BY keep_until DESC, link_id DESC"
     )));
-    let query = query.bind(scope.user_id).bind(scope.holding(Role::Editor));
-    let query = query.bind(after.map(Cursor::time).transpose()?).bind(after.map(|last| last.id)).bind(scope.team());
+    let query = query.bind(scope.user_id).bind(scope.holding(Role::Editor)).bind(scope.team());
+    let query = query.bind(after.map(Cursor::time).transpose()?).bind(after.map(|last| last.id));
     let mut rows = store.turns.costly(scope, async { Ok(query.fetch_all(&store.db.pool()).await?) }).await?;
-    let has_more = rows.len() > PAGE_SIZE;
-    rows.truncate(PAGE_SIZE);
+    let has_more = rows.len() > limit;
+    rows.truncate(limit);
     let next = rows.last().filter(|_| has_more).map(|last| Cursor::at(last.keep_until, last.link_id).to_string());
     let listed = |row: TrashRow| DeletedLink {
         id: row.link_id,
         short_url: store.edge.domains.short_url(row.domain_id, &row.code),
+        code: row.code,
         url: row.url,
+        deleted_at: row.deleted_at,
+        deleted_by: row.deleter,
         title: row.title,
         kept_until: row.keep_until,
         can_return: row.can_return,
@@ -146,10 +172,14 @@ pub async fn recently_deleted(store: &LinkStore, scope: &Scope, cursor: Option<&
 }
 
 /// Brings back those of `ids` that the writer may, with their statistics, unless their code has a new link by now.
-pub(super) async fn restore(store: &LinkStore, writer: Writer<'_>, ids: &[LinkId]) -> Result<Vec<LinkId>> {
-    let txn = store.db.orm().begin().await?;
-    let room = limits::room(&txn, &writer).await?;
-    lock_codes(&txn).await?;
+pub(super) async fn restore(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    writer: Writer<'_>,
+    ids: &[LinkId],
+) -> Result<(Vec<LinkId>, Change)> {
+    let room = limits::room(txn, &writer).await?;
+    lock_codes(txn).await?;
     let columns = db::columns::<link::Entity>();
     let insert = insert_from("back, jsonb_populate_record(NULL::links, back.link)");
     let statement = format!(
@@ -164,17 +194,41 @@ pub(super) async fn restore(store: &LinkStore, writer: Writer<'_>, ids: &[LinkId
         {insert} RETURNING {columns}"
     );
     let statement = sql(&statement, [writer.user_id.into(), writer.holding(Role::Editor).into(), ids.to_vec().into()]);
-    let back = link::Entity::find().from_raw_sql(statement).all(&txn).await?;
+    let back = link::Entity::find().from_raw_sql(statement).all(txn).await?;
     if back.is_empty() {
         return Err(ErrorCode::NotFound.because(text::cannot_restore()));
     }
     let own = back.iter().filter(|link| limits::holder(link) == writer.user_id).count();
     limits::must_fit(&writer, room, own)?;
-    access::audit_others(&txn, &store.edge.domains, writer, Action::RestoreLink, &back).await?;
+    access::audit_others(txn, &store.edge.domains, writer, Action::RestoreLink, &back).await?;
     let ids: Vec<_> = back.iter().map(|link| link.id).collect();
-    let change = claim::codes_changed(&txn, &ids).await?;
-    store.feed.commit(txn, &[change]).await?;
-    Ok(ids)
+    let change = claim::codes_changed(txn, &ids).await?;
+    Ok((ids, change))
+}
+
+/// Takes a link out of the trash for good. The sweep then erases it, with its statistics and history.
+pub async fn give_up(db: &Db, scope: &Scope, id: LinkId) -> Result<()> {
+    let writer = scope.writer()?;
+    let statement = format!("UPDATE link_trash SET keep_until = now() WHERE link_id = $3 AND {MAY_RESTORE}");
+    let query = sqlx::query(AssertSqlSafe(statement)).bind(writer.user_id).bind(writer.holding(Role::Editor));
+    if query.bind(id).execute(&db.pool()).await?.rows_affected() == 0 { Err(Error::not_found()) } else { Ok(()) }
+}
+
+/// The same for all that `list_trash` gives. Says how many.
+pub async fn empty_trash(store: &LinkStore, scope: &Scope) -> Result<u64> {
+    let editor = scope.editor()?;
+    let statement = format!("UPDATE link_trash SET keep_until = now() WHERE {MAY_RESTORE} AND {IS_LISTED}");
+    let query = sqlx::query(AssertSqlSafe(statement)).bind(editor.user_id).bind(editor.holding(Role::Editor));
+    let query = query.bind(editor.team());
+    store.turns.costly(scope, async { Ok(query.execute(&store.db.pool()).await?.rows_affected()) }).await
+}
+
+/// The same for the personal links of an account that is being deleted.
+pub async fn give_up_trash_of(txn: &DatabaseTransaction, user_id: UserId) -> Result<()> {
+    let statement = "UPDATE link_trash SET keep_until = now()
+        WHERE keep_until > now() AND link ->> 'workspace_id' IS NULL AND (link ->> 'user_id')::bigint = $1";
+    txn.execute_raw(sql(statement, [user_id.into()])).await?;
+    Ok(())
 }
 
 /// The bytes of those of `ids` that the scope may bring back.

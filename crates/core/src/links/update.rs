@@ -6,13 +6,13 @@ use duan_model::text::links as text;
 use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::{ActiveModelTrait, DatabaseTransaction, IntoActiveModel, Iterable, ModelTrait, TransactionTrait};
 
-use super::claim::{self, claim_alias, claim_any, has_alias};
+use super::claim::{self, claim_any, has_alias};
 use super::limits::Allowance;
-use super::{LinkStore, access, derive_columns, fields, history, moving, row};
+use super::{LinkStore, access, cards, derive_columns, fields, history, moving, row};
 use crate::audit::Action;
 use crate::config::Config;
 use crate::db::entities::link;
-use crate::scope::Scope;
+use crate::scope::{Scope, Writer};
 
 pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInput) -> Result<Link> {
     let writer = scope.writer()?;
@@ -28,16 +28,10 @@ pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInp
     let mut link = before.clone();
     fields::apply(store, scope, &mut link, &input)?;
     link.password_hash = password_hash.unwrap_or(link.password_hash);
-    if row::urls(&link) != row::urls(&before) {
-        // Otherwise whoever had a link blocked could point it at their next host, and their mail would work again.
-        if !scope.is_admin() && row::is_blocked(&store.edge.policy, &before) {
-            return Err(ErrorCode::BlockedDestination.because(text::blocked_link()).at("url"));
-        }
-        // Whoever last set a team link's addresses answers for it.
-        if link.workspace_id.is_some() {
-            link.user_id = scope.user_id;
-        }
+    if link.preview != before.preview {
+        cards::must_be_allowed(&txn, &store.config, &link).await?;
     }
+    answer_for(store, scope, &before, &mut link)?;
     recode(&store.config, &txn, &before, &mut link, &input.alias).await?;
     if (link.domain_id, &link.code) != (before.domain_id, &before.code) {
         store.edge.domains.must_be_open(link.domain_id, link.workspace())?;
@@ -50,14 +44,40 @@ pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInp
     }
     store.allowances.spend_on_edits(scope, 1, row::size(&before) + row::size(&link))?;
     if is_edited {
-        derive_columns(&mut link);
-        history::record(&store.edge, &txn, writer, &before, &link).await?;
-        access::audit_others(&txn, &store.edge.domains, writer, Action::EditLink, std::slice::from_ref(&link)).await?;
-        changed_columns(&before, link).update(&txn).await?;
+        save(store, &txn, writer, &before, link).await?;
     }
     let change = claim::codes_changed(&txn, &[id]).await?;
     store.feed.commit(txn, &[change]).await?;
     access::get(store, scope, id).await
+}
+
+/// What follows from a change to a link's addresses.
+pub(super) fn answer_for(store: &LinkStore, scope: &Scope, before: &link::Model, link: &mut link::Model) -> Result<()> {
+    let has_new_urls = row::urls(link) != row::urls(before);
+    // Otherwise whoever had a link blocked could point it at their next host, and their mail would work again.
+    if has_new_urls && !scope.is_admin() && row::is_blocked(&store.edge.policy, before) {
+        return Err(ErrorCode::BlockedDestination.because(text::blocked_link()).at("url"));
+    }
+    // Whoever last set a team link's addresses answers for it.
+    if has_new_urls && link.workspace_id.is_some() {
+        link.user_id = scope.user_id;
+    }
+    Ok(())
+}
+
+/// Writes an edited link, with its history.
+pub(super) async fn save(
+    store: &LinkStore,
+    txn: &DatabaseTransaction,
+    writer: Writer<'_>,
+    before: &link::Model,
+    mut link: link::Model,
+) -> Result<()> {
+    derive_columns(&mut link);
+    history::record(&store.edge, txn, writer, before, &link).await?;
+    access::audit_others(txn, &store.edge.domains, writer, Action::EditLink, std::slice::from_ref(&link)).await?;
+    changed_columns(before, link).update(txn).await?;
+    Ok(())
 }
 
 /// PostgreSQL stores a long value anew whenever its column is set, even to the same.
@@ -81,12 +101,13 @@ async fn recode(
 ) -> Result<()> {
     let moved = link.domain_id != before.domain_id;
     match alias {
-        Some(Some(typed)) if typed.trim() != before.code => claim_alias(txn, link, Alias::parse(typed)?.as_str()).await,
+        Some(Some(typed)) if typed.trim() != before.code => {
+            claim::must_claim(txn, link, Alias::parse(typed)?.as_str(), true).await
+        }
         Some(None) if has_alias(txn, before).await? => claim_any(config, txn, link).await,
         _ if moved => {
             let is_alias = has_alias(txn, before).await?;
-            let claimed = claim::claim(txn, link, &before.code, is_alias).await?;
-            if claimed { Ok(()) } else { Err(claim::taken(&before.code)) }
+            claim::must_claim(txn, link, &before.code, is_alias).await
         }
         _ => Ok(()),
     }

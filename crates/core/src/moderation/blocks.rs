@@ -121,7 +121,7 @@ pub async fn impact(moderation: &Moderation, scope: &Scope, input: BlockInput) -
         // An IPv4 address may also be written inside an IPv6 one.
         Target::Url(CanonicalUrl { host, .. }) | Target::Host(host) => sqlx::query_as(
             "SELECT id, user_id, CASE WHEN has_more THEN link_urls(links) ELSE ARRAY[url] END
-             FROM links, LATERAL (SELECT fallback_url IS NOT NULL OR rules IS NOT NULL OR split IS NOT NULL) _(has_more)
+             FROM links, LATERAL (SELECT num_nonnulls(fallback_url, rules, split, preview) > 0) _(has_more)
              WHERE has_more OR strpos(lower(host COLLATE \"C\"), $1) > 0 OR host LIKE '[::ffff:%'",
         )
         .bind(host),

@@ -1,6 +1,6 @@
 //! Everyone's links with their owners, and giving them to another owner.
 
-use duan_model::link::{LinkQuery, OwnedLinkPage};
+use duan_model::link_list::{LinkQuery, OwnedLinkPage};
 use duan_model::moderation::User;
 use duan_model::text::jobs::transferring;
 use duan_model::text::{grouped, moderation as text};
@@ -97,7 +97,8 @@ async fn transfer_one(
     let txn = moderation.db.orm().begin().await?;
     let theirs = link::Entity::find_by_id(link_id).filter(link::Column::UserId.eq(from.id)).lock_exclusive();
     let link = theirs.one(&txn).await?.ok_or_else(Error::not_found)?;
-    let (moved, change) = links::hand_over(&txn, admin, Holding::Link(link_id), to.user_id).await?;
+    let (moved, change) =
+        links::hand_over(&moderation.edge.domains, &txn, admin, Holding::Link(link_id), to.user_id).await?;
     let detail = format!("{} → {}", moderation.edge.domains.short_url(link.domain_id, &link.code), to.email);
     audit::record(&txn, Some(admin), Action::Transfer, &from.email, &detail).await?;
     moderation.feed.commit(txn, &[change]).await?;
@@ -132,7 +133,8 @@ impl Work for Handover {
         reports::follow_policy(moderation, Some(admin)).await?;
 
         let txn = moderation.db.orm().begin().await?;
-        let (moved, change) = links::hand_over(&txn, admin, Holding::AllOf(self.from.id), self.to.id).await?;
+        let (moved, change) =
+            links::hand_over(&moderation.edge.domains, &txn, admin, Holding::AllOf(self.from.id), self.to.id).await?;
         if moved > 0 {
             step.record(&txn, step.done + moved as i64).await?;
             return moderation.feed.commit(txn, &[change]).await;

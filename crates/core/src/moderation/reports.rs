@@ -25,6 +25,7 @@ use super::Moderation;
 use crate::audit::{self, Action};
 use crate::db::entities::report;
 use crate::db::paging::Window;
+use crate::db::stored;
 use crate::limits::Limit;
 use crate::scope::{Admin, Scope};
 use crate::{accounts, links};
@@ -71,7 +72,7 @@ pub(super) fn own_address(domains: &Domains, typed: &str) -> Option<(DomainId, S
 /// The link that a pasted short URL answers for.
 pub(super) async fn find_link(moderation: &Moderation, short_url: &str) -> Result<Option<NamedLink>> {
     let Some((domain, path)) = own_address(&moderation.edge.domains, short_url) else { return Ok(None) };
-    let id = links::id_behind(&moderation.db, domain, &path).await?;
+    let id = links::id_behind(&moderation.links, domain, &path).await?;
     let select = "SELECT id, user_id, domain_id, code, link_urls(links) AS urls FROM links WHERE id = $1";
     Ok(sqlx::query_as(select).bind(id).fetch_optional(&moderation.db.pool()).await?)
 }
@@ -93,11 +94,13 @@ pub async fn submit(moderation: &Moderation, network: IpAddr, input: ReportInput
     }
 
     let count: i64 = sqlx::query_scalar(
-        "INSERT INTO reports (link_id, owner_id, short_url, urls, reasons, notes, domain_id, code)
-         VALUES ($1, $2, $3, $4, jsonb_build_object($5::text, 1), array_remove(ARRAY[$6::text], ''), $8, $9)
+        "INSERT INTO reports (link_id, owner_id, short_url, urls, reasons, notes, domain_id, code, preview)
+         VALUES ($1, $2, $3, $4, jsonb_build_object($5::text, 1), array_remove(ARRAY[$6::text], ''), $8, $9,
+                 (SELECT preview FROM links WHERE id = $1))
          ON CONFLICT (link_id) WHERE closed_at IS NULL DO UPDATE SET
              count = reports.count + 1,
              last_at = now(),
+             preview = coalesce(reports.preview, excluded.preview),
              urls = (reports.urls
                      || ARRAY(SELECT url FROM unnest(excluded.urls) url WHERE url <> ALL (reports.urls)))[:100],
              reasons = reports.reasons || jsonb_build_object($5, coalesce((reports.reasons ->> $5)::bigint, 0) + 1),
@@ -157,6 +160,7 @@ struct ReportRow {
     last_at: DateTime<Utc>,
     closed_at: Option<DateTime<Utc>>,
     closed_by: Option<String>,
+    preview: Option<serde_json::Value>,
     stopped: bool,
     by_ban: bool,
 }
@@ -168,7 +172,7 @@ pub async fn list(moderation: &Moderation, scope: &Scope, closed: bool, search: 
     let pool = moderation.db.pool();
     let found = sqlx::query_as::<_, ReportRow>(
         "SELECT r.id, r.link_id, r.short_url, r.reasons, r.notes, r.count, r.first_at, r.last_at,
-                r.closed_at, r.closed_by, r.stopped, r.by_ban,
+                r.closed_at, r.closed_by, r.stopped, r.by_ban, coalesce(l.preview, r.preview) AS preview,
                 r.urls AS reported_urls, coalesce(link_urls(l), r.urls) AS urls, u.id AS owner_id, u.email AS owner
          FROM reports r
          LEFT JOIN links l ON l.id = r.link_id
@@ -211,6 +215,7 @@ fn shown(row: ReportRow, link: Option<&Link>) -> Report {
         former_urls: row.reported_urls.into_iter().filter(|url| !urls.contains(url)).collect(),
         other_urls: urls.split_off(1),
         url: urls.remove(0),
+        preview: row.preview.and_then(stored::card),
         status: link.map(|link| link.status),
         clicks: link.map_or(0, |link| link.clicks),
         owner_id: row.owner_id,

@@ -1,12 +1,16 @@
 //! Turns a topic and a filter into the links and the visits that are meant.
 
+use duan_model::link::Status;
+use duan_model::link_list::LinkQuery;
 use duan_model::stats::{Facet, StatsFilter};
-use duan_model::{LinkId, Result};
+use duan_model::text::stats as text;
+use duan_model::{Error, LinkId, Result};
 use foldhash::HashMap;
 
 use super::storage::Whose;
 use super::visits::{Chosen, Trait};
 use super::{Topic, sources};
+use crate::limits::turns::Asker;
 use crate::links::{self, Alike, Filter, LinkStore, Tags, fields};
 use crate::scope::Reach;
 
@@ -27,7 +31,7 @@ pub(super) async fn choose(store: &LinkStore, topic: &Topic, filter: &StatsFilte
             _ => traits.push((kind, values.into_iter().map(str::to_owned).collect())),
         }
     }
-    let links = narrow(store, topic.reach(), of_topic(store, topic).await?, filter).await?;
+    let links = narrow(store, topic, of_topic(store, topic).await?, filter).await?;
     Ok(Chosen { workspace: topic.workspace, links, traits })
 }
 
@@ -43,18 +47,31 @@ async fn of_topic(store: &LinkStore, topic: &Topic) -> Result<Option<Vec<LinkId>
 /// Links are chosen by what they have now.
 async fn narrow(
     store: &LinkStore,
-    reach: Reach,
+    topic: &Topic,
     within: Option<Vec<LinkId>>,
     filter: &StatsFilter,
 ) -> Result<Option<Vec<LinkId>>> {
     if filter.0.iter().all(|(facet, _)| Facet::OF_VISITS.contains(facet)) {
         return Ok(within);
     }
+    let reach = topic.reach();
+    let of_members = filter.0.iter().find(|(facet, _)| Facet::OF_MEMBERS.contains(facet));
+    if let (Some((facet, _)), Asker::Audience(_)) = (of_members, topic.asker) {
+        return Err(Error::invalid(facet.name(), text::bad_filter(facet.name())));
+    }
+    let one = |facet| filter.values(facet).pop().map(str::to_owned);
+    let status = one(Facet::Status).and_then(|name| Status::named(&name));
+    let query = LinkQuery { q: one(Facet::Search), created_by: one(Facet::Maker), status, ..LinkQuery::default() };
+    let as_listed = links::exact_filter(store, reach, topic.zone, &query).await?;
     let named = filter.link_ids();
     let ids = match within {
         _ if named.is_empty() => within,
         Some(within) => Some(named.into_iter().filter(|id| within.contains(id)).collect()),
         None => Some(named),
+    };
+    let ids = match (ids, &as_listed.ids) {
+        (Some(ids), Some(listed)) => Some(listed.iter().copied().filter(|id| ids.contains(id)).collect()),
+        (ids, listed) => ids.or(listed.clone()),
     };
     let tags = filter.values(Facet::Tag).into_iter().map(|typed| fields::tag(typed).map_err(|error| error.at("tag")));
     let domains = filter.values(Facet::Domain).into_iter().map(|host| store.edge.domains.named(host));
@@ -62,7 +79,7 @@ async fn narrow(
         ids,
         with: Tags { names: tags.collect::<Result<_>>()?, all: false },
         domain_ids: domains.collect::<Result<_>>()?,
-        ..Filter::default()
+        ..as_listed
     };
     let utm = Facet::UTM.map(|facet| filter.values(facet));
     if utm.iter().all(Vec::is_empty) {

@@ -8,10 +8,11 @@ mod members;
 mod teams;
 
 use duan_model::{Result, WorkspaceId};
-use sea_orm::EntityTrait;
+use sea_orm::{ConnectionTrait, EntityTrait};
 
-use crate::db::Db;
+use crate::config::{Config, Signup};
 use crate::db::entities::team;
+use crate::db::{Db, sql};
 use crate::scope::Scope;
 
 pub use directory::{all_teams, named, search_teams};
@@ -32,4 +33,14 @@ pub async fn enter(db: &Db, scope: &Scope, named: Option<WorkspaceId>) -> Result
         return scope.looking_into(id, team.name);
     }
     as_member
+}
+
+/// Whether a workspace may do what strangers could abuse. Where anyone can sign up, it takes an admin among its owners.
+pub async fn is_trusted(db: &impl ConnectionTrait, config: &Config, id: WorkspaceId) -> Result<bool> {
+    if config.signup() != Signup::Open {
+        return Ok(true);
+    }
+    let admin_owner = "SELECT 1 FROM users WHERE is_admin AND state = 'active'
+        AND (id = $1 OR id IN (SELECT user_id FROM members WHERE workspace_id = $1 AND role = 'owner')) LIMIT 1";
+    Ok(db.query_one_raw(sql(admin_owner, [id.into()])).await?.is_some())
 }

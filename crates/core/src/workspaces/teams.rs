@@ -5,13 +5,16 @@ use duan_model::workspace::{Role, Workspace, WorkspaceInput};
 use duan_model::{Error, ErrorCode, Result, WorkspaceId, is_label};
 use sea_orm::ActiveValue::Set;
 use sea_orm::sea_query::Expr;
-use sea_orm::{ActiveModelTrait, ColumnTrait, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect, TransactionTrait};
+use sea_orm::{
+    ActiveModelTrait, ColumnTrait, ConnectionTrait, EntityTrait, PaginatorTrait, QueryFilter, QuerySelect,
+    TransactionTrait,
+};
 use unicode_normalization::UnicodeNormalization;
 
 use super::locked::LockedTeam;
 use crate::audit::{self, Action};
-use crate::db::Db;
 use crate::db::entities::{api_key, link, team};
+use crate::db::{Db, sql};
 use crate::scope::Scope;
 
 const NAME_CHARS: usize = 60;
@@ -107,6 +110,8 @@ impl LockedTeam<'_> {
             return Ok(false);
         }
         api_key::Entity::delete_many().filter(api_key::Column::WorkspaceId.eq(id)).exec(self.txn).await?;
+        let empty_trash = "UPDATE link_trash SET keep_until = now() WHERE (link ->> 'workspace_id')::bigint = $1";
+        self.txn.execute_raw(sql(empty_trash, [id.into()])).await?;
         team::Entity::delete_by_id(id).exec(self.txn).await?;
         Ok(true)
     }

@@ -6,11 +6,12 @@ mod tests;
 
 use std::borrow::Cow;
 
-use duan_model::link::Status;
+use duan_model::link::{PreviewCard, Status, USUAL_REDIRECT};
 
+use crate::forward::forward;
 use crate::journal::Click;
 use crate::route::{append_query, choose};
-use crate::visitor::Visitor;
+use crate::visitor::{Visitor, unfurls};
 use crate::{CachedLink, Edge, Visit, Wish};
 
 #[derive(Debug, PartialEq)]
@@ -21,6 +22,7 @@ pub enum Decision<'a> {
     /// An address for visitors whom the link itself has nothing for. Not a click.
     Elsewhere(String),
     DeadEnd(DeadEnd),
+    AskToSignIn,
     AskForPassword,
     /// A robot or a prefetch must not use up a limited click.
     AskToContinue,
@@ -28,13 +30,17 @@ pub enum Decision<'a> {
     Preview {
         destinations: Vec<&'a str>,
         status: Status,
+        card: Option<&'a PreviewCard>,
     },
+    /// For the robot of a chat or social app, whose visit is recorded as any robot's is.
+    Card(&'a PreviewCard, Option<Click>),
     QrCode,
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Redirect<'a> {
     pub url: Cow<'a, str>,
+    pub status: u16,
     /// To be recorded before the answer leaves. A `HEAD` or a prefetch has none.
     pub click: Option<Click>,
 }
@@ -74,6 +80,8 @@ pub fn decide<'a>(
         (Wish::QrCode, _) => Decision::QrCode,
         (Wish::Follow, Status::Disabled) => Decision::DeadEnd(DeadEnd::Gone),
         (Wish::Follow, Status::Scheduled) => not_found(edge, visit, DeadEnd::Scheduled),
+        // Its fallback is for members too.
+        (Wish::Follow, _) if link.options().members_only && !visit.is_member => Decision::AskToSignIn,
         (Wish::Follow, Status::Expired) if !may_have_taken_last_click(link, visit) => ended(link),
         (Wish::Follow, Status::Active | Status::Expired) => follow(link, visit, visitor, draw),
     }
@@ -87,10 +95,19 @@ pub fn ended(link: &CachedLink<'_>) -> Decision<'static> {
     }
 }
 
-/// A query that is passed on can make a blocked URL out of an allowed one.
+/// `url` with what the link passes on of the visit. None if it cannot take that.
+fn onward<'a>(link: &CachedLink<'_>, url: &'a str, visit: &Visit<'_>) -> Option<Cow<'a, str>> {
+    let options = link.options();
+    let url: Cow<'_, str> = if options.forward_path { forward(url, visit.rest)?.into() } else { url.into() };
+    Some(if options.forward_query { append_query(&url, visit.query).into() } else { url })
+}
+
+/// A path or a query that is passed on can make a blocked URL out of an allowed one.
 fn status(edge: &Edge, link: &CachedLink<'_>, visit: &Visit<'_>) -> Status {
-    let passes_query_on = link.options().forward_query && !visit.query.is_empty() && visit.wish != Wish::QrCode;
-    if passes_query_on && link.urls().any(|url| edge.policy.blocks_url(&append_query(url, visit.query))) {
+    let options = link.options();
+    let passes_on = options.forward_path || (options.forward_query && !visit.query.is_empty());
+    let is_blocked = |url| onward(link, url, visit).is_some_and(|url| edge.policy.blocks_url(&url));
+    if passes_on && visit.wish != Wish::QrCode && link.urls().any(is_blocked) {
         return Status::Blocked;
     }
     link.status(&edge.policy, visit.at)
@@ -102,13 +119,14 @@ fn not_found(edge: &Edge, visit: &Visit<'_>, otherwise: DeadEnd) -> Decision<'st
 }
 
 fn preview<'a>(link: &'a CachedLink<'_>, status: Status) -> Decision<'a> {
-    let destinations = match status {
-        Status::Active if !link.is_guarded() => link.destinations().collect(),
+    let options = link.options();
+    let (destinations, card) = match status {
+        Status::Active if !link.is_guarded() => (link.destinations().collect(), options.preview.as_ref()),
         // Anyone is sent there, with no password.
-        Status::Expired => Vec::from_iter(link.options().fallback_url.as_deref()),
-        _ => Vec::new(),
+        Status::Expired if !options.members_only => (Vec::from_iter(options.fallback_url.as_deref()), None),
+        _ => (Vec::new(), None),
     };
-    Decision::Preview { destinations, status }
+    Decision::Preview { destinations, status, card }
 }
 
 /// Whether a link that has ended did so only by running out of clicks, perhaps at this visitor's first press.
@@ -135,9 +153,12 @@ fn follow<'a>(
         return Decision::AskToContinue;
     }
     let (url, target) = choose(link, visitor, visit.accept_language, draw);
-    let redirect = Redirect {
-        url: if options.forward_query { append_query(url, visit.query).into() } else { url.into() },
-        click: visit.counts.then_some(Click { link_id: link.link_id, at: visit.at, target, visitor: *visitor }),
-    };
-    if link.is_guarded() { Decision::RedirectIf(conditions, redirect) } else { Decision::Redirect(redirect) }
+    let Some(url) = onward(link, url, visit) else { return Decision::DeadEnd(DeadEnd::Unknown) };
+    let click = visit.counts.then_some(Click { link_id: link.link_id, at: visit.at, target, visitor: *visitor });
+    let redirect = Redirect { url, status: options.redirect_status.unwrap_or(USUAL_REDIRECT), click };
+    match &options.preview {
+        _ if link.is_guarded() => Decision::RedirectIf(conditions, redirect),
+        Some(card) if visitor.bot && unfurls(visit.headers.user_agent) => Decision::Card(card, redirect.click),
+        _ => Decision::Redirect(redirect),
+    }
 }

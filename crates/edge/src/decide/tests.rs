@@ -61,6 +61,7 @@ fn plainly<'a>(link: &'a CachedLink<'_>, target: &str) -> Decision<'a> {
 fn to(url: &str, target: Option<u8>) -> Redirect<'_> {
     Redirect {
         url: url.into(),
+        status: 302,
         click: Some(Click { link_id: LinkId(7), at: NOW, target, visitor: Visitor::default() }),
     }
 }
@@ -70,7 +71,7 @@ fn an_active_link_redirects_and_counts_unless_it_is_prefetched() {
     let link = link(Options::default());
     assert_eq!(plainly(&link, "/go?x=1"), Decision::Redirect(to(URL, None)));
     let prefetch = visit("/go", &[("sec-purpose", "prefetch")]);
-    assert_eq!(on(&site(None), &link, &prefetch), Decision::Redirect(Redirect { url: URL.into(), click: None }));
+    assert_eq!(on(&site(None), &link, &prefetch), Decision::Redirect(Redirect { click: None, ..to(URL, None) }));
 }
 
 #[test]
@@ -162,12 +163,29 @@ fn only_a_person_or_a_pressed_button_takes_a_limited_click() {
 
 #[test]
 fn a_preview_shows_only_where_anyone_would_be_sent() {
-    let shows =
-        |destinations: &[&'static str], status| Decision::Preview { destinations: destinations.to_vec(), status };
+    let shows = |destinations: &[&'static str], status| Decision::Preview {
+        destinations: destinations.to_vec(),
+        status,
+        card: None,
+    };
     assert_eq!(plainly(&link(Options::default()), "/go+"), shows(&[URL], Status::Active));
     assert_eq!(plainly(&limited(0), "/go+"), shows(&[], Status::Active));
     assert_eq!(plainly(&limited(2), "/go+"), shows(&[FALLBACK], Status::Expired));
     assert_eq!(on(&blocking("link", "7"), &limited(2), &visit("/go+", &[])), shows(&[], Status::Blocked));
+}
+
+#[test]
+fn a_link_for_members_tells_others_nothing_even_once_it_has_ended() {
+    let (edge, member) = (site(None), Visit { is_member: true, ..visit("/go", &[]) });
+    let mut link = link(Options { members_only: true, fallback_url: Some(FALLBACK.into()), ..Options::default() });
+    assert!(matches!(on(&edge, &link, &member), Decision::RedirectIf(..)));
+    for status in [Status::Active, Status::Expired] {
+        assert_eq!(plainly(&link, "/go"), Decision::AskToSignIn);
+        assert_eq!(on(&edge, &link, &posted(true)), Decision::AskToSignIn);
+        assert_eq!(plainly(&link, "/go+"), Decision::Preview { destinations: Vec::new(), status, card: None });
+        link.expires_at = NOW;
+    }
+    assert_eq!(on(&edge, &link, &member), Decision::Elsewhere(FALLBACK.into()));
 }
 
 #[test]

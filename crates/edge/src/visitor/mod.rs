@@ -8,6 +8,7 @@ mod made_up;
 mod memo;
 mod referrer;
 mod robots;
+mod unfurlers;
 
 use duan_model::link::RuleDevice;
 
@@ -17,6 +18,7 @@ pub use countries::Countries;
 pub use keys::{DAY_SECONDS, DayKey, DayKeys};
 pub use made_up::made_up_user_agent;
 pub use referrer::Referrer;
+pub(crate) use unfurlers::unfurls;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Visitor {
@@ -57,6 +59,9 @@ impl Visitor {
         match device {
             RuleDevice::Ios => system == Some(&"iOS"),
             RuleDevice::Android => system == Some(&"Android"),
+            RuleDevice::Windows => system == Some(&"Windows"),
+            RuleDevice::Macos => system == Some(&"macOS"),
+            RuleDevice::Linux => system == Some(&"Linux") && kind == Some(&"desktop"),
             RuleDevice::Mobile => matches!(kind, Some(&("mobile" | "tablet"))),
             RuleDevice::Desktop => kind == Some(&"desktop"),
         }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use sea_orm::{ConnAcquireErr, DbErr, RuntimeErr};
 
-use crate::text::common;
+use crate::text::{common, links};
 use crate::{Error, ErrorCode, Text};
 
 const WARNING_PAUSE: Duration = Duration::from_secs(30);
@@ -45,6 +45,9 @@ fn no_connection() -> Error {
 fn from_driver(error: &sqlx::Error) -> Error {
     use sqlx::Error::{Database, Io, PoolClosed, PoolTimedOut, Protocol, Tls};
     let state = match error {
+        Database(refusal) if refusal.constraint() == Some("links_by_external_id") => {
+            return ErrorCode::ExternalIdTaken.because(links::external_id_taken()).at("external_id");
+        }
         Database(refusal) => refusal.code().unwrap_or_default(),
         Io(_) | Tls(_) | Protocol(_) => "08000".into(),
         PoolTimedOut => return no_connection(),

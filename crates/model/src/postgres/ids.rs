@@ -89,6 +89,7 @@ columns! {
     LinkId(i64),
     ReportId(i64),
     RevisionId(i64),
+    MassEditId(i64),
     ShareId(i64),
     UploadId(i64),
     UserId(i64),

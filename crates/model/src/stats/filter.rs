@@ -3,6 +3,7 @@
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::{IntoParams, PartialSchema};
 
+use crate::link::Status;
 use crate::page::parameters;
 use crate::text::stats as text;
 use crate::{Error, LinkId, Result};
@@ -14,6 +15,9 @@ pub enum Facet {
     Link,
     Tag,
     Domain,
+    Search,
+    Status,
+    Maker,
     UtmSource,
     UtmMedium,
     UtmCampaign,
@@ -27,12 +31,18 @@ pub enum Facet {
 
 impl Facet {
     pub const UTM: [Self; 3] = [Self::UtmSource, Self::UtmMedium, Self::UtmCampaign];
+    /// They would tell the readers of a shared page about destinations and people. Each takes one value.
+    pub const OF_MEMBERS: [Self; 3] = [Self::Search, Self::Status, Self::Maker];
     /// The others choose links.
     pub const OF_VISITS: [Self; 6] =
         [Self::Source, Self::Referrer, Self::Country, Self::Device, Self::Browser, Self::System];
 
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Link, Self::Tag, Self::Domain].into_iter().chain(Self::UTM).chain(Self::OF_VISITS)
+        [Self::Link, Self::Tag, Self::Domain]
+            .into_iter()
+            .chain(Self::OF_MEMBERS)
+            .chain(Self::UTM)
+            .chain(Self::OF_VISITS)
     }
 
     /// Its parameter.
@@ -41,6 +51,9 @@ impl Facet {
             Self::Link => "link_id",
             Self::Tag => "tag",
             Self::Domain => "domain",
+            Self::Search => "search",
+            Self::Status => "status",
+            Self::Maker => "created_by",
             Self::UtmSource => "utm_source",
             Self::UtmMedium => "utm_medium",
             Self::UtmCampaign => "utm_campaign",
@@ -80,7 +93,13 @@ impl StatsFilter {
         }
         for (facet, value) in &filter.0 {
             let is_bad_id = *facet == Facet::Link && value.parse::<LinkId>().is_err();
-            if is_bad_id || (Facet::OF_VISITS.contains(facet) && value.contains(char::is_control)) {
+            let is_bad_status = *facet == Facet::Status && Status::named(value).is_none();
+            let is_repeated = Facet::OF_MEMBERS.contains(facet) && filter.values(*facet).len() > 1;
+            if is_bad_id
+                || is_bad_status
+                || is_repeated
+                || (Facet::OF_VISITS.contains(facet) && value.contains(char::is_control))
+            {
                 return Err(Error::invalid(facet.name(), text::bad_filter(facet.name())));
             }
         }
@@ -105,6 +124,10 @@ impl IntoParams for StatsFilter {
         let parameter = |facet: Facet| {
             let what = if Facet::OF_VISITS.contains(&facet) { "visits" } else { "links" };
             let described = ParameterBuilder::new().name(facet.name()).parameter_in(ParameterIn::Query);
+            if Facet::OF_MEMBERS.contains(&facet) {
+                let meaning = "Only the links that the list of links gives for this. Its name for `search` is `q`.";
+                return described.description(Some(meaning)).schema(Some(String::schema()));
+            }
             let described = described.description(Some(format!("Only the {what} with this value, or any of these.")));
             described.schema(Some(if facet == Facet::Link { Vec::<i64>::schema() } else { Vec::<String>::schema() }))
         };

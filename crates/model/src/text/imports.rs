@@ -169,9 +169,9 @@ super::messages! {
         "此行的状态码是 {status}，并不跳转，因此无需为它创建链接。", "此行的狀態碼是 {status}，並不轉址，因此無需為它建立連結。";
     home_page => "This line is for the home page, which has no code. An admin can set where a domain’s root leads.",
         "此行针对的是首页，没有短码。管理员可以设置域名根地址的跳转目标。", "此行針對的是首頁，沒有短碼。管理員可以設定網域根位址的轉址目標。";
-    many_paths(pattern) => "“{pattern}” stands for many paths, and a link answers at one. Write a line for each path that is in use.",
-        "“{pattern}”代表多个路径，而一个链接只对应一个路径。请为每个在用的路径各写一行。",
-        "「{pattern}」代表多個路徑，而一個連結只對應一個路徑。請為每個使用中的路徑各寫一行。";
+    many_paths(pattern) => "A link cannot answer for “{pattern}”. It can for one path, or for all under one, as in /blog/* with :splat.",
+        "链接无法对应“{pattern}”。链接只能对应一个路径，或某个路径下的全部路径，如 /blog/* 配合 :splat。",
+        "連結無法對應「{pattern}」。連結只能對應一個路徑，或某個路徑下的所有路徑，如 /blog/* 搭配 :splat。";
     path_on_old_site(path) => "“{path}” is a path on the old site. Write its whole address, starting with https://.",
         "“{path}”是原网站上的路径。请写出以 https:// 开头的完整网址。", "「{path}」是原網站上的路徑。請寫出以 https:// 開頭的完整網址。";
     not_a_plain_redirect(option) => "With “{option}”, this line redirects only some visitors. To send them all there, remove that.",
@@ -215,8 +215,13 @@ super::messages! {
         "此檔案不含到期時間。在 {product} 中設有到期時間的連結匯入後不再到期，即使原已到期。";
     lacks_archived_links => "Dub exports archived links only when they are shown in its list, though they still redirect.",
         "已归档的链接仍会跳转，但只有在 Dub 的列表中显示它们时才会被导出。", "已封存的連結仍會轉址，但只有在 Dub 的清單中顯示它們時才會被匯出。";
-    lost_statuses => "The file’s status codes are not imported: each link answers with 302, so that its clicks are counted.",
-        "文件中的状态码不会导入：每个链接都以 302 跳转，以便统计点击。", "檔案中的狀態碼不會匯入：每個連結都以 302 轉址，以便統計點擊。";
+    other_status(rows) => "A link answers with 301, 302, 307 or 308, so the status in {rows} becomes 302.",
+        "链接只能以 301、302、307 或 308 跳转，因此{rows}的状态码将改为 302。", "連結只能以 301、302、307 或 308 轉址，因此{rows}的狀態碼將改為 302。";
+    path_in_fragment(rows) => "There is a * and no :splat in {rows}. Visitors reach the same page, with the rest of their path after a #.",
+        "{rows}含有 * 但没有 :splat。访客将到达同一个页面，其余路径会放在 # 之后。", "{rows}含有 * 但沒有 :splat。訪客會到達同一個頁面，其餘路徑會放在 # 之後。";
+    taken_external_id(rows) => "Another link has the external ID in {rows}, so it is left out there.",
+        "{rows}的外部 ID 已被其他链接使用，因此未导入该项。", "{rows}的外部 ID 已被其他連結使用，因此未匯入該項。";
+    lost_card(rows, why) => "The preview card in {rows} is left out. {why}", "{rows}的预览卡片未导入。{why}", "{rows}的預覽卡片未匯入。{why}";
     other_sheets(sheet, others) => "Only the sheet “{sheet}” is imported, and not: {others}. To import another, save it as a file of its own.",
         "只导入工作表“{sheet}”，不导入：{others}。如需导入其他工作表，请将其另存为单独的文件。", "只匯入工作表「{sheet}」，不匯入：{others}。如需匯入其他工作表，請將其另存為單獨的檔案。";
     other_tables(table, others) => "Only the table {table} is imported, and not: {others}.", "只导入表 {table}，不导入：{others}。", "只匯入資料表 {table}，不匯入：{others}。";

@@ -6,7 +6,8 @@ super::messages! {
     links => "Links", "链接", "連結";
     statistics => "Statistics", "统计", "統計";
     most_visited => "Most visited", "热门链接", "熱門連結";
-    post => "Post", "帖子", "貼文";
+    post => "Shorten a post", "缩短帖子", "縮短貼文";
+    more => "More", "更多", "更多";
     import => "Import", "导入", "匯入";
     settings => "Settings", "设置", "設定";
     admin => "Admin", "管理", "管理";
@@ -65,7 +66,8 @@ super::messages! {
     share => "Share", "分享", "分享";
     pages => "Pages", "分页", "分頁";
     first_page => "First page", "第一页", "第一頁";
-    next_page => "Next page", "下一页", "下一頁";
+    previous_page => "Previous", "上一页", "上一頁";
+    next_page => "Next", "下一页", "下一頁";
 
     this_link => "This link", "此链接", "此連結";
     active => "Active", "有效", "有效";

@@ -15,28 +15,44 @@ super::messages! {
     domain => "Domain", "域名", "網域";
     owner => "Owner", "所有者", "擁有者";
     saved => "Saved.", "已保存。", "已儲存。";
-    destination_unused => "No visitor goes here: the rules and the split under Routing decide instead.",
-        "没有访客会前往此网址：去向由“跳转规则”中的规则和分流决定。", "沒有訪客會前往此網址：去向由「轉址規則」中的規則與分流決定。";
-    saved_but_unused => "The destination is stored, but no visitor goes there. Change the rules or the split under Routing.",
-        "目标网址已记录，但没有访客会前往。请修改“跳转规则”中的规则或分流。", "目的網址已記錄，但沒有訪客會前往。請變更「轉址規則」中的規則或分流。";
-    destination_for_unknown_devices => "Only visitors whose device is unknown go here: the rules under Routing take all the others.",
-        "只有设备未知的访客会前往此网址：其余访客的去向由“跳转规则”决定。", "只有裝置不明的訪客會前往此網址：其餘訪客的去向由「轉址規則」決定。";
-    saved_for_unknown_devices => "The destination is stored, but only visitors whose device is unknown go there. See the rules under Routing.",
-        "目标网址已记录，但只有设备未知的访客会前往。请查看“跳转规则”。", "目的網址已記錄，但只有裝置不明的訪客會前往。請查看「轉址規則」。";
-    link_deleted => "The link is deleted.", "链接已删除。", "連結已刪除。";
+    destination_unused => "No visitor goes here: the targeting rules and the split test decide instead.",
+        "没有访客会前往此网址：去向由定向规则和分流测试决定。", "沒有訪客會前往此網址：去向由定向規則與分流測試決定。";
+    saved_but_unused => "The destination is stored, but no visitor goes there. Change the targeting rules or the split test.",
+        "目标网址已记录，但没有访客会前往。请修改定向规则或分流测试。", "目的網址已記錄，但沒有訪客會前往。請變更定向規則或分流測試。";
+    destination_for_unknown_devices => "Only visitors whose device is unknown go here: the targeting rules take all the others.",
+        "只有设备未知的访客会前往此网址：其余访客的去向由定向规则决定。", "只有裝置不明的訪客會前往此網址：其餘訪客的去向由定向規則決定。";
+    saved_for_unknown_devices => "The destination is stored, but only visitors whose device is unknown go there. See the targeting rules.",
+        "目标网址已记录，但只有设备未知的访客会前往。请查看定向规则。", "目的網址已記錄，但只有裝置不明的訪客會前往。請查看定向規則。";
+    link_deleted => "The link is in the trash.", "链接已移入回收站。", "連結已移到垃圾桶。";
     link_restored => "The link is back.", "链接已恢复。", "連結已復原。";
-    recently_deleted => "Recently deleted", "最近删除", "最近刪除";
-    recently_deleted_lead => "A link that you delete is kept for an hour, with its statistics and history.",
-        "你删除的链接连同统计数据和历史记录会保留一小时。", "你刪除的連結連同統計資料與歷史記錄會保留一小時。";
-    nothing_deleted => "Nothing to restore", "没有可恢复的链接", "沒有可還原的連結";
+    trash => "Trash", "回收站", "垃圾桶";
+    trash_lead(days) => "Deleted links stay here for {days} days, with their statistics and history.",
+        "已删除的链接连同统计数据和修改记录会在此保留 {days} 天。", "已刪除的連結連同統計資料與修改紀錄會在此保留 {days} 天。";
+    nothing_deleted => "The trash is empty", "回收站是空的", "垃圾桶是空的";
+    deleted_on(time) => "Deleted {time}", "删除于 {time}", "刪除於 {time}";
+    erase => "Delete for good", "永久删除", "永久刪除";
+    erase_question(link) => "Erase {link}, with its statistics and history? This cannot be undone.",
+        "永久删除 {link} 及其统计数据和修改记录？此操作无法撤销。", "要永久刪除 {link} 及其統計資料與修改紀錄嗎？此操作無法復原。";
+    empty_trash => "Empty the trash", "清空回收站", "清空垃圾桶";
+    empty_question => "Erase every link in the trash, with its statistics and history? This cannot be undone.",
+        "永久删除回收站中的所有链接及其统计数据和修改记录？此操作无法撤销。", "要永久刪除垃圾桶中的所有連結及其統計資料與修改紀錄嗎？此操作無法復原。";
+    erased(count) => "Erased {count} {count|link|links}.", "已永久删除 {count} 条链接。", "已永久刪除 {count} 個連結。";
     kept_until(time) => "Kept until {time}", "保留至 {time}", "保留至 {time}";
-    cannot_return => "Cannot be restored: its code is in use again, or its domain or owner is gone.",
-        "无法恢复：短码已被重新使用，或其域名、所有者已不存在。", "無法還原：短碼已被重新使用，或其網域、擁有者已不存在。";
+    cannot_return => "Cannot be restored: another link has its alias or external ID, or its domain or owner is gone.",
+        "无法恢复：其短码或外部 ID 已被其他链接使用，或其域名、所有者已不存在。", "無法還原：其短碼或外部 ID 已被其他連結使用，或其網域、擁有者已不存在。";
     delete_link => "Delete link", "删除链接", "刪除連結";
-    delete_lead => "Its short URL stops working, and never goes to anyone else.",
-        "短链接将失效，且不会再分配给其他人。", "短連結將失效，且不會再分配給其他人。";
+    delete_lead(days) => "Its short URL stops working, and never goes to anyone else. The trash keeps it for {days} days.",
+        "短链接将失效，且不会再分配给其他人。回收站会保留 {days} 天。", "短連結將失效，且不會再分配給其他人。垃圾桶會保留 {days} 天。";
+    duplicate => "Duplicate", "创建副本", "建立副本";
+    duplicate_of(link) => "A new link like {link}. Change what should differ.", "以 {link} 为模板新建链接，请修改需要不同的部分。", "以 {link} 為範本建立連結，請修改需要不同的部分。";
+    password_not_copied => "The password is not copied. Set one below, or the new link opens for everyone.",
+        "密码不会被复制。请在下方设置密码，否则任何人都能打开新链接。", "密碼不會被複製。請在下方設定密碼，否則任何人都能開啟新連結。";
+    make_link => "Make the link", "创建链接", "建立連結";
+    made(link) => "{link} is ready.", "{link} 已生成。", "{link} 已建立。";
 
-    access => "Access", "访问控制", "存取控制";
+    access => "Schedule and protection", "排期与保护", "排程與保護";
+    members_only => "Members only", "仅限成员", "僅限成員";
+    members_only_hint => "Visitors must sign in, and belong to this workspace.", "访客须登录，且是此工作区的成员。", "訪客須登入，且是此工作區的成員。";
     starts => "Starts", "生效时间", "生效時間";
     password => "Password", "密码", "密碼";
     password_hint => "Visitors must enter it to go on.", "访客需输入密码才能继续。", "訪客需輸入密碼才能繼續。";
@@ -44,15 +60,25 @@ super::messages! {
     remove_password => "Remove the password", "移除密码", "移除密碼";
     click_limit => "Click limit", "点击上限", "點擊上限";
     click_limit_hint => "Chat previews and robots use none up.", "聊天预览和机器人不会消耗次数。", "聊天預覽和機器人不會消耗次數。";
-    fallback => "Fallback URL", "备用网址", "備用網址";
-    fallback_hint => "Where visitors go once the link has expired or is used up.",
-        "链接到期或次数用完后，访客将前往此网址。", "連結到期或次數用完後，訪客將前往此網址。";
+    fallback => "Once it has ended, go to", "失效后跳转到", "失效後轉址到";
+    fallback_hint => "For visitors who come after the expiry or the click limit.",
+        "到期或次数用完后到来的访客将前往此网址。", "到期或次數用完後到來的訪客將前往此網址。";
 
-    routing => "Routing", "跳转规则", "轉址規則";
-    forward_query => "Forward the query", "转发查询参数", "轉送查詢參數";
+    routing => "Targeting and split test", "定向与分流测试", "定向與分流測試";
+    forwarding => "Forwarding and redirect", "转发与跳转", "轉送與轉址";
+    forward_path => "Pass on the path", "转发路径", "轉送路徑";
+    forward_path_hint => "For jira/ABC-1, the link jira puts ABC-1 in place of {path} in its destination, or else at the end.",
+        "访问 jira/ABC-1 时，链接 jira 会用 ABC-1 替换目标网址中的 {path}；若没有，则加在末尾。",
+        "開啟 jira/ABC-1 時，連結 jira 會以 ABC-1 取代目的網址中的 {path}；若沒有，則加在結尾。";
+    redirect_status => "Redirect type", "跳转类型", "轉址類型";
+    redirect_status_hint => "A permanent one tells search engines to credit the destination. Every click is counted either way.",
+        "永久跳转会让搜索引擎把权重计给目标网址。无论哪种，每次点击都会计数。", "永久轉址會讓搜尋引擎把權重計給目的網址。無論哪一種，每次點擊都會計算。";
+    temporary(status) => "Temporary ({status})", "临时（{status}）", "暫時（{status}）";
+    permanent(status) => "Permanent ({status})", "永久（{status}）", "永久（{status}）";
+    forward_query => "Pass on URL parameters", "转发查询参数", "轉送查詢參數";
     forward_query_hint => "What follows ? in the short URL is added to the destination.",
         "短链接中 ? 之后的内容会附加到目标网址。", "短連結中 ? 之後的內容會附加到目的網址。";
-    rules => "Rules", "规则", "規則";
+    rules => "Targeting rules", "定向规则", "定向規則";
     rules_hint => "The first rule whose conditions all hold decides where a visitor goes.",
         "访客将按第一条所有条件都满足的规则跳转。", "訪客會依第一條所有條件都符合的規則轉址。";
     rule(number) => "Rule {number}", "规则 {number}", "規則 {number}";
@@ -61,14 +87,17 @@ super::messages! {
     any => "Any", "不限", "不限";
     ios => "iOS", "iOS", "iOS";
     android => "Android", "Android", "Android";
-    mobile => "Mobile", "移动设备", "行動裝置";
-    desktop => "Desktop", "电脑", "電腦";
+    mobile => "Phone or tablet", "手机或平板", "手機或平板";
+    desktop => "Any computer", "任何电脑", "任何電腦";
+    windows => "Windows", "Windows", "Windows";
+    macos => "macOS", "macOS", "macOS";
+    linux => "Linux", "Linux", "Linux";
     country => "Country", "国家或地区", "國家或地區";
     country_example => "e.g. GB", "如 CN", "如 TW";
     language => "Language", "语言", "語言";
     language_example => "e.g. zh", "如 zh", "如 zh";
     goes_to => "Goes to", "前往", "前往";
-    split => "Split", "分流", "分流";
+    split => "Split test", "分流测试", "分流測試";
     split_hint => "Visitors who match no rule are shared among these by weight, in place of the destination.",
         "未匹配任何规则的访客将按权重分配到以下网址，而不再前往目标网址。", "不符合任何規則的訪客會依權重分配到以下網址，而不再前往目的網址。";
     target(number) => "Target {number}", "目标 {number}", "目標 {number}";
@@ -82,9 +111,8 @@ super::messages! {
         "保存后会出现新的一行；清空一行即可将其移除。", "儲存後會出現新的一列；清空一列即可將其移除。";
 
     campaign => "Campaign (UTM)", "推广参数（UTM）", "行銷活動參數（UTM）";
-    campaign_hint => "These go on the destination and on every URL of the rules and the split. The rest of each query stays.",
-        "这些参数会加到目标网址以及规则和分流的每个网址中，原有的其他参数保持不变。",
-        "這些參數會加到目的網址以及規則與分流的每個網址中，原有的其他參數維持不變。";
+    campaign_hint => "These are added to the destination, so that its analytics show where visitors came from.",
+        "这些参数会加到目标网址中，便于网站分析工具识别访客来源。", "這些參數會加到目的網址中，方便網站分析工具辨識訪客來源。";
     utm_differs(values) => "Differs by URL: {values}", "各网址不同：{values}", "各網址不同：{values}";
     utm_source => "Source", "来源", "來源";
     utm_medium => "Medium", "媒介", "媒介";
@@ -92,11 +120,21 @@ super::messages! {
     utm_term => "Term", "关键词", "關鍵字";
     utm_content => "Content", "内容", "內容";
 
-    qr_code => "QR code", "二维码", "QR 碼";
-    qr_codes => "QR codes", "二维码", "QR 碼";
-    qr_lead => "Scans are counted as “qr”. It stays valid whatever you change.",
-        "扫码访问计入“qr”来源。修改链接后二维码依然有效。", "掃描次數會計入「qr」來源。修改連結後 QR 碼仍然有效。";
-    qr_of(link) => "QR code of {link}", "{link} 的二维码", "{link} 的 QR 碼";
+
+    card => "Preview card", "预览卡片", "預覽卡片";
+    card_hint => "What chat and social apps show for this link. A link with a password, a click limit or for members has none.",
+        "聊天和社交应用为此链接显示的内容。设有密码、点击上限或仅限成员的链接不显示卡片。",
+        "聊天與社群應用程式為此連結顯示的內容。設有密碼、點擊上限或僅限成員的連結不會顯示卡片。";
+    card_title => "Headline", "卡片标题", "卡片標題";
+    card_description => "Description", "描述", "說明";
+    card_image => "Image address", "图片网址", "圖片網址";
+    card_image_hint => "1200 × 630 pixels suits most apps. Only they load it.", "多数应用适合 1200 × 630 像素。图片仅由这些应用加载。", "多數應用程式適合 1200 × 630 像素。圖片僅由這些應用程式載入。";
+    card_sketch => "Sketch of the card", "卡片示意图", "卡片示意圖";
+    notes_and_id => "Notes and external ID", "备注与外部 ID", "備註與外部 ID";
+    notes => "Notes", "备注", "備註";
+    notes_hint => "Visitors never see them.", "访客不会看到。", "訪客不會看到。";
+    external_id => "External ID", "外部 ID", "外部 ID";
+    external_id_hint => "What another system, such as your CRM, calls this link.", "此链接在其他系统（如 CRM）中的编号。", "此連結在其他系統（如 CRM）中的編號。";
 
     history => "History", "修改记录", "修改紀錄";
     made_on(time) => "Made {time}.", "创建于 {time}。", "建立於 {time}。";
@@ -127,7 +165,6 @@ super::messages! {
         "从所有链接上移除“{tag}”？链接本身会保留。", "要從所有連結移除「{tag}」嗎？連結本身會保留。";
     tag_deleted(count) => "Took the tag off {count} {count|link|links}.", "已从 {count} 条链接上移除该标签。", "已從 {count} 個連結移除該標籤。";
 
-    post_title => "Shorten a post", "缩短帖子", "縮短貼文";
     post_lead => "Paste a text and get it back with a short link in place of each URL.",
         "粘贴一段文字，其中的每个网址都会换成短链接。", "貼上一段文字，其中的每個網址都會換成短連結。";
     your_text => "Your text", "原文", "原文";
@@ -149,6 +186,9 @@ super::messages! {
     add_domain => "Add a domain", "添加域名", "新增網域";
     add => "Add", "添加", "新增";
     host => "Host", "主机名", "主機名稱";
+    other_hosts => "Other names", "其他名称", "其他名稱";
+    other_hosts_hint => "Its links answer under these too, such as go for go.example.com. Separate them with commas.",
+        "其链接也可通过这些名称访问，如以 go 代替 go.example.com。用逗号分隔。", "其連結也可透過這些名稱開啟，如以 go 代替 go.example.com。以逗號分隔。";
     root_url => "Its root leads to", "根路径跳转到", "根路徑轉址到";
     root_url_hint => "Empty: the sign-in page.", "留空则为登录页。", "留空則為登入頁。";
     not_found_url => "Unknown codes lead to", "未知短码跳转到", "未知短碼轉址到";

@@ -26,11 +26,19 @@ super::messages! {
         "管理员已屏蔽此链接，无法更改其目标网址。", "管理員已封鎖此連結，無法變更其目的網址。";
 
     alias_length(most) => "An alias has 1 to {most} characters.", "别名须为 1 至 {most} 个字符。", "別名須為 1 至 {most} 個字元。";
-    alias_character(character) => "An alias cannot hold {character}. Use letters, digits, emoji, - and _, and dots inside.",
-        "别名不能包含 {character}。可使用文字、数字、表情符号、- 和 _，中间还可使用句点。",
-        "別名不能包含 {character}。可使用文字、數字、表情符號、- 和 _，中間也可使用句點。";
-    alias_edge(character) => "An alias cannot start or end with {character}.",
-        "别名不能以 {character} 开头或结尾。", "別名不能以 {character} 開頭或結尾。";
+    alias_character(character) => "An alias cannot hold {character}. Use letters, digits, emoji, - and _, and dots or slashes inside.",
+        "别名不能包含 {character}。可使用文字、数字、表情符号、- 和 _，中间还可使用句点和斜杠。",
+        "別名不能包含 {character}。可使用文字、數字、表情符號、- 和 _，中間也可使用句點與斜線。";
+    alias_edge(character) => "Neither an alias nor a part between its slashes can start or end with {character}.",
+        "别名及其以斜杠分隔的各段都不能以 {character} 开头或结尾。", "別名及其以斜線分隔的各段都不能以 {character} 開頭或結尾。";
+    alias_slash => "A slash stands between two parts of an alias, as in docs/api.",
+        "斜杠只能位于别名的两段之间，如 docs/api。", "斜線只能位於別名的兩段之間，如 docs/api。";
+    alias_segments(most) => "An alias has at most {most} parts between slashes.", "别名最多可用斜杠分为 {most} 段。", "別名最多可用斜線分為 {most} 段。";
+    segment_taken(segment) => "Aliases that start with “{segment}” belong to another workspace. Choose another start.",
+        "以“{segment}”开头的别名属于其他工作区，请换一个开头。", "以「{segment}」開頭的別名屬於其他工作區，請換一個開頭。";
+    segment_split(link) => "All codes at and under {link} belong to one workspace, deleted ones too. Move their links together.",
+        "{link} 及其下的所有短码（包括已删除的）须属于同一个工作区，请将这些链接一起移动。",
+        "{link} 及其下的所有短碼（包括已刪除的）須屬於同一個工作區，請將這些連結一起移動。";
     a_space => "a space", "空格", "空格";
     quoted(words) => "“{words}”", "“{words}”", "「{words}」";
     alias_reserved(alias) => "“{alias}” is reserved. Choose another alias.", "“{alias}”是保留字，请换一个别名。", "「{alias}」是保留字，請換一個別名。";
@@ -76,7 +84,7 @@ super::messages! {
     bad_limit(most) => "The limit is a number from 1 to {most}.", "limit 须为 1 至 {most} 的整数。", "limit 須為 1 至 {most} 的整數。";
     bad_cursor => "That is no cursor of this list. Start again from its first page.", "分页位置无效，请从第一页重新开始。", "分頁位置無效，請從第一頁重新開始。";
     bad_selection(most) => "Select 1 to {most} links.", "请选择 1 至 {most} 个链接。", "請選取 1 至 {most} 個連結。";
-    cannot_restore => "This can no longer be undone: too much time has passed, or the code is in use again.",
+    cannot_restore => "This can no longer be undone: too much time has passed, or its code or external ID is in use again.",
         "已无法撤销：时间已过，或短码已被重新使用。", "已無法復原：時間已過，或短碼已被重新使用。";
 
     unknown_domain(host) => "{host} is not a domain of this server. An admin can add it.",
@@ -91,4 +99,20 @@ super::messages! {
         "此域名下仍有 {count} 个链接，请先删除。", "此網域下仍有 {count} 個連結，請先刪除。";
     root_loop => "That would send visitors round in a circle. Enter another address.",
         "这会造成循环跳转，请换一个网址。", "這會造成循環轉址，請換一個網址。";
+    other_hosts_too_many(most) => "A domain has at most {most} other names.", "一个域名最多可有 {most} 个其他名称。", "一個網域最多可有 {most} 個其他名稱。";
+
+    path_in_host => "{path} can stand in the path, the query or the fragment of an address, but not in its host.",
+        "{path} 可以放在网址的路径、查询参数或片段中，但不能放在主机名中。", "{path} 可以放在網址的路徑、查詢參數或片段中，但不能放在主機名稱中。";
+    bad_redirect => "A redirect’s status is 301, 302, 307 or 308.", "跳转状态码须为 301、302、307 或 308。", "轉址狀態碼須為 301、302、307 或 308。";
+    notes_too_long(most) => "Notes have at most {most} characters.", "备注最多 {most} 个字符。", "備註最多 {most} 個字元。";
+    bad_external_id(most) => "An external ID has 1 to {most} characters, on one line.",
+        "外部 ID 须为 1 至 {most} 个字符，且不能换行。", "外部 ID 須為 1 至 {most} 個字元，且不能換行。";
+    external_id_taken => "Another link in the workspace has this external ID.", "该工作区的另一条链接已使用此外部 ID。", "該工作區的另一個連結已使用此外部 ID。";
+    external_id_there(id) => "A link with the external ID “{id}” is there already. Change one of the two first.",
+        "目标处已有外部 ID 为“{id}”的链接，请先修改其中一个。", "目的地已有外部 ID 為「{id}」的連結，請先修改其中一個。";
+    bad_card_title(most) => "A card’s title has at most {most} characters.", "卡片标题最多 {most} 个字符。", "卡片標題最多 {most} 個字元。";
+    bad_card_description(most) => "A card’s description has at most {most} characters.", "卡片描述最多 {most} 个字符。", "卡片說明最多 {most} 個字元。";
+    bad_card_image => "A card’s image needs an address that starts with https://.", "卡片图片的网址须以 https:// 开头。", "卡片圖片的網址須以 https:// 開頭。";
+    no_cards_here => "Anyone can sign up on this site, so only a workspace with an admin among its owners can have preview cards.",
+        "本站允许任何人注册，因此只有所有者中有管理员的工作区才能使用预览卡片。", "本站允許任何人註冊，因此只有擁有者中有管理員的工作區才能使用預覽卡片。";
 }

@@ -15,6 +15,8 @@ pub mod layout;
 pub mod link_pages;
 pub mod links;
 pub mod moderation;
+pub mod qr;
+pub mod replacing;
 pub mod requests;
 pub mod sharing;
 pub mod stats;

@@ -10,7 +10,7 @@ use axum::Router;
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any, get};
@@ -27,7 +27,7 @@ use crate::App;
 use crate::http::api;
 use crate::http::problem::Json;
 
-pub use qr::{QR_CODE_PATH, qr_code};
+pub use qr::qr_code;
 
 /// The release of Shlink whose protocol this is. Clients compare it to decide what they may ask.
 const PROTOCOL: &str = "4.0.0";
@@ -62,6 +62,18 @@ pub fn routes(app: &App) -> Router<App> {
     let root = Router::new().route("/rest/health", get(health));
     let root = root.route("/rest/{*unknown}", any(async || Refusal::from(Error::not_found())));
     ["/rest/v1", "/rest/v2", "/rest/v3"].iter().fold(root, |router, path| router.nest(path, version.clone()))
+}
+
+/// Shlink's clients send a code's slashes as they are, and the router takes only one segment for a code.
+pub fn escape_code(uri: &mut Uri) {
+    let below = uri.path().strip_prefix("/rest/").and_then(|rest| rest.split_once("/short-urls/"));
+    let Some((version, rest)) = below else { return };
+    let ending = ["/visits", "/redirect-rules"].into_iter().find(|ending| rest.ends_with(ending)).unwrap_or_default();
+    let code = rest[..rest.len() - ending.len()].replace('/', "%2F");
+    let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+    if let Ok(escaped) = format!("/rest/{version}/short-urls/{code}{ending}{query}").parse() {
+        *uri = escaped;
+    }
 }
 
 async fn unless_away(State(app): State<App>, request: Request, next: Next) -> ShlinkResult<impl IntoResponse> {

@@ -8,9 +8,6 @@ use duan_model::Result;
 use super::Params;
 use crate::http::security;
 
-/// What follows the code.
-pub const QR_CODE_PATH: &str = "/qr-code";
-
 /// As in Shlink, no parameter is refused: an odd one gives the nearest image that there is.
 pub fn qr_code(short_url: &str, query: &str) -> Result<Response> {
     let params = Params::parse(query.as_bytes());

@@ -104,7 +104,7 @@ async fn existing(app: &App, scope: &Scope, input: &LinkInput) -> Result<Option<
     let has_ended = expires_at.is_some_and(|end| end < Utc::now());
     let fits = |link: &Link| {
         (matches!(link.status, Status::Active | Status::Scheduled) || has_ended && link.status == Status::Expired)
-            && !link.has_password
+            && !(link.has_password || link.members_only || link.forward_path)
             && link.rules.is_empty()
             && link.split.is_empty()
             && asked(&input.alias).is_none_or(|alias| alias == link.code)

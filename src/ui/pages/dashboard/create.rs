@@ -2,45 +2,39 @@
 
 use duan_model::link::{Audience, Link, Shortened};
 use duan_model::link_form::LinkForm;
-use duan_model::text::dashboard as text;
+use duan_model::link_list::InUse;
+use duan_model::text::{common, dashboard as text, link_pages};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, HtmlInputElement};
 
 use super::hints::{AliasHint, UrlHint};
+use super::kept::Kept;
+use super::qr_dialog::qr_button;
+use crate::ui::context::context;
 use crate::ui::kit::*;
-use crate::ui::pages::links::LinkOptions;
+use crate::ui::pages::links::options::{campaign_fields, domain, rare_options};
+use crate::ui::pages::links::suggestions::TAGS;
 
 const FORM: &str = "new-link";
+/// The values of `lifetime` that are no number of hours.
+const BY_DEFAULT: &str = "default";
 const NEVER: &str = "never";
+const ON_A_DATE: &str = "date";
 
-/// Each preset's lifetime in hours, and its name.
-fn presets() -> [(&'static str, Text); 4] {
-    [("1", text::one_hour()), ("24", text::one_day()), ("168", text::one_week()), ("720", text::thirty_days())]
-}
-
-/// `expires_at`, a date, goes before `lifetime`, a preset. With neither, the server's default holds.
 #[server(prefix = "/app/fn", endpoint = "create-link")]
-async fn create_link(#[server(flatten)] form: LinkForm) -> Result<Shortened> {
+pub async fn create_link(#[server(flatten)] form: LinkForm) -> Result<Shortened> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    let preset = match form.get("lifetime").parse::<u16>() {
-        Ok(hours) => Some(Some((chrono::Utc::now() + chrono::TimeDelta::hours(hours.into())).to_rfc3339())),
-        Err(_) => (form.get("lifetime") == NEVER).then_some(None),
-    };
     let mut input = form.new_link()?;
-    input.expires_at = input.expires_at.or(preset);
+    input.expires_at = match form.get("lifetime") {
+        BY_DEFAULT => None,
+        NEVER => Some(None),
+        ON_A_DATE if input.expires_at.is_none() => return Err(Error::invalid("expires_at", text::choose_a_date())),
+        hours if let Ok(hours) = hours.parse::<u16>() => {
+            Some(Some((chrono::Utc::now() + chrono::TimeDelta::hours(hours.into())).to_rfc3339()))
+        }
+        _ => input.expires_at,
+    };
     duan_core::links::create(&app.links, &scope, input).await
-}
-
-/// The server's default lifetime of a link, in words, if it has one.
-#[server(prefix = "/app/fn", endpoint = "default-lifetime")]
-async fn default_lifetime() -> Result<Option<Text>> {
-    use duan_model::text::common;
-    let (app, _) = crate::http::call::signed_in().await?;
-    Ok(app.config.default_expiry.map(|lifetime| match lifetime.as_secs() {
-        seconds @ ..3600 => common::minutes(seconds.div_ceil(60)),
-        seconds @ ..172_800 => common::hours(seconds / 3600),
-        seconds => text::days(seconds / 86_400),
-    }))
 }
 
 fn find(selector: &str) -> Option<HtmlElement> {
@@ -63,17 +57,19 @@ pub fn fill_in(url: &str, title: &str) -> Option<()> {
 }
 
 #[component]
-pub fn NewLink() -> impl IntoView {
-    let default = load(default_lifetime);
-    // The bookmarklet's address fills the form in, but not again once that link is made.
+pub fn NewLink(in_use: Data<InUse>) -> impl IntoView {
+    // The address of the bookmarklet, or of a 404 page, fills the form in, but not again once that link is made.
     let made_one = untrack(result::<CreateLink>).is_some();
     let prefill = |name| untrack(|| query(name)).filter(|_| !made_one).unwrap_or_default();
-    let (first_url, first_title) = (prefill("url"), prefill("title"));
+    let [first_url, first_title, first_alias] = ["url", "title", "alias"].map(prefill);
     let url = RwSignal::new(submitted(CreateLink::PATH, "url").filter(|_| !made_one).unwrap_or(first_url.clone()));
     let has_title = !first_title.is_empty();
-    let alias = RwSignal::new(String::new());
+    let alias = RwSignal::new(first_alias.clone());
+    let kept = Kept::new();
+    let (first_domain, tags, utm) = kept.values();
     let domain_changed = Trigger::new();
-    let option_changed = move |event: web_sys::Event| {
+    let changed = move |event: web_sys::Event| {
+        kept.note();
         if event_target::<HtmlInputElement>(&event).name() == "domain" {
             domain_changed.notify();
         }
@@ -81,14 +77,17 @@ pub fn NewLink() -> impl IntoView {
     let done = move |()| {
         url.set(String::new());
         alias.set(String::new());
-        for field in ["url", "title"].into_iter().filter_map(field) {
+        for field in ["url", "title", "alias"].into_iter().filter_map(field) {
             field.set_value("");
         }
+        kept.put_back();
         // Paste, Enter, Enter: the link is on the clipboard.
         request_animation_frame(|| _ = find(".made button").map(|copy| copy.focus()));
     };
+    let campaign =
+        move || kept.campaign().into_iter().map(|value| view! { <span class="badge">{value}</span> }).collect_view();
     view! {
-        <Card>
+        <section class="card new-link" on:input=changed>
             <h2 class="visually-hidden">{t(text::new_link())}</h2>
             <Form action=CreateLink::PATH id=FORM reset=true on_done=done>
                 <div class="new-link-main">
@@ -100,57 +99,63 @@ pub fn NewLink() -> impl IntoView {
                     <Submit label=t(text::shorten())/>
                 </div>
                 <UrlHint url/>
-                {move || result::<CreateLink>().map(|Shortened { link, created }| view! { <Made link created/> })}
                 <div class="new-link-details">
-                    <div class="alias stack">
+                    <div class="short-link alias">
+                        {domain(None, first_domain)}
                         <Field
-                            name="alias" label=t(text::alias()) placeholder=t(text::optional()) autocomplete="off"
-                            on:input=move |event| alias.set(event_target_value(&event))
+                            name="alias" label=t(text::alias()) placeholder=t(text::alias_here()) value=first_alias
+                            hide_label=true autocomplete="off" on:input=move |event| alias.set(event_target_value(&event))
                         />
                         <AliasHint alias domain_changed/>
                     </div>
-                    <Expiry default/>
+                    <div class="with-icon">
+                        <Icon glyph=Glyph::Tag/>
+                        <Field
+                            name="tags" label=t(link_pages::tags()) placeholder=t(link_pages::tags()) value=tags
+                            hide_label=true list=TAGS autocomplete="off"
+                        />
+                    </div>
+                    {expiry()}
                 </div>
-                <Fold summary=t(text::more_options()) open=has_title on:change=option_changed>
-                    <LinkOptions title=first_title/>
-                </Fold>
+                <div class="new-link-folds">
+                    <Fold summary=t(link_pages::campaign()) beside=campaign.into_any()>
+                        {campaign_fields(utm, Default::default())}
+                    </Fold>
+                    <Fold summary=t(text::more_options()) open=has_title>
+                        <Field name="title" label=t(link_pages::title()) value=first_title/>
+                        <div class="options">{rare_options(None, in_use)}</div>
+                    </Fold>
+                    {kept.reminder()}
+                </div>
+                {move || result::<CreateLink>().map(|Shortened { link, created }| view! { <Made link created/> })}
             </Form>
-        </Card>
+        </section>
     }
 }
 
-/// A preset or a date: choosing one takes the other back.
-#[component]
-fn Expiry(default: Data<Option<Text>>) -> impl IntoView {
-    let preset = |value: &'static str, label: Text| {
-        view! { <Checkbox radio=true name="lifetime" value label=t(label) checked=value.is_empty()/> }
+/// The date shows only while the list says so.
+fn expiry() -> AnyView {
+    let mut choices = match context().frame.with_untracked(|frame| frame.default_lifetime.clone()) {
+        Some(lifetime) => vec![(BY_DEFAULT, text::by_default(lifetime)), (NEVER, text::never())],
+        None => vec![(BY_DEFAULT, text::never())],
     };
-    let first = default.view(move |default| match default {
-        Some(lifetime) => vec![preset("", text::by_default(lifetime)), preset(NEVER, text::never())],
-        None => vec![preset("", text::never())],
-    });
-    let drop_date = |_| _ = field("expires_at").map(|date| date.set_value(""));
-    let drop_preset = |event| {
-        let has_date = !event_target_value(&event).is_empty();
-        let preset = find(if has_date { ".presets :checked" } else { ".presets input" });
-        if let Some(preset) = preset {
-            preset.unchecked_into::<HtmlInputElement>().set_checked(!has_date);
-        }
-    };
+    let presets = [("1", common::hours(1)), ("24", text::days(1)), ("168", text::days(7)), ("720", text::days(30))];
+    choices.extend(presets.map(|(hours, lifetime)| (hours, text::expires_in(lifetime))));
+    choices.push((ON_A_DATE, text::on_a_date()));
+    let options = choices.into_iter().map(|(value, label)| (value.to_owned(), t(label))).collect();
     view! {
-        <fieldset class="expiry">
-            <legend>{t(text::expires())}</legend>
-            <div class="row">
-                <div class="presets" on:change=drop_date>{first} {presets().map(|(hours, name)| preset(hours, name))}</div>
-                <Field name="expires_at" kind="date" label=t(text::expiry_date()) hide_label=true on:input=drop_preset/>
-            </div>
-        </fieldset>
+        <div class="expiry">
+            <Select name="lifetime" label=t(text::expires()) options hide_label=true/>
+            <Field name="expires_at" kind="date" label=t(text::expiry_date()) hide_label=true/>
+        </div>
     }
+    .into_any()
 }
 
 #[component]
 fn Made(link: Link, created: bool) -> impl IntoView {
     let name = bare(&link.short_url);
+    let qr = qr_button(link.id, name.clone(), "button");
     let (href, to_copy) = (link.short_url.clone(), link.short_url.clone());
     let instead = (link.audience_of_url() == Audience::Nobody).then(|| t(text::leads_elsewhere(leads_to(&link))));
     let instead = instead.map(|instead| view! { <p class="muted small">{instead}</p> });
@@ -164,7 +169,7 @@ fn Made(link: Link, created: bool) -> impl IntoView {
             <div class="row">
                 <CopyButton text=to_copy class="primary"/>
                 <ShareButton url=link.short_url/>
-                <a class="button" href={link_href(link.id, "/edit") + "#qr"}><Icon glyph=Glyph::Qr/>{t(text::qr_code())}</a>
+                {qr}
             </div>
         </div>
     }

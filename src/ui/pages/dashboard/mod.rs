@@ -1,28 +1,30 @@
 //! The dashboard: one field and a button to make a link, and under them the links made so far.
 
 mod create;
+mod filters;
 mod hints;
+mod kept;
+mod keys;
 mod list;
+mod qr_dialog;
+mod row;
 mod selection;
 
-use duan_model::text::{dashboard as text, layout, link_pages, workspaces};
+use duan_model::text::{dashboard as text, layout, workspaces};
 
 use self::create::NewLink;
 use self::list::LinkList;
+use self::qr_dialog::{QrDialog, ShownQr};
 use crate::ui::context::{base_url, context};
 use crate::ui::kit::*;
+use crate::ui::pages::links::suggestions::{Suggestions, links_in_use};
 use crate::ui::workspace::is_looking_in;
 
 #[component]
 pub fn DashboardPage() -> impl IntoView {
-    let actions = view! {
-        <Show when=may_edit>
-            <a class="button quiet to-deleted" href=scoped("/app/deleted")>
-                <Icon glyph=Glyph::Trash/><span>{t(link_pages::recently_deleted())}</span>
-            </a>
-        </Show>
-        <a class="button" href=scoped("/app/tags")><Icon glyph=Glyph::Tag/>{t(text::tags())}</a>
-    };
+    let in_use = load(links_in_use);
+    provide_context(ShownQr::default());
+    keys::listen();
     let frame = context().frame;
     let may_shorten = move || may_edit() && frame.with(|frame| !frame.domains.is_empty());
     let why_not = || {
@@ -36,11 +38,16 @@ pub fn DashboardPage() -> impl IntoView {
         view! { <Notice>{t(why)}</Notice> }
     };
     view! {
-        <Page title=t(layout::links()) actions=actions.into_any()>
-            <Show when=may_shorten fallback=why_not><NewLink/></Show>
-            <LinkList/>
+        <div class="page dashboard">
+            <TabTitle title=t(layout::links())/>
+            <h1 class="visually-hidden">{t(layout::links())}</h1>
+            <Show when=may_shorten fallback=why_not><NewLink in_use/></Show>
+            <JobsUnderway/>
+            <LinkList in_use/>
             <Show when=may_shorten><Bookmarklet/></Show>
-        </Page>
+            <QrDialog in_use/>
+            <Suggestions in_use/>
+        </div>
     }
 }
 
@@ -55,6 +62,7 @@ fn Bookmarklet() -> impl IntoView {
     );
     view! {
         <p class="bookmarklet row muted small with-script">
+            <span><kbd>"N"</kbd>{t(text::new_link())}</span><span><kbd>"/"</kbd>{t(text::key_for_search())}</span>
             {t(text::drag_it())}
             <a class="button small" href=script on:click=|event| event.prevent_default()>{t(text::bookmarklet())}</a>
         </p>

@@ -2,6 +2,7 @@
 
 use duan_model::domain::Domain;
 use duan_model::page::encoded;
+use duan_model::system::HostCertificate;
 use duan_model::text::{layout, link_pages as text, moderation, workspaces};
 use duan_model::{DomainId, WorkspaceId};
 
@@ -25,6 +26,7 @@ async fn list_domains() -> Result<(Vec<Domain>, Choices)> {
 #[server(prefix = "/app/fn", endpoint = "add-domain")]
 async fn add_domain(
     host: String,
+    #[server(default)] other_hosts: String,
     root_url: Option<String>,
     not_found_url: Option<String>,
     #[server(default)] kept: bool,
@@ -33,6 +35,7 @@ async fn add_domain(
     let (app, scope) = crate::http::call::signed_in().await?;
     let input = duan_model::domain::DomainInput {
         host: Some(host),
+        other_hosts: Some(Some(duan_model::tag_list::read(&other_hosts))),
         root_url: Some(root_url),
         not_found_url: Some(not_found_url),
         workspace_ids: Some(kept.then_some(workspace_ids)),
@@ -46,10 +49,12 @@ async fn save_domain(
     id: DomainId,
     root_url: String,
     not_found_url: String,
+    #[server(default)] other_hosts: String,
     #[server(flatten)] twins: Twins,
 ) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     let input = duan_model::domain::DomainInput {
+        other_hosts: twins.changed("other_hosts", other_hosts).map(|typed| Some(duan_model::tag_list::read(&typed))),
         root_url: twins.changed("root_url", root_url).map(Some),
         not_found_url: twins.changed("not_found_url", not_found_url).map(Some),
         ..Default::default()
@@ -80,8 +85,13 @@ pub fn DomainsPage() -> impl IntoView {
     let certificates = load_certificates();
     let list = domains.view(move |(domains, choices)| {
         let card = |domain: Domain| {
-            let host = domain.host.clone();
-            card(domain, &choices, certificates.view(move |all| explained(&all, &host)))
+            let names: Vec<_> = domain.names().cloned().collect();
+            let of_name = |all: &[HostCertificate], (place, name): (usize, &String)| {
+                let heading = (place > 0).then(|| view! { <h3>{name.clone()}</h3> });
+                Some((heading, explained(all, name)?))
+            };
+            let of_names = move |all: Vec<_>| names.iter().enumerate().map(|name| of_name(&all, name)).collect_view();
+            card(domain, &choices, certificates.view(of_names))
         };
         domains.into_iter().map(card).collect_view()
     });
@@ -92,7 +102,7 @@ pub fn DomainsPage() -> impl IntoView {
             <Card title=t(text::add_domain())>
                 <Form action=AddDomain::PATH reset=true>
                     <Field name="host" label=t(text::host()) placeholder="go.example.com" inputmode="url" required=true/>
-                    {addresses(None, None)}
+                    {addresses(None, None, &[])}
                     {users_of_new()}
                     <Submit label=t(text::add()) icon=Glyph::Plus/>
                 </Form>
@@ -102,7 +112,7 @@ pub fn DomainsPage() -> impl IntoView {
 }
 
 fn card(
-    Domain { id, host, root_url, not_found_url, workspace_ids }: Domain,
+    Domain { id, host, other_hosts, root_url, not_found_url, workspace_ids }: Domain,
     choices: &Choices,
     certificate: AnyView,
 ) -> AnyView {
@@ -145,7 +155,7 @@ fn card(
             {certificate}
             <Form action=SaveDomain::PATH key=id.to_string() reset=true>
                 <Hidden name="id" value=id/>
-                {addresses(root_url, not_found_url)}
+                {addresses(root_url, not_found_url, &other_hosts)}
                 <Submit label=t(layout::save()) class=""/>
             </Form>
             {access}
@@ -154,7 +164,7 @@ fn card(
     .into_any()
 }
 
-fn addresses(root: Option<String>, not_found: Option<String>) -> AnyView {
+fn addresses(root: Option<String>, not_found: Option<String>, other_hosts: &[String]) -> AnyView {
     let field = |name: &'static str, label, value: Option<String>, hint| {
         let value = value.unwrap_or_default();
         (was(name, &value), view! { <Field name label=t(label) value hint=t(hint) inputmode="url"/> })
@@ -163,6 +173,7 @@ fn addresses(root: Option<String>, not_found: Option<String>) -> AnyView {
         <div class="columns">
             {field("root_url", text::root_url(), root, text::root_url_hint())}
             {field("not_found_url", text::not_found_url(), not_found, text::not_found_url_hint())}
+            {field("other_hosts", text::other_hosts(), Some(other_hosts.join(", ")), text::other_hosts_hint())}
         </div>
     }
     .into_any()

@@ -1,13 +1,16 @@
 //! The page that edits a link, with its QR code and its history.
 
-use duan_model::LinkId;
+use duan_model::link::limits::TRASH_DAYS;
 use duan_model::link::{Audience, Link, Revisions};
 use duan_model::link_form::{LinkForm, WHOLE_URL, url_or_words};
-use duan_model::page::encoded;
-use duan_model::text::{dashboard, layout, link_pages as text};
+use duan_model::link_list::InUse;
+use duan_model::text::{dashboard, layout, link_pages as text, qr};
+use duan_model::{LinkId, tag_list};
 
 use super::history::History;
-use super::options::{LinkOptions, setting, switch, zone_hint};
+use super::options::{campaign, domain, rare_options, setting, switch, zone_hint};
+use super::qr::QrDesigner;
+use super::suggestions::{Suggestions, TAGS, links_in_use};
 use super::{details, moving};
 use crate::ui::kit::*;
 
@@ -35,39 +38,43 @@ async fn save_link(id: LinkId, #[server(flatten)] form: LinkForm) -> Result<Done
 async fn delete_link(id: LinkId, #[server(default)] without_script: bool) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
     duan_core::links::delete(&app.links, &scope, id).await?;
-    let next = if without_script { "/app/deleted" } else { "/app/links" };
+    let next = if without_script { "/app/trash" } else { "/app/links" };
     Ok(Done::saying(text::link_deleted())
-        .with_undo(super::deleted::RestoreLink::PATH, [("id", id.to_string())])
+        .with_undo(super::trash::RestoreLink::PATH, [("id", id.to_string())])
         .then_go_to(duan_model::page::in_workspace(next, scope.team())))
 }
 
 #[component]
 pub fn EditPage() -> impl IntoView {
     let id = path_id();
+    let in_use = load(links_in_use);
     let arriving = StoredValue::new(true);
     let page = load(move || link_to_edit(id.get())).view(move |(link, revisions)| {
         let (id, name) = (link.id, bare(&link.short_url));
         let (settings, delete) = if may_edit_link(&link) {
-            let link = link.clone();
-            (view! { <Card><LinkFields link/></Card> }.into_any(), Some(delete_card(id)))
+            (form(&link, in_use), Some(delete_card(id)))
         } else {
             (details::card(&link), None)
         };
+        let duplicate = may_edit().then(|| {
+            view! { <a class="button" href=link_href(id, "/duplicate")><Icon glyph=Glyph::Duplicate/>{t(text::duplicate())}</a> }
+        });
+        let duplicate = duplicate.into_any();
         view! {
-            <LinkHeader link=link.clone()/>
+            <LinkHeader link=link.clone() actions=duplicate/>
             <div class="link-editor">
                 {settings}
-                <div class="stack"><QrCard id name arriving/>{moving::card(&link)}{delete}</div>
+                <div class="stack"><QrCard id name in_use arriving/>{moving::card(&link)}{delete}</div>
             </div>
             <History link revisions/>
         }
     });
-    view! { <div class="page">{page}</div> }
+    view! { <div class="page">{page}<Suggestions in_use/></div> }
 }
 
 fn delete_card(id: LinkId) -> AnyView {
     view! {
-        <Card title=t(text::delete_link()) lead=t(text::delete_lead()) class="danger">
+        <Card title=t(text::delete_link()) lead=t(text::delete_lead(TRASH_DAYS)) class="danger">
             <Form action=DeleteLink::PATH>
                 <Hidden name="id" value=id/>
                 <input type="hidden" name="without_script" value=|| (!hydrated()).to_string()/>
@@ -78,39 +85,61 @@ fn delete_card(id: LinkId) -> AnyView {
     .into_any()
 }
 
-#[component]
-fn LinkFields(link: Link) -> impl IntoView {
-    let (id, url, code, disabled) = (link.id, link.url.clone(), link.code.clone(), link.disabled);
+fn form(link: &Link, in_use: Data<InUse>) -> AnyView {
+    let link = link.clone();
+    view! {
+        <Card>
+            <Form action=SaveLink::PATH reset=true>
+                <Hidden name="id" value=link.id/>
+                {link_fields(&link, SaveLink::PATH, in_use)}
+                {switch("disabled", text::disabled(), link.disabled, text::disabled_hint())}
+                <Submit label=t(layout::save())/>
+            </Form>
+        </Card>
+    }
+    .into_any()
+}
+
+/// All of a link's settings, inside the form for `action`. A link with no code is still to be made.
+pub(super) fn link_fields(link: &Link, action: &'static str, in_use: Data<InUse>) -> AnyView {
     let warning = match link.audience_of_url() {
         Audience::Visitors => None,
         Audience::UnknownDevices => Some(text::destination_for_unknown_devices()),
         Audience::Nobody => Some(text::destination_unused()),
     };
     let warning = warning.map(|warning| view! { <Notice tone=Tone::Warning>{t(warning)}</Notice> });
-    let is_unclear = Memo::new(|_| failure(SaveLink::PATH) == Some(url_or_words()));
+    let is_unclear = Memo::new(move |_| failure(action) == Some(url_or_words()));
     let whole_url =
         move || is_unclear.get().then(|| view! { <Checkbox name=WHOLE_URL label=t(dashboard::all_one_url())/> });
     let expiry = link.expires_at.map(input_date_time);
+    // A parser has escaped the braces, and does so again on saving.
+    let url = if link.forward_path { link.url.replace("%7Bpath%7D", "{path}") } else { link.url.clone() };
+    let (code, tags) = (link.code.clone(), tag_list::written(&link.tags));
+    let alias_hint = (!code.is_empty()).then(|| t(text::alias_hint()));
     view! {
-        <Form action=SaveLink::PATH reset=true>
-            <Hidden name="id" value=id/>
-            {was("url", &url)}
-            <Field name="url" label=t(text::destination()) value=url inputmode="url" required=true/>
-            {whole_url}
-            {warning}
-            <div class="columns">
-                {setting("alias", text::alias(), Some(code), "text", Some(text::alias_hint()))}
-                {setting("expires_at", text::expires(), expiry, "datetime-local", zone_hint())}
-            </div>
-            <LinkOptions link/>
-            {switch("disabled", text::disabled(), disabled, text::disabled_hint())}
-            <Submit label=t(layout::save())/>
-        </Form>
+        {[was("url", &url), was("alias", &code), was("tags", &tags)]}
+        <Field name="url" label=t(text::destination()) value=url inputmode="url" required=true/>
+        {whole_url}
+        {warning}
+        <div class="short-link">
+            {domain(Some(link), String::new())}
+            <Field
+                name="alias" label=t(text::alias()) value=code nostrip:hint=alias_hint autocomplete="off"
+                placeholder=t(dashboard::alias_here())
+            />
+        </div>
+        <div class="columns option-pairs">
+            {setting("title", text::title(), link.title.clone(), "text", None)}
+            {setting("expires_at", text::expires(), expiry, "datetime-local", zone_hint())}
+        </div>
+        <Field name="tags" label=t(text::tags()) value=tags hint=t(text::tags_hint()) list=TAGS autocomplete="off"/>
+        <div class="options">{campaign(link)}{rare_options(Some(link), in_use)}</div>
     }
+    .into_any()
 }
 
 #[component]
-fn QrCard(id: LinkId, name: String, arriving: StoredValue<bool>) -> impl IntoView {
+fn QrCard(id: LinkId, name: String, in_use: Data<InUse>, arriving: StoredValue<bool>) -> impl IntoView {
     // The router looks for `#qr` before the link has loaded. The card is rendered again after each save.
     Effect::new(move || {
         let is_wanted = arriving.get_value() && window().location().hash().is_ok_and(|hash| hash == "#qr");
@@ -119,16 +148,5 @@ fn QrCard(id: LinkId, name: String, arriving: StoredValue<bool>) -> impl IntoVie
             request_animation_frame(|| _ = document().get_element_by_id("qr").map(|card| card.scroll_into_view()));
         }
     });
-    // The name is there so that the browser fetches the image again after a rename.
-    let image = format!("/app/links/{id}/qr?of={}", encoded(&name));
-    let download = move |format: &'static str| {
-        let href = format!("/app/links/{id}/qr?format={}", format.to_lowercase());
-        view! { <a class="button" href=href download="" rel="external"><Icon glyph=Glyph::Download/>{format}</a> }
-    };
-    view! {
-        <Card title=t(text::qr_code()) lead=t(text::qr_lead()) id="qr">
-            <img class="link-qr" src=image alt=t(text::qr_of(name)) width="240" height="240"/>
-            <div class="link-qr-files">{download("SVG")}{download("PNG")}</div>
-        </Card>
-    }
+    view! { <Card title=t(qr::qr_code()) lead=t(qr::lead()) id="qr"><QrDesigner id name in_use selection=None/></Card> }
 }

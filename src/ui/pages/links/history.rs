@@ -40,12 +40,7 @@ fn row(editable: Option<LinkId>, Revision { id, at, by, field, old, new }: Revis
     let change = if field == "password" && old == new {
         t(text::password_changed()).into_any()
     } else {
-        view! {
-            <del>{shown(&field, &old)}</del>
-            <span aria-hidden="true">" → "</span><span class="visually-hidden">{t(text::became())}</span>
-            <ins>{shown(&field, &new)}</ins>
-        }
-        .into_any()
+        change(shown(&field, &old), shown(&field, &new))
     };
     let restore = editable.filter(|_| field == "url").map(|link_id| {
         view! {
@@ -67,6 +62,15 @@ fn row(editable: Option<LinkId>, Revision { id, at, by, field, old, new }: Revis
     .into_any()
 }
 
+pub(super) fn change(old: String, new: String) -> AnyView {
+    view! {
+        <del>{old}</del>
+        <span aria-hidden="true">" → "</span><span class="visually-hidden">{t(text::became())}</span>
+        <ins>{new}</ins>
+    }
+    .into_any()
+}
+
 pub(super) fn shown(field: &str, value: &Value) -> String {
     match value {
         Value::Null if field == "domain" => t(text::default_domain()),
@@ -77,6 +81,10 @@ pub(super) fn shown(field: &str, value: &Value) -> String {
         Value::String(words) => words.clone(),
         Value::Array(items) if !items.is_empty() => {
             items.iter().map(|item| shown(field, item)).collect::<Vec<_>>().join(", ")
+        }
+        Value::Object(_) if field == "preview" => {
+            let parts = ["title", "description", "image"].into_iter().filter_map(|part| value[part].as_str());
+            parts.collect::<Vec<_>>().join(" · ")
         }
         // A rule or a target: its URL, and then its conditions or its weight.
         Value::Object(_) => {

@@ -1,19 +1,27 @@
-//! Editing a link, deleted links, tags, posts and domains.
+//! A link's forms and QR code, the trash, find and replace, tags, posts and domains.
 
-mod deleted;
+mod card;
 mod details;
 mod domains;
+mod duplicate;
 mod edit;
 mod history;
+mod logo;
 pub mod moving;
-mod options;
+pub mod options;
 mod post;
+pub mod qr;
+mod replace;
 mod routing;
+pub mod suggestions;
 mod tags;
+mod trash;
 
-pub use deleted::DeletedPage;
 pub use domains::DomainsPage;
+pub use duplicate::DuplicatePage;
 pub use edit::EditPage;
-pub use options::LinkOptions;
+pub use logo::LogoPage;
 pub use post::PostPage;
-pub use tags::{TagsPage, list_tags};
+pub use replace::{ReplacePage, UndoMassEdit};
+pub use tags::TagsPage;
+pub use trash::TrashPage;

@@ -19,7 +19,7 @@ async fn shorten_post(text: String, #[server(default)] moves: String, preview: O
 pub fn PostPage() -> impl IntoView {
     let refusal = || view! { <Failure error=ErrorCode::Forbidden.because(workspaces::editors_only())/> };
     view! {
-        <Page title=t(text::post_title()) lead=t(text::post_lead())>
+        <Page title=t(duan_model::text::layout::post()) lead=t(text::post_lead())>
             <Show when=may_edit fallback=refusal><PostForm/></Show>
         </Page>
     }

@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use duan_model::link::{Tag, limits};
+use duan_model::link::limits;
+use duan_model::link_list::Tag;
 use duan_model::page::encoded;
 use duan_model::stats::{Preset, Share, Stats};
 use duan_model::tag_list;
@@ -24,7 +25,7 @@ pub struct TagRanking {
 }
 
 #[server(prefix = "/app/fn", endpoint = "list-tags")]
-pub async fn list_tags() -> Result<Vec<Tag>> {
+async fn list_tags() -> Result<Vec<Tag>> {
     let (app, scope) = crate::http::call::signed_in().await?;
     duan_core::links::tags(&app.links, &scope).await
 }
@@ -172,7 +173,7 @@ fn row(Tag { name, links }: Tag, meter: AnyView, numbers: AnyView) -> AnyView {
             {numbers}
             <div class="tag-actions small">
                 <a href=list>{t(text::link_count(links))}</a>
-                <a href=codes rel="external">{t(text::qr_codes())}</a>
+                <a href=codes rel="external">{t(duan_model::text::qr::qr_codes())}</a>
                 {edit}
             </div>
         </li>

@@ -1,6 +1,7 @@
 //! The admin's search of everyone's links.
 
-use duan_model::link::{OwnedLink, OwnedLinkPage, Status};
+use duan_model::link::Status;
+use duan_model::link_list::{OwnedLink, OwnedLinkPage};
 use duan_model::moderation::Measure;
 use duan_model::text::{layout, moderation as text};
 
@@ -12,7 +13,7 @@ use crate::ui::kit::*;
 #[server(prefix = "/app/fn", endpoint = "list-all-links")]
 async fn list_all_links(q: Option<String>, owner: Option<String>, cursor: Option<String>) -> Result<OwnedLinkPage> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    let query = duan_model::link::LinkQuery { q, cursor, limit: Some(25), ..Default::default() };
+    let query = duan_model::link_list::LinkQuery { q, cursor, limit: Some(25), ..Default::default() };
     duan_core::moderation::ownership::search(&app.moderation, &scope, owner.as_deref(), query).await
 }
 
@@ -20,8 +21,8 @@ async fn list_all_links(q: Option<String>, owner: Option<String>, cursor: Option
 pub fn AllLinksPage() -> impl IntoView {
     let links = load(|| list_all_links(query("q"), query("owner"), query("cursor")));
     let owner = untrack(|| query("owner")).unwrap_or_default();
-    let list = |OwnedLinkPage { items, next }| {
-        view! { {items.is_empty().then(nothing_found)} {items.into_iter().map(row).collect_view()} <Pager next/> }
+    let list = |OwnedLinkPage { items, next, previous }| {
+        view! { {items.is_empty().then(nothing_found)} {items.into_iter().map(row).collect_view()} <Pager next previous/> }
     };
     view! {
         <Page title=t(layout::all_links()) lead=t(text::all_links_lead())>

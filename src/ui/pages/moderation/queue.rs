@@ -57,6 +57,7 @@ pub fn ReportsPage() -> impl IntoView {
 
 fn entry(report: Report) -> AnyView {
     let (id, place) = (report.id, report.id.to_string());
+    let card = report.preview.map(|card| sketch(card, &host_of(&report.url)));
     let urls = std::iter::once((text::leads_to(), report.url))
         .chain(report.other_urls.into_iter().map(|url| (text::also_leads_to(), url)))
         .chain(report.former_urls.into_iter().map(|url| (text::led_to(), url)));
@@ -99,6 +100,7 @@ fn entry(report: Report) -> AnyView {
                 <div class="row">{report.reasons.into_iter().map(reason).collect_view()}</div>
             </header>
             {destinations.collect_view()}
+            {card}
             {report.notes.into_iter().map(|note| view! { <blockquote>{note}</blockquote> }).collect_view()}
             <div class="row between">
                 <div class="row">

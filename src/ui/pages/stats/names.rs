@@ -1,7 +1,8 @@
 //! What the values of a breakdown are called on a page.
 
+use duan_model::link::Status;
 use duan_model::stats::{Facet, NONE, OTHER};
-use duan_model::text::stats as text;
+use duan_model::text::{dashboard, stats as text};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::ui::context::base_url;
@@ -12,6 +13,9 @@ pub fn facet_name(facet: Facet) -> Text {
         Facet::Link => text::link(),
         Facet::Tag => text::tag(),
         Facet::Domain => text::domain(),
+        Facet::Search => dashboard::key_for_search(),
+        Facet::Status => dashboard::status(),
+        Facet::Maker => dashboard::maker(),
         Facet::UtmSource => text::utm_source(),
         Facet::UtmMedium => text::utm_medium(),
         Facet::UtmCampaign => text::utm_campaign(),
@@ -28,7 +32,8 @@ pub fn facet_name(facet: Facet) -> Text {
 pub fn value_name(facet: Option<Facet>, value: &str) -> String {
     let Some(facet) = facet else { return bare(value) };
     t(match (facet, value) {
-        (Facet::Tag | Facet::Domain, _) => return value.to_owned(),
+        (Facet::Status, _) if let Some(status) = Status::named(value) => status_name(status),
+        (Facet::Tag | Facet::Domain | Facet::Search | Facet::Maker, _) => return value.to_owned(),
         (_, OTHER) => text::other(),
         // The default domain would push the code, which tells the rows apart, out of a narrow card.
         (Facet::Link, _) => {

@@ -15,7 +15,7 @@ async fn list_certificates() -> Result<Vec<HostCertificate>> {
 #[server(prefix = "/app/fn", endpoint = "order-certificate")]
 async fn order_certificate(host: String) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    app.certifier.try_again(&scope, &host).await?;
+    app.certifier.try_again(scope.admin()?, &host).await?;
     Ok(Done::default())
 }
 

@@ -12,6 +12,7 @@ pub struct Model {
     pub host: String,
     pub root_url: Option<String>,
     pub not_found_url: Option<String>,
+    pub other_hosts: Vec<String>,
     pub removed: bool,
     pub workspace_ids: Option<Vec<i64>>,
 }
@@ -23,8 +24,8 @@ impl ActiveModelBehavior for ActiveModel {}
 
 /// The default domain's host is empty here.
 impl From<Model> for Domain {
-    fn from(Model { id, host, root_url, not_found_url, workspace_ids, .. }: Model) -> Self {
+    fn from(Model { id, host, other_hosts, root_url, not_found_url, workspace_ids, .. }: Model) -> Self {
         let workspace_ids = workspace_ids.map(|ids| ids.into_iter().map(WorkspaceId).collect());
-        Self { id, host, root_url, not_found_url, workspace_ids }
+        Self { id, host, other_hosts, root_url, not_found_url, workspace_ids }
     }
 }

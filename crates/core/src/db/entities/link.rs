@@ -33,6 +33,14 @@ pub struct Model {
     pub fallback_url: Option<String>,
     pub rules: Option<Json>,
     pub split: Option<Json>,
+    /// True or none, as is `members_only`.
+    pub forward_path: Option<bool>,
+    pub members_only: Option<bool>,
+    /// None for 302.
+    pub redirect_status: Option<i16>,
+    pub preview: Option<Json>,
+    pub notes: Option<String>,
+    pub external_id: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, EnumIter, DeriveRelation)]
@@ -50,6 +58,10 @@ pub const REDIRECT_OPTIONS: &[Column] = &[
     Column::FallbackUrl,
     Column::Rules,
     Column::Split,
+    Column::ForwardPath,
+    Column::MembersOnly,
+    Column::RedirectStatus,
+    Column::Preview,
 ];
 
 impl Column {

@@ -14,6 +14,7 @@ pub mod job;
 pub mod journal_position;
 pub mod known_browser;
 pub mod link;
+pub mod logo;
 pub mod member;
 pub mod press;
 pub mod report;

@@ -46,7 +46,7 @@ pub fn survey(source: impl BufRead) -> Result<Survey> {
         last_row += 1;
     }
     let table = Table::fixed(Format::Redirects, &COLUMNS);
-    Ok(Survey { layout: Layout::Redirects, table, last_row, notes: vec![text::lost_statuses()] })
+    Ok(Survey { layout: Layout::Redirects, table, last_row, notes: Vec::new() })
 }
 
 pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
@@ -74,8 +74,38 @@ pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Re
     Ok(())
 }
 
-/// Fails if no link can do what the line does. What cannot be put right is told before what can.
-pub fn check(from: &str, to: &str, options: &str) -> Result<()> {
+/// A line as a link has it.
+pub struct RedirectLine {
+    pub from: String,
+    pub to: String,
+    pub forwards_path: bool,
+    pub status: Option<u16>,
+    /// It sends many paths to one page.
+    pub ignores_path: bool,
+}
+
+/// Fails if no link can do what the line does.
+pub fn read_line(from: &str, to: &str, options: &str) -> Result<RedirectLine> {
+    let under = from.strip_suffix("/*").filter(|start| !code_in_short_link(&format!("{start}/")).is_empty());
+    let has_splat = to.contains(":splat");
+    // A link can only pass a path on. In a fragment, the destination's server never sees it.
+    let under = under.filter(|_| has_splat || !to.contains('#'));
+    check(under.unwrap_or(from), to, options)?;
+    Ok(RedirectLine {
+        from: under.unwrap_or(from).to_owned(),
+        to: match under {
+            Some(_) if has_splat => to.replace(":splat", "{path}"),
+            Some(_) if !to.is_empty() => format!("{to}#{{path}}"),
+            _ => to.to_owned(),
+        },
+        forwards_path: under.is_some(),
+        status: options.split_whitespace().find_map(|option| option.trim_end_matches('!').parse().ok()),
+        ignores_path: under.is_some() && !has_splat,
+    })
+}
+
+/// What cannot be put right is told before what can.
+fn check(from: &str, to: &str, options: &str) -> Result<()> {
     let others = || options.split_whitespace().filter(|option| !STATUSES.contains(&option.trim_end_matches('!')));
     let is_status = |option: &&str| option.trim_end_matches('!').parse::<u16>().is_ok();
     let query = from.find('?').map(|start| &from[start..]);

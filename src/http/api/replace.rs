@@ -1,0 +1,77 @@
+//! REST route: find and replace in destinations.
+
+use axum::extract::State;
+use duan_core::links;
+use duan_model::LinkId;
+use duan_model::link_list::LinkQuery;
+use duan_model::mass_edit::{MassOutcome, ReplaceInput, ReplacedUrl, Replacement};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::Keyed;
+use crate::App;
+use crate::http::problem::{Answer, Json, Query};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new().routes(routes!(replace_in_links))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Replaced {
+    /// How many links have the text in an address.
+    matched: i64,
+    /// How many were changed, or in a dry run would be.
+    changed: i64,
+    /// How many stay as they are, because a check fails.
+    refused: i64,
+    /// Up to 20 refused links, and in a dry run up to 20 others.
+    examples: Vec<ReplacedExample>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ReplacedExample {
+    #[schema(value_type = i64)]
+    id: LinkId,
+    short_url: String,
+    /// The start of its first address that has the text.
+    old: String,
+    new: String,
+    /// Why it was refused; null if it was not.
+    detail: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct DryRun {
+    dry_run: Option<bool>,
+}
+
+/// Find and replace in the addresses of many links
+///
+/// The filters and `dry_run` may also stand in the query. The work is a job: it goes on if the caller hangs up.
+#[utoipa::path(post, path = "/api/v1/links/replace", tag = "links", request_body = ReplaceInput,
+    responses((status = 200, description = "What was done, or would be", body = Replaced)))]
+async fn replace_in_links(
+    State(app): State<App>,
+    Keyed(scope): Keyed,
+    Query(in_query): Query<LinkQuery>,
+    Query(DryRun { dry_run }): Query<DryRun>,
+    Json(input): Json<ReplaceInput>,
+) -> Answer<Json<Replaced>> {
+    let (query, is_dry) = (input.query(in_query), input.dry_run.or(dry_run) == Some(true));
+    let replacement = Replacement { find: input.find, replace: input.replace };
+    let MassOutcome { matched, changed, refused, examples, .. } = if is_dry {
+        links::rehearse_replacement(&app.links, &scope, replacement, &query).await?
+    } else {
+        links::replace(&app.links, &scope, replacement, &query).await?
+    };
+    let example = |ReplacedUrl { id, short_url, old, new, refusal }| ReplacedExample {
+        id,
+        short_url,
+        old,
+        new,
+        detail: refusal.map(|why| why.to_string()),
+    };
+    Ok(Json(Replaced { matched, changed, refused, examples: examples.into_iter().map(example).collect() }))
+}
