@@ -57,6 +57,8 @@ impl Drop for Postgres {
 /// Puts a server under load through an outage that `begin` and `end` bring about.
 async fn rides_out(server: &Server, begin: impl AsyncFnOnce(), end: impl AsyncFnOnce()) {
     let owner = with_link(server).await;
+    owner.link(json!({"alias": "docs", "url": URL, "forward_path": true})).await;
+    owner.link(json!({"alias": "ours", "url": URL, "members_only": true})).await;
     let browser = server.visitor();
     let load = Load::on(server);
     load.goes_on_for(200).await;
@@ -67,6 +69,9 @@ async fn rides_out(server: &Server, begin: impl AsyncFnOnce(), end: impl AsyncFn
     assert_eq!((refused.problem(), refused.header("retry-after")), ("unavailable".into(), "5".into()));
     assert_ne!(server.visit("/not-in-memory").await.expect(503).header("retry-after"), "");
     notices_outage(server).await;
+    // A prefetch makes no click.
+    server.visit_with("/docs/a/b", &[("purpose", "prefetch")]).await.expect(302);
+    server.visit("/ours").await.expect(503);
     assert!(browser.get("/app/links").await.expect(503).header("content-type").starts_with("text/html"));
     load.goes_on_for(200).await;
     assert_eq!(metric(server, "database_up").await, 0);

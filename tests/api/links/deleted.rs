@@ -1,4 +1,4 @@
-//! The list of recently deleted links.
+//! The trash.
 
 use super::*;
 
@@ -11,7 +11,7 @@ fn each(page: &Value, field: &str) -> Vec<Value> {
 }
 
 #[tokio::test]
-async fn deleted_links_are_listed_for_an_hour_to_whoever_deleted_them() {
+async fn deleted_links_are_listed_to_whoever_deleted_them() {
     let (server, owner) = start(&[]).await;
     let (admin, browser) = (server.admin("admin@example.com").await, server.signed_in(EMAIL).await);
     for alias in ["old", "back", "reused"] {
@@ -26,7 +26,7 @@ async fn deleted_links_are_listed_for_an_hour_to_whoever_deleted_them() {
     assert_eq!(each(&page, "can_return"), [false, true]);
     for (id, status) in each(&page, "id").iter().zip([404, 200]) {
         browser
-            .form("/app/deleted", &[("_action", "/app/fn/restore-link"), ("id", &id.to_string())])
+            .form("/app/trash", &[("_action", "/app/fn/restore-link"), ("id", &id.to_string())])
             .await
             .expect(status);
     }
@@ -52,5 +52,25 @@ async fn links_that_were_deleted_together_are_listed_in_small_pages() {
     ids.reverse();
     assert_eq!((listed, &second["next"]), (ids, &Value::Null));
     assert!(first.to_string().len() < 15_000);
-    browser.get("/app/deleted?cursor=nonsense").await.expect(422);
+    browser.get("/app/trash?cursor=nonsense").await.expect(422);
+}
+
+#[tokio::test]
+async fn the_trash_keeps_a_link_for_thirty_days_unless_it_is_erased() {
+    let (server, owner) = start(&[]).await;
+    let kept = owner.link(with(json!({"alias": "docs/kept", "forward_path": true, "notes": "Mine"}))).await;
+    let erased = owner.link(with(json!({}))).await;
+    for link in [&kept, &erased] {
+        owner.delete(&at(link)).await.expect(204);
+    }
+    owner.delete(&format!("/api/v1/trash/{}", erased["id"])).await.expect(204);
+    let page = owner.get("/api/v1/trash").await.expect(200).json();
+    assert_eq!([each(&page, "code"), each(&page, "deleted_by")], [["docs/kept"], [EMAIL]]);
+    let time = |field| each(&page, field)[0].as_str().unwrap().parse::<chrono::DateTime<chrono::Utc>>().unwrap();
+    assert_eq!((time("kept_until") - time("deleted_at")).num_days(), 30);
+
+    let restore = async |link: &Value| owner.post(&format!("/api/v1/trash/{}/restore", link["id"]), json!({})).await;
+    assert_eq!(restore(&kept).await.expect(200).json(), kept);
+    assert_eq!([restore(&kept).await.status, restore(&erased).await.status], [404; 2]);
+    assert_eq!(leads(&server, "docs/kept/a").await, format!("{URL}a"));
 }

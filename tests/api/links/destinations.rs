@@ -78,7 +78,7 @@ async fn each_bad_field_is_refused_by_name_and_makes_no_link() {
     let many_tags: Vec<_> = (0..21).map(|number| number.to_string()).collect();
     for (field, value, problem) in [
         ("url", json!(null), "invalid_url"),
-        ("alias", json!("a".repeat(65)), "invalid_alias"),
+        ("alias", json!("a".repeat(201)), "invalid_alias"),
         ("expires_at", json!("soon"), "invalid_expiry"),
         ("url", json!("https://a.example/1 https://b.example/2"), "invalid_url"),
         ("url", json!("https://https://example.com/"), "invalid_url"),
@@ -107,5 +107,5 @@ async fn each_bad_field_is_refused_by_name_and_makes_no_link() {
     }
     assert_eq!(owner.post(LINKS, with(json!({"expires": "2099-01-01"}))).await.problem(), "invalid_request");
     assert_eq!(listed(&owner, "").await, [""; 0]);
-    owner.link(with(json!({"title": "短".repeat(500), "tags": many_tags[..20], "alias": "a".repeat(64)}))).await;
+    owner.link(with(json!({"title": "短".repeat(500), "tags": many_tags[..20], "alias": "a".repeat(200)}))).await;
 }

@@ -1,6 +1,7 @@
 //! Links: making, finding and changing them, and what their options do to a visit.
 
 mod access;
+mod cards;
 mod codes;
 mod deleted;
 mod destinations;
@@ -9,10 +10,15 @@ mod editing;
 mod expiry;
 mod finding;
 mod forms;
+mod forwarding;
 mod limits;
+mod many;
+mod members;
+mod notes;
 mod posts;
 mod qr;
 mod routing;
+mod segments;
 
 use std::collections::BTreeMap;
 

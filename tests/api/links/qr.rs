@@ -8,13 +8,41 @@ fn scan(side: usize, is_dark: impl FnMut(usize, usize) -> bool) -> String {
     PreparedImage::prepare_from_bitmap(side, side, is_dark).detect_grids()[0].decode().unwrap().1
 }
 
+/// Its side, and its pixels as red, green and blue.
+fn read_png(file: &[u8]) -> (usize, Vec<[u8; 3]>) {
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+    let image = reader.next_frame(&mut bytes).unwrap();
+    let (side, samples) = (image.width as usize, image.color_type.samples());
+    assert!(side >= 2048);
+    // Every eighth pixel is plenty for a scanner.
+    let pixel = |at: usize| {
+        let start = 8 * (at / (side / 8) * side + at % (side / 8)) * samples;
+        [0, 1, 2].map(|channel| bytes[start + channel % samples])
+    };
+    (side / 8, (0..side * side / 64).map(pixel).collect())
+}
+
 fn scan_png(file: &[u8]) -> String {
-    let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let image = reader.next_frame(&mut pixels).unwrap();
-    assert!(image.width >= 2048 && image.bit_depth == png::BitDepth::One);
-    // A byte is eight pixels, and every eighth is plenty for a scanner.
-    scan(image.line_size, |x, y| pixels[8 * y * image.line_size + x] == 0)
+    let (side, pixels) = read_png(file);
+    let grey = |x: usize, y: usize| {
+        let [red, green, blue] = pixels[y * side + x].map(u32::from);
+        ((3 * red + 6 * green + blue) / 10) as u8
+    };
+    PreparedImage::prepare_from_greyscale(side, side, grey).detect_grids()[0].decode().unwrap().1
+}
+
+/// An opaque logo of one colour, with a text chunk that must not be kept.
+fn logo(side: u32, colour: [u8; 3]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, side, side);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fastest);
+    encoder.add_text_chunk("Comment".into(), "stowaway".into()).unwrap();
+    encoder.write_header().unwrap().write_image_data(&colour.repeat((side * side) as usize)).unwrap();
+    file
 }
 
 /// Paints the path, which is made of `M{x} {y}h{width}…z`, at four pixels a module.
@@ -49,4 +77,47 @@ async fn qr_codes_scan_as_the_short_url_singly_and_from_an_archive() {
     let mut selected = archive(&format!("tag=&ids[]={}", other["id"])).await;
     assert!(selected.len() == 2 && selected.by_name("flyer.svg").is_ok());
     browser.get("/app/qr.zip").await.expect(422);
+}
+
+#[tokio::test]
+async fn codes_in_colour_and_with_a_logo_scan_at_every_length() {
+    let (server, owner) = start(&[]).await;
+    let put = async |file: Vec<u8>| Reply::to(owner.request(reqwest::Method::PUT, "/api/v1/logo").body(file)).await;
+    let first = owner.alias("a", URL).await;
+    assert_eq!(owner.get(&format!("{first}/qr?logo=true")).await.json()["field"], "logo");
+    assert_eq!(
+        [put(b"GIF89a".into()).await.problem(), put(logo(2049, [0; 3])).await.problem()],
+        ["invalid_file", "too_large"]
+    );
+    put(logo(600, [90, 0, 0])).await.expect(204);
+    assert!(!owner.get("/api/v1/logo").await.expect(200).text().contains("stowaway"));
+
+    for (length, color, background) in
+        [(2, "0b7564", "fff8e7"), (20, "999999", "ffffff"), (45, "000000", "ff4040"), (120, "d00000", "e0f0ff")]
+    {
+        let alias = "b".repeat(length);
+        let (link, expected) = (owner.alias(&alias, URL).await, format!("{}/{alias}?qr", server.base));
+        for logo in [false, true] {
+            let address = format!("{link}/qr?color={color}&background={background}&logo={logo}");
+            let svg = owner.get(&address).await.expect(200).text();
+            assert!(svg.contains(&format!("#{color}")) && svg.contains(&format!("#{background}")));
+            assert_eq!((scan_svg(&svg), svg.contains("data:image/png")), (expected.clone(), logo));
+            let png = owner.get(&format!("{address}&format=png")).await.expect(200).body;
+            let (side, pixels) = read_png(&png);
+            assert_eq!(
+                (hex::encode(pixels[0]), pixels[side * (side / 2) + side / 2] == [90, 0, 0]),
+                (background.into(), logo)
+            );
+            assert!(pixels.iter().any(|pixel| hex::encode(pixel) == color));
+            assert_eq!(scan_png(&png), expected, "{address}");
+        }
+    }
+    for pair in
+        ["color=9a9a9a", "color=ffffff&background=000000", "color=red", "background=%22/%3E%3Cs", "color=%2B12345"]
+    {
+        assert_eq!(owner.get(&format!("{first}/qr?{pair}")).await.problem(), "invalid_request", "{pair}");
+    }
+    let longest = owner.alias(&"🍕".repeat(200), URL).await;
+    owner.get(&format!("{longest}/qr")).await.expect(200);
+    assert_eq!(owner.get(&format!("{longest}/qr?logo=true")).await.json()["field"], "logo");
 }

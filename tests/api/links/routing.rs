@@ -69,3 +69,16 @@ async fn rules_know_a_visitors_country() {
         assert_eq!(outcome(&reply), format!("{URL}{page}"));
     }
 }
+
+#[tokio::test]
+async fn rules_tell_the_desktop_systems_apart() {
+    let (server, owner) = start(&[]).await;
+    let rules = ["linux", "macos", "windows"].map(|system| rule(json!({"device": system}), system));
+    owner.link(with(json!({"alias": "get", "rules": rules}))).await;
+    let desktop = |system: &str| format!("Mozilla/5.0 ({system}; rv:140.0) Gecko/20100101 Firefox/140.0");
+    let (windows, mac) = (desktop("Windows NT 10.0; Win64; x64"), desktop("Macintosh; Intel Mac OS X 10.15"));
+    let android = "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36";
+    for (agent, page) in [(&*windows, "windows"), (&mac, "macos"), (BROWSER, "linux"), (IPHONE, ""), (android, "")] {
+        assert_eq!(outcome(&server.visit_with("/get", &[("user-agent", agent)]).await), format!("{URL}{page}"));
+    }
+}

@@ -54,6 +54,7 @@ impl Cast {
             .patch(&format!("/api/v1/links/{link}"), json!({"url": format!("https://example.com/{SECRET}")}))
             .await
             .expect(200);
+        owner.post("/api/v1/links/replace", json!({"find": SECRET, "replace": format!("{SECRET}s")})).await.expect(200);
         owner.alias("public", "https://example.com/").await;
         let shared = owner.post("/api/v1/shares", json!({"tag": "work"})).await.expect(201).json();
         let deleted = owner.link(json!({"url": format!("https://example.com/{SECRET}/old")})).await["id"].to_string();
@@ -74,6 +75,8 @@ impl Cast {
         add_member(&server, team, "bystander@example.com", "owner").await;
         let guarded = if scene == Scene::Team { team } else { user("owner").await };
 
+        server.db.execute(&format!("INSERT INTO logos (workspace_id, png) VALUES ({guarded}, '{SECRET}')")).await;
+
         let newest =
             async |rows: &str| server.db.number(&format!("SELECT max(id)::bigint FROM {rows}")).await.to_string();
         let names = vec![
@@ -89,6 +92,7 @@ impl Cast {
             ("{user}", user("bystander").await.to_string()),
             ("{key_id}", newest(&format!("api_keys WHERE user_id = {}", user("owner").await)).await),
             ("{revision}", newest("link_history WHERE field = 'url'").await),
+            ("{edit}", newest("mass_edits").await),
             ("{report}", newest("reports").await),
             ("{block}", newest("blocks").await),
             ("{domain}", newest("domains").await),

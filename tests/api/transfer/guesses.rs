@@ -99,9 +99,9 @@ async fn a_column_of_short_urls_may_have_odd_cells_and_one_of_profiles_is_none()
 #[tokio::test]
 async fn no_code_is_made_of_a_cell_that_holds_none() {
     assert_links(&[
-        ("alias,url\nv1.2/notes,x.example/1\nv1.2,x.example/2", "v1.2>x.example/2"),
+        ("alias,url\nv1.2/notes,x.example/1\nv1.2,x.example/2", "v1.2/notes>x.example/1 v1.2>x.example/2"),
         ("short url,url\nold.example/go.php?n=7,x.example/1\nold.example/go?id=7,x.example/2", ""),
-        ("short url,url\nbit.ly,x.example/1\nbit.ly/,x.example/2\ndocs/setup,x.example/3", ""),
+        ("short url,url\nbit.ly,x.example/1\nbit.ly/,x.example/2\ndocs/setup,x.example/3", "docs/setup>x.example/3"),
         ("alias,short url,url\na,bit.ly,x.example/1\n,go/b,x.example/2", "a>x.example/1 b>x.example/2"),
     ])
     .await;

@@ -56,7 +56,7 @@ fn field(links: &[Value], name: &str) -> Value {
 /// Where a code leads, or else the status of its answer. It is a prefetch, so that no click changes an export.
 async fn follow(server: &Server, code: &str) -> String {
     let reply = server.visit_with(&format!("/{code}"), &[("user-agent", BROWSER), ("sec-purpose", "prefetch")]).await;
-    if reply.status == 302 { reply.header("location") } else { reply.status.to_string() }
+    if (301..=308).contains(&reply.status) { reply.header("location") } else { reply.status.to_string() }
 }
 
 /// Lets one server stand in for many empty ones. Its memory is not told, so only the API is to be believed afterwards.

@@ -74,17 +74,29 @@ fn link() -> impl Strategy<Value = Value> {
 #[tokio::test]
 async fn export_then_import_loses_nothing() {
     let server = Server::start().await;
-    let user = server.user("mover@example.com").await;
+    let user = server.admin("mover@example.com").await;
     let mut links = samples(300, link());
     for (number, link) in links.iter_mut().enumerate() {
-        link["code"] = format!("{}{number}", link["code"].as_str().unwrap()).into();
-        link["old_codes"] = json!((0..number % 3).map(|old| format!("old|{number}-{old}")).collect::<Vec<_>>());
+        link["code"] =
+            format!("{}{}{number}", ["", "v1.2/", "a.example/b/"][number % 3], link["code"].as_str().unwrap()).into();
+        link["old_codes"] =
+            json!((0..number % 3).map(|old| format!("{}old|{number}", ["", "/was/"][old])).collect::<Vec<_>>());
+        if number % 2 == 0 {
+            let words = link["title"].as_str().unwrap_or("none").trim().to_owned();
+            link["notes"] = format!("{words}\n{words}").into();
+            link["external_id"] = format!("{words}{number}").into();
+            link["preview"] = json!({"title": words, "description": null, "image": "https://example.com/a.png"});
+        }
+        (link["forward_path"], link["members_only"]) = ((number % 5 == 0).into(), (number % 7 == 0).into());
+        link["redirect_status"] = [302, 301, 307, 308][number % 4].into();
     }
     assert_eq!(outline(&import(&user, json!(links).to_string()).await), "300 new, 0 unchanged");
     let before = exported(&user).await;
     for given in &links {
         let kept = before.iter().find(|link| link["code"] == given["code"]).unwrap();
-        for field in ["old_codes", "created_at", "expires_at", "max_clicks", "clicks", "disabled", "forward_query"] {
+        let fields = "old_codes created_at expires_at max_clicks clicks disabled forward_query forward_path members_only \
+            redirect_status preview notes external_id";
+        for field in fields.split(' ') {
             assert_eq!(kept[field], given[field], "{field} of {given}");
         }
     }

@@ -72,7 +72,8 @@ async fn codes_are_taken_from_any_column_of_short_urls() {
         assert_eq!(follow(&server, code).await, "https://example.com/to", "{file}");
     }
     let no_code = "short url,url\nhttps://old.example/?p=7,example.com/to\nold.example/x/y,example.com/to";
-    assert_eq!(outline(&import(&user, no_code).await), "0 new, 0 unchanged, row 2 invalid_alias, row 3 invalid_alias");
+    assert_eq!(outline(&import(&user, no_code).await), "1 new, 0 unchanged, row 2 invalid_alias");
+    assert_eq!(follow(&server, "x/y").await, "https://example.com/to");
     let own_pages = import(&user, "url,found on\nhttps://example.com/g,https://example.com/about").await;
     assert!(notes(&own_pages).contains("get new codes"), "{own_pages}");
     assert_eq!(follow(&server, "about").await, "404");

@@ -28,7 +28,7 @@ async fn an_import_never_takes_or_overwrites_a_code() {
 async fn imported_codes_may_hold_punctuation_inside_only() {
     let server = Server::start().await;
     let user = server.user("mover@example.com").await;
-    let codes = ["a+b~c!d", "rest", "end!", "a/b", "a%20b", "a b", "robots.txt"];
+    let codes = ["a+b~c!d", "rest", "end!", "a//b", "a%20b", "a b", "robots.txt"];
     let file = json!(codes.map(|code| json!({"shortlink": code, "longlink": "https://example.com/"})));
     let rows = "row 3 invalid_alias, row 4 invalid_alias, row 5 invalid_alias, row 6 invalid_alias, row 7 alias_taken";
     assert_eq!(outline(&import(&user, file.to_string()).await), format!("2 new, 0 unchanged, {rows}"));

@@ -74,7 +74,7 @@ async fn a_change_to_a_domain_keeps_what_it_leaves_out() {
     let changed = admin.patch(&path, json!({"not_found_url": "https://example.com/lost"})).await.expect(200).json();
     let expected = json!({
         "id": id, "host": "go.example", "root_url": "https://example.com/", "not_found_url": "https://example.com/lost",
-        "workspace_ids": [team.id],
+        "workspace_ids": [team.id], "other_hosts": [],
     });
     assert_eq!(changed, expected);
     assert_eq!(items(&admin, DOMAINS).await[1], expected);

@@ -47,7 +47,7 @@ async fn a_node_whose_clock_is_ahead_erases_nothing_early_and_its_clicks_count_t
     assert_eq!(admin.get("/api/v1/stats").await.expect(200).json()["partial"], false);
 
     Client::new(&ahead.base, admin.key.clone()).delete(&expiring).await.expect(204);
-    assert_eq!(right.db.number("SELECT count(*) FROM link_trash WHERE keep_until > now() + '2 hours'").await, 0);
+    assert_eq!(right.db.number("SELECT count(*) FROM link_trash WHERE keep_until > now() + '31 days'").await, 0);
 }
 
 #[tokio::test]
