@@ -8,7 +8,14 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 
 import AxeBuilder from "@axe-core/playwright";
-import { type BrowserContext, type BrowserContextOptions, test as base, expect, type Page } from "@playwright/test";
+import {
+  type BrowserContext,
+  type BrowserContextOptions,
+  test as base,
+  expect,
+  type Locator,
+  type Page,
+} from "@playwright/test";
 
 import { Duan, PASSWORD, type Settings } from "./server";
 
@@ -120,6 +127,12 @@ export const signUp = (page: Page, email: string) => enter(page, "/app/signup", 
 
 /** Makes the admin at the address that the server printed. */
 export const setUp = (page: Page, duan: Duan, email = "admin@example.com") => enter(page, duan.printed, email);
+
+/** Opens the menu of a row in the list of links, and gives one of its choices. */
+export async function inMenu(row: Locator, name: string): Promise<Locator> {
+  await row.getByRole("button", { name: /^More for/ }).click();
+  return row.locator(".actions").getByText(name, { exact: true });
+}
 
 /** Checks the page against WCAG 2.2 AA and axe's own best practices, in light and in dark. */
 export async function expectAccessible(page: Page): Promise<void> {

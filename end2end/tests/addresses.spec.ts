@@ -65,7 +65,7 @@ for (const javaScriptEnabled of [true, false]) {
         await expect(page).toHaveURL(/sort=oldest/);
         await page.reload();
         await expect(page.locator(".link-name")).toHaveText(only);
-        await expect(page.getByRole("combobox", { name: "Tag" })).toHaveValue(tag);
+        await expect(page.getByRole("combobox", { name: "Tag", exact: true })).toHaveValue(tag);
 
         await page.goto(`/app/stats?tag=${encodeURIComponent(tag)}`);
         await page.getByRole("link", { name: "7 days" }).click();

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 
-import { expect, expectAccessible, type Link, PHONE, screenshots, setUp, signIn, signUp, test } from "../support";
+import { expect, expectAccessible, inMenu, type Link, PHONE, screenshots, setUp, signIn, signUp, test } from "../support";
 
 const urlField = (page: Page) => page.getByLabel("Long URL");
 const rows = (page: Page) => page.locator(".link-row");
@@ -12,6 +12,11 @@ async function shorten(page: Page, url: string, alias = ""): Promise<void> {
   await page.getByRole("button", { name: "Shorten", exact: true }).click();
 }
 
+async function expiresOn(page: Page, day: string): Promise<void> {
+  await page.getByLabel("Expires", { exact: true }).selectOption("date");
+  await page.getByLabel("Expiry date").fill(day);
+}
+
 for (const javaScriptEnabled of [true, false]) {
   test.describe(javaScriptEnabled ? "with JavaScript" : "without JavaScript", () => {
     test.use({ javaScriptEnabled });
@@ -21,7 +26,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(urlField(page)).toBeFocused();
       await expect(page.getByText("No links yet")).toBeVisible();
 
-      await page.getByLabel("Expiry date").fill("2099-01-31");
+      await expiresOn(page, "2099-01-31");
       await shorten(page, `${destination}/launch?a=1`, "not allowed");
       await expect(page.getByLabel("Alias")).toHaveAttribute("aria-invalid", "true");
       await expect(urlField(page)).toHaveValue(`${destination}/launch?a=1`);
@@ -66,7 +71,9 @@ for (const javaScriptEnabled of [true, false]) {
 
       const download = page.waitForEvent("download");
       await toTwo("QR codes");
+      if (javaScriptEnabled) await page.getByRole("button", { name: "Download a ZIP" }).click();
       expect((await download).suggestedFilename()).toMatch(/\.zip$/);
+      await page.keyboard.press("Escape");
 
       await toTwo("Delete");
       await expect(names(page)).toHaveText([/one/]);
@@ -76,7 +83,7 @@ for (const javaScriptEnabled of [true, false]) {
 
       await rows(page).getByRole("link", { name: "春 sale" }).first().click();
       await expect(names(page)).toHaveText([/three/, /two/]);
-      await expect(page.getByRole("combobox", { name: "Tag" })).toHaveValue("春 sale");
+      await expect(page.locator("select[name=tag]")).toHaveValue("春 sale");
     });
   });
 }
@@ -100,7 +107,7 @@ test("a double click deletes one link, though the next has moved under the point
   const user = await duan.user();
   for (const alias of ["kept", "gone"]) await user.link({ url: "https://example.com/", alias });
   await signIn(page, user.email);
-  await rows(page).first().getByRole("button", { name: "Delete" }).click();
+  await (await inMenu(rows(page).first(), "Delete")).click();
   await expect(names(page)).toHaveText([/kept/]);
   await page.mouse.down({ clickCount: 2 });
   await page.mouse.up({ clickCount: 2 });
@@ -129,7 +136,7 @@ test("the form knows a taken alias, a URL shortened before, and the URL in a sha
   await page.evaluate(bookmarklet!.replace("javascript:", ""));
   const tab = await opened;
   await expect(urlField(tab)).toHaveValue(page.url());
-  await expect(tab.getByLabel("Title")).toHaveValue(await page.title());
+  await expect(tab.getByLabel("Title", { exact: true })).toHaveValue(await page.title());
 });
 
 test("search, filters, order and pages live in the URL", async ({ page, duan }) => {
@@ -137,18 +144,21 @@ test("search, filters, order and pages live in the URL", async ({ page, duan }) 
   await user.link({ url: "https://example.com/first", alias: "first", title: "<b>季度报告</b>" });
   for (let n = 0; n < 25; n++) await user.link({ url: `https://example.com/${n}`, disabled: n === 3 });
   await signIn(page, user.email);
-  await page.getByRole("link", { name: "Next page" }).click();
-  await expect(names(page)).toHaveText([/first/]);
+  await expect(page.getByText("26 links")).toBeVisible();
+  for (const [way, count] of [["Next", 1], ["Previous", 25], ["Next", 1]] as const) {
+    await page.getByRole("link", { name: way }).click();
+    await expect(names(page)).toHaveCount(count);
+  }
 
   await page.getByLabel("Search links").pressSequentially("季度");
   await expect(page).toHaveURL(`/app/links?q=${encodeURIComponent("季度")}`);
   await expect(page.getByLabel("Search links")).toBeFocused();
   await expect(rows(page)).toContainText(["<b>季度报告</b>"]);
-  await page.getByLabel("Status").selectOption("disabled");
+  await page.getByLabel("Status", { exact: true }).selectOption("disabled");
   await page.getByRole("link", { name: "Clear the filters" }).click();
   await expect(rows(page)).toHaveCount(25);
   await expect(page.getByLabel("Search links")).toHaveValue("");
-  await expect(page.getByLabel("Status")).toHaveValue("");
+  await expect(page.getByLabel("Status", { exact: true })).toHaveValue("");
 
   await (await page.request.get("/first", { maxRedirects: 0 })).dispose();
   await page.getByLabel("Order").selectOption("clicks");
@@ -179,10 +189,11 @@ test.describe("with a rate limit and a default expiry", () => {
   test("presets set the expiry, and the limit says when to try again", async ({ page, duan }) => {
     const user = await duan.user();
     await signIn(page, user.email);
-    await expect(page.getByLabel("Default (90 days)")).toBeChecked();
-    for (const [index, preset] of ["Never", "1 week"].entries()) {
-      await page.getByLabel("Expiry date").fill("2099-01-31");
-      await page.getByLabel(preset).check();
+    const lifetime = page.getByLabel("Expires", { exact: true });
+    await expect(lifetime.locator(":checked")).toHaveText("Expires in 90 days (default)");
+    for (const [index, preset] of ["Never expires", "Expires in 7 days"].entries()) {
+      await expiresOn(page, "2099-01-31");
+      await lifetime.selectOption(preset);
       await shorten(page, `example.com/${index}`);
       await expect(rows(page)).toHaveCount(index + 1);
     }
@@ -199,7 +210,7 @@ test.describe("with a rate limit and a default expiry", () => {
 test("a link that has expired says so to its owner and to visitors", async ({ page, duan }) => {
   const user = await duan.user();
   await signIn(page, user.email);
-  await page.getByLabel("Expiry date").fill("2001-01-01");
+  await expiresOn(page, "2001-01-01");
   await shorten(page, "example.com/late");
   await expect(page.getByLabel("Expiry date")).toBeFocused();
   await expect(page.getByRole("alert")).toContainText("has passed");

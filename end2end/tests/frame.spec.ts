@@ -6,7 +6,8 @@ import { BEHIND_PROXY, stored, visit } from "../support/statistics";
 const GROUPS = {
   "signed-out": ["/app/login", "/app/login/code", "/app/signup", "/app/forgot", "/app/report", "/app/nowhere"],
   "visitors'": ["/missing", "/off", "/locked", "/open+", "/locked+"],
-  "links'": ["/app/links", "/app/links/ID", "/app/links/ID/edit", "/app/deleted", "/app/tags", "/app/post"],
+  "links'": ["/app/links", "/app/links/ID", "/app/links/ID/edit", "/app/trash", "/app/tags", "/app/post"],
+  tools: ["/app/links/ID/duplicate", "/app/replace?find=example&replace=other", "/app/logo"],
   "account's": ["/app/stats", "/app/top", "/app/import", "/app/settings"],
   sharing: ["/app/shares", "/app/shared/TOKEN"],
   "admin's": ["", "/reports", "/links", "/users", "/blocks", "/domains", "/audit", "/site"].map((page) => `/app/admin${page}`),
@@ -91,7 +92,7 @@ test("the sections open without a reload, and an unknown page is a 404 that lead
   await signIn(page, (await furnish(duan)).email);
   let loads = 0;
   page.on("load", () => loads++);
-  for (const name of ["Statistics", "Most visited", "Post", "Import", "Settings", "Admin", "Links"]) {
+  for (const name of ["Statistics", "Most visited", "Tags", "Shorten a post", "Import", "Trash", "Settings", "Admin", "Links"]) {
     const section = page.getByRole("navigation", { name: "Main" }).getByRole("link", { name });
     await section.click();
     await expect(section).toHaveAttribute("aria-current", "page");

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 
-import { expect, expectAccessible, type Link, PHONE, screenshots, signIn, test } from "../support";
+import { expect, expectAccessible, inMenu, type Link, PHONE, screenshots, signIn, test } from "../support";
 
 const field = (page: Page, label: string) => page.getByLabel(label, { exact: true });
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
@@ -102,14 +102,13 @@ test("the hints follow a change of domain, and a link that is disabled under the
   await page.reload();
   await field(page, "Alias").fill("sale");
   await expect(page.locator(".alias .taken")).toBeVisible();
-  await page.getByText("More options").click();
-  await field(page, "Domain").selectOption("duan.test");
+  await page.locator("#new-link").getByLabel("Domain").selectOption("duan.test");
   await expect(page.getByText("“sale” is available.")).toBeVisible();
 
   await field(page, "Long URL").fill("example.com/sale");
   await expect(page.getByText("You have shortened this URL before")).toBeVisible();
   const askedAgain = page.waitForResponse("**/find-shortened");
-  await page.locator(".link-row").getByRole("button", { name: "Disable" }).click();
+  await (await inMenu(page.locator(".link-row"), "Disable")).click();
   await askedAgain;
   await expect(page.getByText("You have shortened this URL before")).toHaveCount(0);
 });
@@ -134,7 +133,7 @@ test.describe("on a phone", () => {
     await signIn(page, (await duan.user()).email);
     await field(page, "Long URL").fill("example.com");
     await press(page, "Shorten");
-    await page.getByRole("link", { name: "QR code", exact: true }).click();
+    await page.locator(".made").getByRole("link", { name: "QR code", exact: true }).click();
     await expect(page.getByAltText(/^QR code of/)).toBeInViewport({ ratio: 1 });
   });
 });

@@ -60,11 +60,11 @@ for (const javaScriptEnabled of [true, false]) {
 
 test("a link waits for its start, asks for its password, runs out and falls back", async ({ page, newPage, duan, destination }) => {
   const { link, stored } = await edit(page, duan, { url: `${destination}/secret` });
-  await unfold(page, "Access");
+  await unfold(page, "Schedule and protection");
   await field(page, "Starts").fill("2099-01-01T09:00");
   await field(page, "Password").fill("open sesame");
   await field(page, "Click limit").fill("1");
-  await field(page, "Fallback URL").fill(`${destination}/over`);
+  await field(page, "Once it has ended, go to").fill(`${destination}/over`);
   await press(page, "Save");
   await expect(page.getByText("Scheduled")).toBeVisible();
   const visitor = await newPage();
@@ -100,21 +100,22 @@ test("saving an old page keeps what was changed elsewhere meanwhile", async ({ p
 test("rules, a split and query forwarding are set row by row", async ({ page, newPage, duan, destination }) => {
   const { link } = await edit(page, duan, { url: destination, alias: "spring", title: "Spring campaign" });
   const row = (name: string, label: string) => page.getByRole("group", { name, exact: true }).getByLabel(label);
-  await unfold(page, "Routing");
+  await unfold(page, "Targeting and split test");
   await row("Rule 1", "Country").fill("to be removed");
   await press(page, "Add a rule");
-  await row("Rule 2", "Device").selectOption("Desktop");
+  await row("Rule 2", "Device").selectOption("Any computer");
   await row("Rule 2", "Language").fill("zh");
   await page.getByRole("group", { name: "Rule 1" }).getByRole("button", { name: "Remove" }).click();
   await row("Target 1", "Goes to").fill(`${destination}/a`);
   await row("Target 2", "Goes to").fill(`${destination}/b`);
-  await page.getByLabel("Forward the query").check();
+  await unfold(page, "Forwarding and redirect");
+  await page.getByLabel("Pass on URL parameters").check();
   await press(page, "Save");
   await expect(page.getByRole("alert")).toContainText("Rule 1: Enter the address");
 
   await row("Rule 1", "Goes to").fill(`${destination}/zh`);
   await press(page, "Save");
-  await expect(page.getByRole("listitem").filter({ hasText: "Rules" })).toContainText("/zh (Desktop, zh)");
+  await expect(page.getByRole("listitem").filter({ hasText: "Rules" })).toContainText("/zh (Any computer, zh)");
   await expect(row("Rule 1", "Device")).toHaveValue("desktop");
   await expect(row("Rule 2", "Goes to")).toHaveValue("");
   for (const [locale, path] of Object.entries({ "zh-TW": "zh", "en-GB": "[ab]" })) {
@@ -123,14 +124,14 @@ test("rules, a split and query forwarding are set row by row", async ({ page, ne
     await expect(visitor).toHaveURL(new RegExp(`^${destination}/${path}\\?from=mail$`));
   }
   await expectAccessible(page);
-  await unfold(page, "Access");
+  await unfold(page, "Schedule and protection");
   await screenshots(page, "edit");
 });
 
 test("a QR code is shown and downloaded, and a deletion is undone", async ({ page, duan }) => {
   const { stored } = await edit(page, duan, { url: "https://example.com/", alias: "海报" });
   await expect(page.getByAltText(/^QR code of/)).not.toHaveJSProperty("naturalWidth", 0);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "PNG" }).click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), press(page, "PNG")]);
   expect(download.suggestedFilename()).toBe("海报.png");
   expect((await readFile(await download.path())).toString("latin1", 1, 4)).toBe("PNG");
 

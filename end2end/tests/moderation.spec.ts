@@ -57,7 +57,7 @@ for (const javaScriptEnabled of [true, false]) {
       await expect(visitor.getByText("An admin will look at this link")).toBeVisible();
 
       await signIn(page, admin.email);
-      await expect(page.locator(".sections .count")).toHaveText("1");
+      await expect(page.locator(".sections a .count")).toHaveText("1");
       await page.goto("/app/admin/reports");
       const entry = page.getByRole("article");
       for (const fact of [bait.url, owner.email, "Phishing × 1", "<img src=x onerror=alert(1)> asks for my card"]) {
@@ -70,7 +70,7 @@ for (const javaScriptEnabled of [true, false]) {
 
       await press(page, entry, "Block now");
       await expect(page.getByText("Nothing is waiting")).toBeVisible();
-      await expect(page.locator(".sections .count")).toHaveCount(0);
+      await expect(page.locator(".sections a .count")).toHaveCount(0);
       expect([await statusOf(page, bait.short_url), await statusOf(page, sibling.short_url)]).toEqual([403, 403]);
 
       await page.goto("/app/admin/blocks");

@@ -3,7 +3,7 @@
 import type { Locator, Page, Route } from "@playwright/test";
 import { URI } from "otpauth";
 
-import { type Account, type Duan, expect, type Link, PASSWORD, PHONE, signIn, test } from "../support";
+import { type Account, type Duan, expect, inMenu, type Link, PASSWORD, PHONE, signIn, test } from "../support";
 
 const button = (within: Pick<Page, "getByRole">, name: string) => within.getByRole("button", { name, exact: true });
 const names = (page: Page) => page.locator(".link-name");
@@ -44,7 +44,7 @@ async function withLinks(page: Page, duan: Duan, aliases: string[]): Promise<Acc
 
 test("a double click on Undo restores once", async ({ page, duan }) => {
   await withLinks(page, duan, ["one"]);
-  await button(page, "Delete").click();
+  await (await inMenu(page.locator(".link-row"), "Delete")).click();
   await expect(names(page)).toHaveCount(0);
   const sent = sendings(page, "change-links");
   await doubleClick(button(page, "Undo"), () => expect(names(page)).toHaveCount(1));
@@ -96,12 +96,12 @@ test("a double click or a second Enter makes one invitation", async ({ page, dua
 test("Enter twice on Delete deletes one link, and the keyboard can go on to the next", async ({ page, duan }) => {
   await withLinks(page, duan, ["one", "two", "three"]);
   const sent = sendings(page, "change-links");
-  await button(page.locator(".link-row").first(), "Delete").press("Enter");
+  await (await inMenu(page.locator(".link-row").first(), "Delete")).press("Enter");
   await expect(names(page)).toHaveCount(2);
   await page.keyboard.press("Enter");
   await roundTrip(page);
   expect(sent).toHaveLength(1);
-  for (const key of ["Tab", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["Tab", "Enter", "Tab", "Tab", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await expect(names(page)).toHaveText([/one/]);
 });
 
@@ -111,8 +111,7 @@ test.describe("on a phone", () => {
   test("a double tap deletes one link", async ({ page, duan }) => {
     await withLinks(page, duan, ["one", "two", "three"]);
     await stopClock(page);
-    const [remove, sent] = [button(page.locator(".link-row").first(), "Delete"), sendings(page, "change-links")];
-    await remove.evaluate((button) => button.scrollIntoView({ block: "center" }));
+    const [remove, sent] = [await inMenu(page.locator(".link-row").first(), "Delete"), sendings(page, "change-links")];
     const { x, y } = (await remove.boundingBox())!;
     for (const offset of [12, 14]) {
       await page.touchscreen.tap(x + offset, y + offset);

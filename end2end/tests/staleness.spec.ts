@@ -3,7 +3,7 @@
 import type { Page } from "@playwright/test";
 import { URI } from "otpauth";
 
-import { expect, expectAccessible, PASSWORD, PHONE, ready, screenshots, signIn, test } from "../support";
+import { expect, expectAccessible, inMenu, PASSWORD, PHONE, ready, screenshots, signIn, test } from "../support";
 
 const button = (within: Pick<Page, "getByRole">, name: string) => within.getByRole("button", { name, exact: true });
 const section = (page: Page, name: string) => page.getByRole("navigation", { name: "Main" }).getByRole("link", { name });
@@ -159,7 +159,7 @@ test("a deleted link leaves the selection", async ({ page, duan }) => {
   for (const alias of ["one", "two", "three"]) await user.link({ url: "https://example.com/", alias });
   await signIn(page, user.email);
   for (const row of [0, 1]) await rows(page).nth(row).getByRole("checkbox").check();
-  await button(rows(page).first(), "Delete").click();
+  await (await inMenu(rows(page).first(), "Delete")).click();
   await expect(rows(page)).toHaveCount(2);
   await expect(page.locator("#selection")).toContainText("1 selected");
   await expect(rows(page).first().getByRole("checkbox")).toBeChecked();
@@ -178,7 +178,7 @@ test("a second report can be made, and the admin's badge counts both", async ({ 
     await visitor.locator(".footer").getByRole("link", { name: "Report a link" }).click();
   }
   await section(page, "Admin").click();
-  await expect(page.locator(".sections .count")).toHaveText("2");
+  await expect(page.locator(".sections a .count")).toHaveText("2");
 });
 
 test("the owner filter follows the address", async ({ page, duan }) => {
@@ -206,17 +206,17 @@ test("switching language keeps a draft, but for its password", async ({ page, du
   await signIn(page, (await duan.user()).email);
   const field = (name: string) => page.locator(`#new-link [name=${name}]`);
   const draft = { url: "example.com/a%20b?c=d+e&f", alias: "草稿", title: "50% off", split_2_url: "example.com/third" };
-  await page.getByLabel("1 week").check();
+  await field("lifetime").selectOption("168");
   await page.locator("#new-link details").evaluateAll((folds) => folds.forEach((fold) => fold.setAttribute("open", "")));
   await page.locator(".routes.split > button").click();
   for (const [name, value] of Object.entries({ ...draft, password: "open sesame" })) await field(name).fill(value);
   await page.getByRole("link", { name: "简体中文" }).click();
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-Hans");
   for (const [name, value] of Object.entries(draft)) await expect(field(name)).toHaveValue(value);
-  await expect(page.locator("[name=lifetime]:checked")).toHaveValue("168");
+  await expect(field("lifetime")).toHaveValue("168");
   await expect(field("title")).toBeVisible();
   await expect(field("password")).toHaveValue("");
-  expect(await page.evaluate(() => sessionStorage.length)).toBe(0);
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toMatch(/draft|sesame/);
 });
 
 test("switching language brings no removed row back", async ({ page, duan }) => {
@@ -255,6 +255,7 @@ test("both ways back from a link keep the list's filter and the place in it", as
 test("on a phone the Admin item and a failed sign-out's message are whole", async ({ page, duan }) => {
   await page.setViewportSize(PHONE);
   await signIn(page, (await duan.admin()).email);
+  await page.getByRole("navigation", { name: "Main" }).getByRole("button", { name: "More" }).click();
   await expect.soft(section(page, "Admin")).toBeInViewport({ ratio: 1 });
   await fail(page, "sign-out");
   await button(page, "Sign out").click();

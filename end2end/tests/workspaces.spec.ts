@@ -7,6 +7,7 @@ import {
   type Duan,
   expect,
   expectAccessible,
+  inMenu,
   type Link,
   PASSWORD,
   PHONE,
@@ -94,8 +95,8 @@ for (const javaScriptEnabled of [true, false]) {
 
       await section(ann, "Links").click();
       await expect(rows(ann)).toHaveCount(1);
-      await expect(rows(ann)).toContainText(`by ${BO}`);
-      await rows(ann).getByRole("link", { name: "Edit" }).click();
+      await expect(rows(ann).getByRole("img", { name: `by ${BO}` })).toBeVisible();
+      await (await inMenu(rows(ann), "Edit")).click();
       await ready(ann);
       await ann.getByLabel("Destination", { exact: true }).fill("https://example.com/new");
       await button(ann, "Save").click();
@@ -120,10 +121,10 @@ for (const javaScriptEnabled of [true, false]) {
       await look(ann, "members");
       await button(person(ann, BO), "Save").click();
       await expect(ann.getByText(`${BO} is now: Viewer.`)).toBeVisible();
-      await button(rows(bo), "Delete").click();
+      await (await inMenu(rows(bo), "Delete")).click();
       await expect(bo.getByText("You can view this workspace's links")).toBeVisible();
       await expect(rows(bo)).toHaveCount(1);
-      await expect(button(bo, "Delete")).toHaveCount(0);
+      await expect(await inMenu(rows(bo), "Delete")).toHaveCount(0);
 
       await confirm(person(ann, BO), "Remove");
       await expect(person(ann, BO)).toHaveCount(0);
@@ -193,7 +194,7 @@ test("every way on from a team's pages stays in the team", async ({ page, duan }
   await visit(duan, "launch");
   await stored(duan, 1);
   await signIn(page, ANN);
-  const pages = ["links", `links/${link.id}`, `links/${link.id}/edit`, "deleted", "tags", "post", "stats", "top", "import", "members"];
+  const pages = ["links", `links/${link.id}`, `links/${link.id}/edit`, "trash", "replace", "tags", "post", "stats", "top", "import", "members"];
   for (const name of [...pages, "shares"]) {
     await page.goto(`/app/${name}?workspace=${id}`);
     const ways = await page
@@ -240,10 +241,10 @@ test("Back after a reload, and signing in again, lead to the right workspace", a
 test("a viewer sees no control that they cannot use", async ({ page, duan }) => {
   const { id, link } = await team(duan, "viewer");
   await signIn(page, BO);
-  for (const name of ["links", `links/${link.id}`, `links/${link.id}/edit`, "tags", "import", "post", "deleted"]) {
+  for (const name of ["links", `links/${link.id}`, `links/${link.id}/edit`, "tags", "import", "post", "trash", "replace"]) {
     await page.goto(`/app/${name}?workspace=${id}`);
     await expect(page.locator("main form[method=post], main input[type=checkbox]"), name).toHaveCount(0);
-    await expect(page.getByRole("link", { name: /^(Edit|Import|Post|Recently deleted)$/ }), name).toHaveCount(0);
+    await expect(page.getByRole("link", { name: /^(Edit|Import|Shorten a post|Trash|Find and replace)$/ }), name).toHaveCount(0);
     await expectAccessible(page);
     await screenshots(page, `viewer-${name.replace(/\/\d+/, "-one").replace("/", "-")}`);
   }
@@ -285,7 +286,7 @@ test("an admin finds a team, appoints its owner, opens it and keeps a domain to 
   await signIn(page, admin.email);
 
   await page.goto("/app/admin/domains");
-  const card = page.locator(".card", { hasText: "go.example" }).first();
+  const card = page.locator(".card", { has: page.getByRole("heading", { name: "go.example" }) });
   await card.getByText("Used by: Everyone").click();
   await card.getByLabel("Only these workspaces").check();
   await card.getByLabel("Marketing").check();
