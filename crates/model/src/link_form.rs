@@ -40,12 +40,7 @@ impl LinkForm {
     /// For a new link, whose field is where shared text gets pasted. There even words with no space before them count.
     pub fn new_link(&self) -> Result<LinkInput> {
         self.ask_about_words()?;
-        let mut input = self.input()?;
-        // Whoever types the placeholder means it, though the switch is folded away.
-        if self.get("url").contains("{path}") {
-            input.forward_path = Some(Some(true));
-        }
-        Ok(input)
+        self.input()
     }
 
     /// For a new link from a form that showed another. Only a UTM field needs its twin, since emptying it is a change.
@@ -73,6 +68,7 @@ impl LinkForm {
         self.refuse_words_after_urls()?;
         let password = self.0.get("password").filter(|password| !password.is_empty()).cloned();
         let url = self.get("url");
+        let is_placeholder_typed = url.contains("{path}") && !self.get("was_url").contains("{path}");
         let rules = self.rows("rule").into_iter().filter_map(|row| self.rule(row)).collect();
         let split = self.rows("split").into_iter().filter_map(|row| self.target(row)).collect();
         Ok(LinkInput {
@@ -86,7 +82,8 @@ impl LinkForm {
             max_clicks: self.max_clicks()?,
             password: (password.is_some() || !self.get("unlock").is_empty()).then_some(password),
             forward_query: self.switch("forward_query"),
-            forward_path: self.switch("forward_path"),
+            // Whoever types the placeholder means it, though the switch is folded away.
+            forward_path: if is_placeholder_typed { Some(Some(true)) } else { self.switch("forward_path") },
             members_only: self.switch("members_only"),
             // What is no number becomes 0, which is refused.
             redirect_status: self.changed("redirect_status").map(|typed| Some(typed?.parse().unwrap_or(0))),
@@ -207,6 +204,13 @@ mod tests {
         let time = "2031-05-01T23:59";
         let made = input(&[("expires_at", time), ("was_expires_at", time), ("alias", ""), ("was_title", "Old")]);
         assert_eq!((made.expires_at, made.alias, made.title), (None, None, Some(None)));
+    }
+
+    #[test]
+    fn typing_the_placeholder_turns_forwarding_on_and_leaving_it_does_not() {
+        let url = ("url", "https://example.com/{path}");
+        assert_eq!(input(&[url, ("was_url", "https://example.com/")]).forward_path, Some(Some(true)));
+        assert_eq!(input(&[url, ("was_url", url.1), ("was_forward_path", "on")]).forward_path, Some(Some(false)));
     }
 
     #[test]

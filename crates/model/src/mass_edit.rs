@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
-use crate::link::Status;
-use crate::link_list::LinkQuery;
 use crate::{LinkId, MassEditId, Text};
+
+/// How many links one request changes, moves or draws. More take a job.
+pub const MOST_SELECTED: usize = 500;
 
 /// What can be done to many links at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,40 +56,6 @@ impl Tagged {
 pub struct Replacement {
     pub find: String,
     pub replace: String,
-}
-
-/// A replacement, and the filters of the list of links that say where.
-#[derive(Clone, Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ReplaceInput {
-    /// Plain text, in the same letter case.
-    pub find: String,
-    pub replace: String,
-    /// Say what would happen, and change nothing.
-    pub dry_run: Option<bool>,
-    pub q: Option<String>,
-    pub tag: Option<String>,
-    pub domain: Option<String>,
-    pub created_by: Option<String>,
-    pub external_id: Option<String>,
-    pub clicked_since: Option<String>,
-    pub status: Option<Status>,
-}
-
-impl ReplaceInput {
-    /// Its filters, and those of `beside` that it leaves open.
-    pub fn query(&self, beside: LinkQuery) -> LinkQuery {
-        LinkQuery {
-            q: self.q.clone().or(beside.q),
-            tag: self.tag.clone().or(beside.tag),
-            domain: self.domain.clone().or(beside.domain),
-            created_by: self.created_by.clone().or(beside.created_by),
-            external_id: self.external_id.clone().or(beside.external_id),
-            clicked_since: self.clicked_since.clone().or(beside.clicked_since),
-            status: self.status.or(beside.status),
-            ..LinkQuery::default()
-        }
-    }
 }
 
 /// What a change to all matching links did, or would do.

@@ -3,8 +3,9 @@
 use axum::extract::State;
 use duan_core::links;
 use duan_model::LinkId;
+use duan_model::link::Status;
 use duan_model::link_list::LinkQuery;
-use duan_model::mass_edit::{MassOutcome, ReplaceInput, ReplacedUrl, Replacement};
+use duan_model::mass_edit::{MassOutcome, ReplacedUrl, Replacement};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
@@ -42,9 +43,36 @@ struct ReplacedExample {
     detail: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct DryRun {
+/// A replacement, and the filters of the list of links that say where.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ReplaceInput {
+    /// Plain text, in the same letter case.
+    find: String,
+    replace: String,
+    /// Say what would happen, and change nothing.
     dry_run: Option<bool>,
+    q: Option<String>,
+    tag: Option<String>,
+    domain: Option<String>,
+    created_by: Option<String>,
+    external_id: Option<String>,
+    clicked_since: Option<String>,
+    status: Option<Status>,
+}
+
+/// A misspelt parameter is refused, or it would widen the change or make a dry run a real one.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ReplaceQuery {
+    dry_run: Option<bool>,
+    q: Option<String>,
+    tag: Option<String>,
+    domain: Option<String>,
+    created_by: Option<String>,
+    external_id: Option<String>,
+    clicked_since: Option<String>,
+    status: Option<Status>,
 }
 
 /// Find and replace in the addresses of many links
@@ -55,11 +83,20 @@ struct DryRun {
 async fn replace_in_links(
     State(app): State<App>,
     Keyed(scope): Keyed,
-    Query(in_query): Query<LinkQuery>,
-    Query(DryRun { dry_run }): Query<DryRun>,
+    Query(beside): Query<ReplaceQuery>,
     Json(input): Json<ReplaceInput>,
 ) -> Answer<Json<Replaced>> {
-    let (query, is_dry) = (input.query(in_query), input.dry_run.or(dry_run) == Some(true));
+    let is_dry = input.dry_run.or(beside.dry_run) == Some(true);
+    let query = LinkQuery {
+        q: input.q.or(beside.q),
+        tag: input.tag.or(beside.tag),
+        domain: input.domain.or(beside.domain),
+        created_by: input.created_by.or(beside.created_by),
+        external_id: input.external_id.or(beside.external_id),
+        clicked_since: input.clicked_since.or(beside.clicked_since),
+        status: input.status.or(beside.status),
+        ..LinkQuery::default()
+    };
     let replacement = Replacement { find: input.find, replace: input.replace };
     let MassOutcome { matched, changed, refused, examples, .. } = if is_dry {
         links::rehearse_replacement(&app.links, &scope, replacement, &query).await?

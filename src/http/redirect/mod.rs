@@ -133,6 +133,7 @@ impl Redirector {
         visit: &Visit<'_>,
         form: Option<GateForm>,
     ) -> Result<Sent> {
+        let is_free = link.is_none();
         let link = || link.ok_or_else(Error::not_found);
         Ok(match decision {
             Decision::Redirect(redirect) => self.follow(redirect),
@@ -140,7 +141,7 @@ impl Redirector {
                 Box::pin(self.admit(link()?, conditions, redirect, visit, form)).await?
             }
             Decision::Elsewhere(url) => Sent::Elsewhere(url),
-            Decision::DeadEnd(DeadEnd::Unknown) if Alias::parse(&visit.code).is_ok() => {
+            Decision::DeadEnd(DeadEnd::Unknown) if is_free && Alias::parse(&visit.code).is_ok() => {
                 Sent::Page(Page::Free { domain_id: visit.domain_id, code: visit.code.to_string() })
             }
             Decision::AskToSignIn => Sent::Elsewhere(self.door_for(visit)?),

@@ -55,6 +55,8 @@ async fn the_longest_code_that_forwards_gets_the_rest_untrimmed() {
     ] {
         assert_eq!(leads_as_typed(&server, path).await, expected, "{path}");
     }
+    let offers = async |path| server.visit(path).await.expect(404).text().contains("Make this link");
+    assert_eq!((offers("/wiki").await, offers("/jira/a%2F..%2F..%2Fb").await), (true, false));
     owner.delete(&at(&search)).await.expect(204);
     assert_eq!(leads(&server, "jira/s/x").await, "https://j.example/browse/s/x?from=go");
     owner.delete(&at(&jira)).await.expect(204);

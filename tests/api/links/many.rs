@@ -118,6 +118,11 @@ async fn a_replacement_changes_every_address_of_each_match_through_the_usual_che
     assert_eq!(counts(dry_run("短", "长").await), json!([1, 1, 0]));
     assert_eq!(counts(dry_run("https", "javascript").await), json!([3, 0, 3]));
     assert_eq!(dry_run(" ", "x").await.json()["field"], "find");
+    owner.link(json!({"url": "https://c.example/?utm_campaign=R%26D%2050%25"})).await;
+    let renamed = dry_run("R&D 50%", "A&B").await.json();
+    assert_eq!(renamed["examples"][0]["new"], "https://c.example/?utm_campaign=A%26B");
+    let misspelt = owner.post(&format!("{REPLACE}?dryrun=true"), json!({"find": "短", "replace": "长"})).await;
+    assert!(misspelt.expect(422).text().contains("dryrun"));
 }
 
 #[tokio::test]

@@ -231,6 +231,18 @@ async fn a_line_of_a_redirects_file_is_imported_only_if_a_link_can_do_the_same()
 }
 
 #[tokio::test]
+async fn a_path_and_its_line_with_a_star_are_one_link_if_they_agree() {
+    let server = Server::start().await;
+    let user = server.user("mover@example.com").await;
+    let file = "/blog https://example.com/posts 301\n/blog/* https://example.com/posts/:splat 301\n\
+        /old/* https://example.com/new\n/old/ https://example.com/new\n\
+        /shop https://example.com/closed\n/shop/* https://example.com/store/:splat";
+    assert_eq!(outline(&import(&user, file).await), "3 new, 2 unchanged, row 6 alias_taken");
+    assert_eq!(follow(&server, "blog/2024/a").await, "https://example.com/posts/2024/a");
+    assert_eq!(follow(&server, "old").await, "https://example.com/new");
+}
+
+#[tokio::test]
 async fn a_dump_that_ends_between_rows_says_so() {
     let server = Server::start().await;
     let user = server.user("mover@example.com").await;

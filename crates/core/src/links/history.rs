@@ -18,7 +18,7 @@ use crate::db::sql;
 use crate::scope::{Scope, Writer};
 
 /// How many links one transaction changes or deletes, so that none holds its locks for long.
-pub const BATCH: usize = 500;
+pub const BATCH: usize = duan_model::mass_edit::MOST_SELECTED;
 /// What a page shows of a long address: this many characters of its start, and of its end.
 const SHOWN_OF_EACH_END: usize = 200;
 

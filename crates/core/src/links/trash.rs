@@ -5,6 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use duan_model::link::limits::TRASH_DAYS;
 use duan_model::link_list::{DeletedLink, DeletedLinkPage};
+use duan_model::mass_edit::{BulkAction, MassOutcome};
 use duan_model::text::links as text;
 use duan_model::workspace::Role;
 use duan_model::{DomainId, Error, ErrorCode, LinkId, Result, UserId};
@@ -18,6 +19,7 @@ use super::claim::{self, lock_codes};
 use super::cursor::Cursor;
 use super::history::BATCH;
 use super::insert::insert_from;
+use super::mass::{MOST_LINKS, change_all};
 use super::search::page_size;
 use super::{LinkStore, access, limits, parts, row};
 use crate::audit::Action;
@@ -204,6 +206,17 @@ pub(super) async fn restore(
     let ids: Vec<_> = back.iter().map(|link| link.id).collect();
     let change = claim::codes_changed(txn, &ids).await?;
     Ok((ids, change))
+}
+
+/// Brings back what `list_trash` gives, the latest first and as many as one mass edit takes.
+pub async fn restore_all(store: &LinkStore, scope: &Scope) -> Result<MassOutcome> {
+    let editor = scope.editor()?;
+    let query = sqlx::query_scalar(AssertSqlSafe(format!(
+        "SELECT link_id FROM link_trash WHERE {MAY_RESTORE} AND {IS_LISTED} ORDER BY keep_until DESC LIMIT {MOST_LINKS}"
+    )));
+    let query = query.bind(editor.user_id).bind(editor.holding(Role::Editor)).bind(editor.team());
+    let ids: Vec<LinkId> = store.turns.costly(scope, async { Ok(query.fetch_all(&store.db.pool()).await?) }).await?;
+    change_all(store, scope, BulkAction::Restore, &ids, "").await
 }
 
 /// Takes a link out of the trash for good. The sweep then erases it, with its statistics and history.

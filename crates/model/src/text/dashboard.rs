@@ -86,5 +86,5 @@ super::messages! {
     deleted(count) => "Moved {count} {count|link|links} to the trash.", "已将 {count} 条链接移入回收站。", "已將 {count} 個連結移到垃圾桶。";
     restored(count) => "Restored {count} {count|link|links}.", "已恢复 {count} 条链接。", "已還原 {count} 個連結。";
 
-    their_statistics => "Their clicks", "查看统计", "查看統計";
+    their_statistics => "View statistics", "查看统计", "查看統計";
 }

@@ -33,6 +33,7 @@ super::messages! {
     erase => "Delete for good", "永久删除", "永久刪除";
     erase_question(link) => "Erase {link}, with its statistics and history? This cannot be undone.",
         "永久删除 {link} 及其统计数据和修改记录？此操作无法撤销。", "要永久刪除 {link} 及其統計資料與修改紀錄嗎？此操作無法復原。";
+    restore_all => "Restore all", "全部恢复", "全部還原";
     empty_trash => "Empty the trash", "清空回收站", "清空垃圾桶";
     empty_question => "Erase every link in the trash, with its statistics and history? This cannot be undone.",
         "永久删除回收站中的所有链接及其统计数据和修改记录？此操作无法撤销。", "要永久刪除垃圾桶中的所有連結及其統計資料與修改紀錄嗎？此操作無法復原。";

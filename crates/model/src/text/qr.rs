@@ -5,6 +5,9 @@ super::messages! {
     qr_codes => "QR codes", "二维码", "QR 碼";
     lead => "It keeps working whatever you change, and statistics show its scans as a source.",
         "修改链接后二维码依然有效，扫码次数会作为来源显示在统计中。", "修改連結後 QR 碼仍然有效，掃描次數會以來源顯示在統計中。";
+    first_of(count) => "The first of {count} codes", "共 {count} 个二维码，这是第一个", "共 {count} 個 QR 碼，這是第一個";
+    too_many_for_zip(most) => "One ZIP holds the codes of {most} links at most. Narrow the list, or select fewer.",
+        "一个 ZIP 最多包含 {most} 条链接的二维码，请缩小范围或减少选择。", "一個 ZIP 最多包含 {most} 個連結的 QR 碼，請縮小範圍或減少選取。";
     of_link(link) => "QR code of {link}", "{link} 的二维码", "{link} 的 QR 碼";
     colour => "Colour", "颜色", "顏色";
     background => "Background", "背景", "背景";

@@ -34,8 +34,8 @@ super::messages! {
     report => "Report this link", "举报此链接", "檢舉此連結";
     make_it => "Make this link", "创建此链接", "建立此連結";
     search_for_it => "Search your links", "搜索我的链接", "搜尋我的連結";
-    members_only => "This link is only for the members of its workspace. Ask whoever gave it to you for an invitation.",
-        "此链接仅限其工作区的成员访问，请向分享者索取邀请。", "此連結僅限其工作區的成員開啟，請向分享者索取邀請。";
+    members_only => "This link is only for the members of its workspace. Sign in with another account, or ask for an invitation.",
+        "此链接仅限其工作区的成员访问，请换一个账户登录，或向分享者索取邀请。", "此連結僅限其工作區的成員開啟，請改用其他帳戶登入，或向分享者索取邀請。";
     signed_in => "You are signed in", "你已登录", "你已登入";
     signed_in_lead => "The link opens in a moment.", "链接即将打开。", "連結即將開啟。";
     card_lead => "Chat and social apps show this card:", "聊天和社交应用会显示这张卡片：", "聊天與社群應用程式會顯示這張卡片：";

@@ -25,6 +25,8 @@ const ON_A_DATE: &str = "date";
 pub async fn create_link(#[server(flatten)] form: LinkForm) -> Result<Shortened> {
     let (app, scope) = crate::http::call::signed_in().await?;
     let mut input = form.new_link()?;
+    // Emptying a field here drops what was kept, and not what the URL brings.
+    input.utm.retain(|field| !field.value.is_empty());
     input.expires_at = match form.get("lifetime") {
         BY_DEFAULT => None,
         NEVER => Some(None),
@@ -126,6 +128,7 @@ pub fn NewLink(in_use: Data<InUse>) -> impl IntoView {
                         <div class="options">{rare_options(None, in_use)}</div>
                     </Fold>
                     {kept.reminder()}
+                    {kept.twins()}
                 </div>
                 {move || result::<CreateLink>().map(|Shortened { link, created }| view! { <Made link created/> })}
             </Form>

@@ -8,9 +8,13 @@ use crate::ui::kit::*;
 
 const FIELDS: [&str; 7] = ["domain", "tags", "utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"];
 
-/// What `FIELDS` hold.
 #[derive(Clone, Copy)]
-pub struct Kept(RwSignal<[String; 7]>);
+pub struct Kept {
+    /// What `FIELDS` hold.
+    now: RwSignal<[String; 7]>,
+    /// What they held before anything was typed for this link.
+    inherited: RwSignal<[String; 7]>,
+}
 
 impl Kept {
     /// Without JavaScript they come back with the page. An address that offers to make a link names its domain.
@@ -20,10 +24,14 @@ impl Kept {
         if let Some(domain) = &offered_domain {
             values[0].clone_from(domain);
         }
-        let kept = Self(RwSignal::new(values));
+        let twins = FIELDS.map(|name| submitted(CreateLink::PATH, &format!("was_{name}")).unwrap_or_default());
+        let inherited = if untrack(result::<CreateLink>).is_some() { values.clone() } else { twins };
+        let kept = Self { now: RwSignal::new(values), inherited: RwSignal::new(inherited) };
         Effect::new(move || {
-            let recalled = FIELDS.into_iter().zip(Habit::Campaign.recall().unwrap_or_default());
-            for (name, value) in recalled.skip(offered_domain.is_some().into()) {
+            let recalled = Habit::Campaign.recall().unwrap_or_default();
+            kept.inherited
+                .update(|inherited| inherited.iter_mut().zip(&recalled).for_each(|(to, from)| to.clone_from(from)));
+            for (name, value) in FIELDS.into_iter().zip(recalled).skip(offered_domain.is_some().into()) {
                 // Someone may have typed before the page came to life.
                 if field(name).is_some_and(|field| field.value().is_empty()) || name == "domain" && !value.is_empty() {
                     put(name, &value);
@@ -36,25 +44,33 @@ impl Kept {
 
     /// The domain, the tags and the UTM values. Not reactive.
     pub fn values(self) -> (String, String, [String; 5]) {
-        let [domain, tags, utm @ ..] = self.0.get_untracked();
+        let [domain, tags, utm @ ..] = self.now.get_untracked();
         (domain, tags, utm)
     }
 
     /// The UTM values that are set. Reactive.
     pub fn campaign(self) -> Vec<String> {
-        self.0.get().into_iter().skip(2).filter(|value| !value.trim().is_empty()).collect()
+        self.now.get().into_iter().skip(2).filter(|value| !value.trim().is_empty()).collect()
     }
 
     /// Call it when a field has changed.
     pub fn note(self) {
         let values = FIELDS.map(|name| field(name).map(|field| field.value()).unwrap_or_default());
         Habit::Campaign.keep(&values);
-        self.0.set(values);
+        self.now.set(values);
     }
 
     /// Call it when the form has been emptied.
     pub fn put_back(self) {
-        FIELDS.into_iter().zip(self.0.get_untracked()).for_each(|(name, value)| put(name, &value));
+        FIELDS.into_iter().zip(self.now.get_untracked()).for_each(|(name, value)| put(name, &value));
+        self.inherited.set(self.now.get_untracked());
+    }
+
+    /// By these a UTM value that was only kept gives way to one that a pasted URL brings.
+    pub fn twins(self) -> impl IntoView {
+        move || {
+            FIELDS.into_iter().zip(self.inherited.get()).skip(2).map(|(name, value)| was(name, &value)).collect_view()
+        }
     }
 
     /// Says that something is kept, with the way to drop it.
@@ -65,7 +81,7 @@ impl Kept {
             self.note();
         };
         view! {
-            <p class="kept" hidden=move || self.0.with(|values| values[1..].iter().all(String::is_empty))>
+            <p class="kept" hidden=move || self.now.with(|values| values[1..].iter().all(String::is_empty))>
                 <span>{t(text::kept())}</span>" "<a href=scoped("/app/links") on:click=clear>{t(text::clear_kept())}</a>
             </p>
         }

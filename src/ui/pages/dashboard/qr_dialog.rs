@@ -2,6 +2,7 @@
 
 use duan_model::LinkId;
 use duan_model::link_list::InUse;
+use duan_model::mass_edit::MOST_SELECTED;
 use duan_model::text::{layout, qr as text};
 use leptos::ev::MouseEvent;
 
@@ -13,6 +14,8 @@ use crate::ui::pages::links::qr::QrDesigner;
 pub struct QrSubject {
     pub id: LinkId,
     pub name: String,
+    /// Of how many links it is the first.
+    pub count: usize,
     /// As for `QrDesigner`.
     pub selection: Option<Vec<(String, String)>>,
 }
@@ -26,7 +29,7 @@ pub fn qr_button(id: LinkId, name: String, class: &'static str) -> AnyView {
     let open = move |click: MouseEvent| {
         if leads_away(&click) {
             click.prevent_default();
-            shown.set(Some(QrSubject { id, name: name.clone(), selection: None }));
+            shown.set(Some(QrSubject { id, name: name.clone(), count: 1, selection: None }));
         }
     };
     view! {
@@ -54,11 +57,14 @@ pub fn QrDialog(in_use: Data<InUse>) -> impl IntoView {
         }
     };
     let content = move || {
-        let QrSubject { id, name, selection } = shown.get()?;
-        Some(view! {
-            <p class="muted truncate">{name.clone()}</p>
-            <QrDesigner id name in_use selection/>
-        })
+        let QrSubject { id, name, count, selection } = shown.get()?;
+        if count > MOST_SELECTED {
+            return Some(
+                view! { <Notice tone=Tone::Warning>{t(text::too_many_for_zip(MOST_SELECTED))}</Notice> }.into_any(),
+            );
+        }
+        let caption = if count > 1 { t(text::first_of(count)) } else { name.clone() };
+        Some(view! { <p class="muted truncate">{caption}</p><QrDesigner id name in_use selection/> }.into_any())
     };
     view! {
         <dialog node_ref=dialog class="qr-dialog" aria-label=t(text::qr_code()) on:close=move |_| shown.set(None) on:click=close_outside>

@@ -115,14 +115,16 @@ fn menu(link: &Link, name: &str) -> AnyView {
         items.push(way("/edit", Glyph::Info, workspaces::details()));
     }
     let (label, target) = (t(text::actions_for(name)), menu.clone());
-    view! {
-        <Form action=ChangeLinks::PATH key=id.to_string() class="menu">
-            <Hidden name="ids[]" value=id/>
-            <button type="button" class="button quiet icon-only" popovertarget=target>
-                <Icon glyph=Glyph::More/><span>{label}</span>
-            </button>
-            <div id=menu class="actions" popover="auto">{items}</div>
-        </Form>
+    let choices = view! {
+        <button type="button" class="button quiet icon-only" popovertarget=target>
+            <Icon glyph=Glyph::More/><span>{label}</span>
+        </button>
+        <div id=menu class="actions" popover="auto">{items}</div>
     }
-    .into_any()
+    .into_any();
+    if !may_edit() {
+        return view! { <div class="menu">{choices}</div> }.into_any();
+    }
+    view! { <Form action=ChangeLinks::PATH key=id.to_string() class="menu"><Hidden name="ids[]" value=id/>{choices}</Form> }
+        .into_any()
 }

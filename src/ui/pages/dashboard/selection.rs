@@ -27,7 +27,7 @@ pub async fn change_links(
     #[server(default)] matching: String,
 ) -> Result<Done> {
     use duan_core::links;
-    use duan_model::mass_edit::Tagged;
+    use duan_model::mass_edit::{MOST_SELECTED, Tagged};
     let (app, scope) = crate::http::call::signed_in().await?;
     if let Some(added) = added {
         let added = serde_json::from_str(&added).map_err(|_| Error::not_found())?;
@@ -52,7 +52,7 @@ pub async fn change_links(
             BulkAction::Restore => text::restored(count),
         })
     };
-    if !matching.is_empty() && ids.len() > links::MOST_SELECTED {
+    if !matching.is_empty() && ids.len() > MOST_SELECTED {
         let tag = match &duan_model::tag_list::read(&tag)[..] {
             [_, _, ..] if op == BulkAction::Tag => {
                 return Err(Error::invalid("tag", duan_model::text::links::one_tag()));
@@ -166,7 +166,8 @@ pub fn SelectionBar(shown: Vec<(LinkId, String)>, count: i64, picked: Picked) ->
         let mut fields: Vec<_> = ids.iter().map(|id| ("ids[]".to_owned(), id.to_string())).collect();
         fields.extend(picked.all_matching.get_untracked().then(|| ("matching".to_owned(), matching.clone())));
         fields.extend(team().map(|team| (WORKSPACE_PARAMETER.to_owned(), team.to_string())));
-        shown_qr.set(Some(QrSubject { id, name, selection: Some(fields) }));
+        let count = if picked.all_matching.get_untracked() { count as usize } else { ids.len() };
+        shown_qr.set(Some(QrSubject { id, name, count, selection: Some(fields) }));
     };
     let button = |op: &'static str, label, class| view! { <Submit name="op" value=op label=t(label) class/> };
     let destinations = moving::destinations(team().or(me().map(|me| WorkspaceId::personal(me.id))).unwrap_or_default());

@@ -89,11 +89,13 @@ pub fn ReplacePage() -> impl IntoView {
         (note, filters.into_iter().map(|(name, value)| view! { <Hidden name value/> }).collect_view())
     };
     let [find, replace] = ["find", "replace"].map(|name| untrack(|| typed(name)));
+    // Once a field has changed, the preview's button would do something else than the fields say.
+    let is_stale = RwSignal::new(false);
     view! {
         <a class="back" href=place::list_href><Icon glyph=Glyph::ArrowLeft/>{t(layout::links())}</a>
         <Page title=t(text::title()) lead=t(text::lead())>
             <Card>
-                <form class="stack" method="get" action=PAGE>
+                <form class="stack" method="get" action=PAGE on:input=move |_| is_stale.set(true) on:submit=move |_| is_stale.set(false)>
                     {this_workspace()}
                     {among}
                     <div class="columns">
@@ -110,7 +112,7 @@ pub fn ReplacePage() -> impl IntoView {
                 </form>
             </Card>
             <JobsUnderway/>
-            {outcome.view(|outcome| outcome.map(preview))}
+            <div class="replacement" hidden=is_stale>{outcome.view(|outcome| outcome.map(preview))}</div>
             {past}
         </Page>
     }
@@ -146,10 +148,28 @@ fn example_row(ReplacedUrl { id, short_url, old, new, refusal }: ReplacedUrl) ->
     view! {
         <li>
             <a class="anywhere" href=link_href(id, "/edit")>{bare(&short_url)}</a>
-            <div><p>{change(old, new)}</p>{refusal.map(|why| view! { <p class="field-error">{t(why)}</p> })}</div>
+            <div>{difference(&old, &new)}{refusal.map(|why| view! { <p class="field-error">{t(why)}</p> })}</div>
         </li>
     }
     .into_any()
+}
+
+/// Both addresses, with the stretch in which they differ marked as whole words.
+fn difference(old: &str, new: &str) -> AnyView {
+    let is_same_scheme = old.split(':').next() == new.split(':').next();
+    let shown = |url: &str| if is_same_scheme { bare(url) } else { url.to_owned() };
+    let words =
+        |url: &str| shown(url).split_inclusive(['/', '?', '&', '=', '#']).map(str::to_owned).collect::<Vec<_>>();
+    let (old, new) = (words(old), words(new));
+    let before = old.iter().zip(&new).take_while(|(one, other)| one == other).count();
+    let after =
+        old[before..].iter().rev().zip(new[before..].iter().rev()).take_while(|(one, other)| one == other).count();
+    let marked = |words: &[String]| {
+        let end = words.len() - after;
+        view! { {words[..before].concat()}<mark>{words[before..end].concat()}</mark>{words[end..].concat()} }.into_any()
+    };
+    let (old, new) = (marked(&old), marked(&new));
+    view! { <p class="anywhere"><del>{old}</del><ins>{new}</ins></p> }.into_any()
 }
 
 fn past_row(PastReplacement { id, at, replacement, changed }: PastReplacement) -> AnyView {

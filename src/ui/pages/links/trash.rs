@@ -21,6 +21,13 @@ pub async fn restore_link(id: LinkId) -> Result<Done> {
     Ok(Done::saying(text::link_restored()))
 }
 
+#[server(prefix = "/app/fn", endpoint = "restore-all-links")]
+async fn restore_all_links() -> Result<Done> {
+    let (app, scope) = crate::http::call::signed_in().await?;
+    let outcome = duan_core::links::restore_all(&app.links, &scope).await?;
+    Ok(Done::saying(duan_model::text::dashboard::restored(outcome.changed as usize)))
+}
+
 #[server(prefix = "/app/fn", endpoint = "erase-link")]
 async fn erase_link(id: LinkId) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
@@ -40,6 +47,7 @@ pub fn TrashPage() -> impl IntoView {
     let empty = trash.view(|page| {
         (!page.items.is_empty()).then(|| {
             view! {
+                <Form action=RestoreAllLinks::PATH class="inline"><Submit label=t(text::restore_all()) class=""/></Form>
                 <Form action=EmptyTrash::PATH class="inline">
                     <Confirm label=t(text::empty_trash()) question=t(text::empty_question())/>
                 </Form>
@@ -65,7 +73,7 @@ pub fn TrashPage() -> impl IntoView {
         Some(view! { <Notice tone=Tone::Danger>{why}</Notice> })
     };
     view! {
-        <Page title=t(text::trash()) lead=t(text::trash_lead(TRASH_DAYS)) actions=view! { <div class="aside">{empty}</div> }.into_any()>
+        <Page title=t(text::trash()) lead=t(text::trash_lead(TRASH_DAYS)) actions=view! { <div class="aside row">{empty}</div> }.into_any()>
             {refusal}
             <Card class="flush">{list}</Card>
         </Page>

@@ -50,7 +50,7 @@ enum Layout {
     Json,
     /// With the name of its table of links.
     Sql(String),
-    Redirects,
+    Redirects(redirects::StarLines),
     /// A workbook's rows, which the first pass has unpacked.
     Unpacked,
 }
@@ -87,7 +87,7 @@ impl Source {
             Layout::Csv(dialect) => csv::rows(source, *dialect, &self.survey.table, &mut each),
             Layout::Json => json::rows(source, columns, &mut each),
             Layout::Sql(table) => sql::rows(source, table, columns, &mut each),
-            Layout::Redirects => redirects::rows(source, &mut each),
+            Layout::Redirects(stars) => redirects::rows(source, stars, &mut each),
             Layout::Unpacked => workbook::rows(source, &mut each),
         }
     }

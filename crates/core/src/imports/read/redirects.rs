@@ -1,5 +1,6 @@
 //! Reads a `_redirects` file, as Netlify and Cloudflare Pages have: on each line a path, its destination, and options.
 
+use std::collections::HashMap;
 use std::io::BufRead;
 
 use duan_model::import::Format;
@@ -39,37 +40,59 @@ pub fn begins(start: &str) -> bool {
     lines().find_map(|line| words(line).next()).is_some_and(is_place) && lines().any(is_rule)
 }
 
-pub fn survey(source: impl BufRead) -> Result<Survey> {
-    let mut lines = Lines::new(source);
-    let mut last_row = 0;
-    while lines.line()?.is_some() {
-        last_row += 1;
+/// The lines that end in `/*`, by what stands before that.
+#[derive(Default)]
+pub struct StarLines(HashMap<String, [String; 3]>);
+
+impl StarLines {
+    const MOST: usize = 10_000;
+    const LINE_BYTES: usize = 1000;
+
+    fn note(&mut self, line: &str) {
+        if let Some(cells) = cells(line).filter(|_| line.len() <= Self::LINE_BYTES && self.0.len() < Self::MOST)
+            && let Some(start) = cells[0].strip_suffix("/*")
+        {
+            self.0.entry(start.to_owned()).or_insert(cells.clone());
+        }
     }
-    let table = Table::fixed(Format::Redirects, &COLUMNS);
-    Ok(Survey { layout: Layout::Redirects, table, last_row, notes: Vec::new() })
+
+    /// `/blog` often stands beside `/blog/*`. They are one code, and one link if they agree on where `/blog` leads.
+    fn covering(&self, [from, to, options]: &[String; 3]) -> Option<&[String; 3]> {
+        self.0.get(from.trim_end_matches('/')).filter(|[_, star_to, star_options]| {
+            star_to.replace(":splat", "").trim_end_matches('/') == to.trim_end_matches('/') && star_options == options
+        })
+    }
 }
 
-pub fn rows(source: impl BufRead, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+/// A line's path, destination and options.
+fn cells(line: &str) -> Option<[String; 3]> {
+    let mut words = words(line);
+    let from = words.next()?;
+    let mut others: Vec<_> = words.collect();
+    // Conditions on the query stand between the path and the destination.
+    let place = others.iter().position(|word| !word.contains('=') || is_place(word));
+    let to = place.map_or("", |place| others.remove(place));
+    Some([from.to_owned(), to.to_owned(), others.join(" ")])
+}
+
+pub fn survey(source: impl BufRead) -> Result<Survey> {
+    let mut lines = Lines::new(source);
+    let (mut last_row, mut stars) = (0, StarLines::default());
+    while let Some(line) = lines.line()? {
+        last_row += 1;
+        stars.note(&line);
+    }
+    let table = Table::fixed(Format::Redirects, &COLUMNS);
+    Ok(Survey { layout: Layout::Redirects(stars), table, last_row, notes: Vec::new() })
+}
+
+pub fn rows(source: impl BufRead, stars: &StarLines, each: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
     let mut lines = Lines::new(source);
     let mut number = 0;
     while let Some(line) = lines.line()? {
         number += 1;
-        let Some(from) = words(&line).next() else { continue };
-        // Conditions on the query stand between the path and the destination.
-        let is_condition = |word: &str| word.contains('=') && !is_place(word);
-        let place = words(&line).skip(1).position(|word| !is_condition(word));
-        let (mut to, mut options) = ("", String::new());
-        for (at, word) in words(&line).skip(1).enumerate() {
-            if Some(at) == place {
-                to = word;
-            } else {
-                if !options.is_empty() {
-                    options.push(' ');
-                }
-                options.push_str(word);
-            }
-        }
-        each(Row { number, cells: vec![from.to_owned(), to.to_owned(), options], fault: None })?;
+        let Some(cells) = cells(&line) else { continue };
+        each(Row { number, cells: stars.covering(&cells).unwrap_or(&cells).to_vec(), fault: None })?;
     }
     Ok(())
 }

@@ -28,7 +28,7 @@ use crate::tasks::Tasks;
 
 pub use replace::{rehearse_replacement, replace};
 
-const MOST_LINKS: usize = 100_000;
+pub(super) const MOST_LINKS: usize = 100_000;
 /// SQL for whether a row of `mass_edits` may still be undone.
 const IS_RECENT: &str = "at > now() - interval '1 day'";
 

@@ -2,6 +2,7 @@
 
 use duan_model::link_list::LinkQuery;
 use duan_model::mass_edit::{MassOutcome, ReplacedUrl, Replacement};
+use duan_model::page::encoded;
 use duan_model::text::replacing as text;
 use duan_model::{Error, ErrorCode, LinkId, Result, Text};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
@@ -71,9 +72,14 @@ async fn prepare(
         return Err(Error::invalid("replace", text::bad_replace(MOST_CHARS)));
     }
     // Pages show `短` where an address has its escapes.
-    let find = utf8_percent_encode(find.trim(), ESCAPED).to_string();
-    let replace = replace.trim().to_owned();
-    let ids = matching(store, scope, query, Some(&find)).await?;
+    let (typed, mut replace) = (find.trim(), replace.trim().to_owned());
+    let mut find = utf8_percent_encode(typed, ESCAPED).to_string();
+    let mut ids = matching(store, scope, query, Some(&find)).await?;
+    // As the value of a parameter, such as a campaign's name, `&` and `%` are escaped too.
+    if ids.is_empty() && encoded(typed) != find {
+        (find, replace) = (encoded(typed), encoded(&replace));
+        ids = matching(store, scope, query, Some(&find)).await?;
+    }
     let found = sqlx::query_scalar::<_, i64>(
         "SELECT coalesce(sum(length(address) - length(replace(address, $2, ''))), 0)::bigint / length($2)
          FROM links l, unnest(link_urls(l)) address WHERE id = ANY ($1)",
