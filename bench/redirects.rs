@@ -248,6 +248,7 @@ async fn wait_for_clicks(rig: &Rig, seen: i64) -> Result<(f64, f64)> {
     // A quiet server merges its sums a minute later, which would be in another's round.
     let hurry = "UPDATE click_batches SET at = at - interval '1 minute' WHERE NOT bulk";
     while sqlx::raw_sql(hurry).execute(&rig.pool).await?.rows_affected() > 0 {
+        rig.wake().await?;
         sleep(Duration::from_secs(1)).await;
     }
     rig.settle().await?;

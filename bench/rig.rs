@@ -242,13 +242,18 @@ impl Rig {
         self.server.as_ref().map_or(0, Running::id)
     }
 
+    /// An idle node would take a minute to get to its background work.
+    pub async fn wake(&self) -> Result<()> {
+        client()?.head(format!("{}/unknown", self.base)).send().await?;
+        Ok(())
+    }
+
     /// Waits until duan and PostgreSQL have finished what they do in the background.
     pub async fn settle(&self) -> Result<()> {
         // Detail that a flush under load has put off is settled only after a lull.
         let put_off = "SELECT EXISTS (SELECT FROM click_batches WHERE bulk)";
         loop {
-            // An idle node would take a minute to get to it.
-            client()?.head(format!("{}/unknown", self.base)).send().await?;
+            self.wake().await?;
             let before = usage::cpu_seconds(self.id())?;
             sleep(Duration::from_secs(2)).await;
             let idle = usage::cpu_seconds(self.id())? - before < 0.08;
