@@ -35,6 +35,20 @@ async fn deleted_links_are_listed_to_whoever_deleted_them() {
 }
 
 #[tokio::test]
+async fn of_deleted_links_with_one_code_or_external_id_the_oldest_comes_back() {
+    let (server, owner) = start(&[]).await;
+    let browser = server.signed_in(EMAIL).await;
+    for (number, (alias, id)) in [("Sale", "a"), ("sale", "b"), ("one", "same"), ("two", "same")].iter().enumerate() {
+        let link = owner.link(json!({"url": format!("{URL}{number}"), "alias": alias, "external_id": id})).await;
+        owner.delete(&format!("/api/v1/links/{}", link["id"])).await.expect(204);
+    }
+    browser.form("/app/fn/restore-all-links", &[]).await.expect(200);
+    assert_eq!(each(&owner.get("/api/v1/links").await.json(), "code"), ["one", "Sale"]);
+    assert_eq!(leads(&server, "sale").await, format!("{URL}0"));
+    assert_eq!(each(&deleted(&browser, &[]).await, "can_return"), [false, false]);
+}
+
+#[tokio::test]
 async fn links_that_were_deleted_together_are_listed_in_small_pages() {
     let (server, owner) = start(&[]).await;
     let browser = server.signed_in(EMAIL).await;

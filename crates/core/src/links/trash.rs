@@ -173,7 +173,9 @@ pub async fn list_trash(
     Ok(DeletedLinkPage { items: rows.into_iter().map(listed).collect(), next })
 }
 
-/// Brings back those of `ids` that the writer may, with their statistics, unless their code has a new link by now.
+/// Brings back those of `ids` that the writer may, with their statistics, unless their code has a new link by now. Of
+/// several with one code or external id, the oldest link comes back. An alias also takes the spellings of it that its
+/// workspace has retired since, or they would go on answering 410.
 pub(super) async fn restore(
     store: &LinkStore,
     txn: &DatabaseTransaction,
@@ -185,13 +187,25 @@ pub(super) async fn restore(
     let columns = db::columns::<link::Entity>();
     let insert = insert_from("back, jsonb_populate_record(NULL::links, back.link)");
     let statement = format!(
-        "WITH back AS (
-            DELETE FROM link_trash t WHERE link_id = ANY ($3) AND {MAY_RESTORE} AND {CAN_RETURN}
+        "WITH able AS (
+            SELECT link_id, link, codes FROM link_trash t WHERE link_id = ANY ($3) AND {MAY_RESTORE} AND {CAN_RETURN}
+        ), wants AS (
+            SELECT able.link_id, min(able.link_id) OVER (PARTITION BY was.domain_id, was.code) AS oldest
+            FROM able, jsonb_populate_recordset(NULL::codes, able.codes) was
+            UNION ALL
+            SELECT link_id, min(link_id) OVER (
+                PARTITION BY coalesce(link ->> 'workspace_id', link ->> 'user_id'), link ->> 'external_id')
+            FROM able WHERE link ->> 'external_id' IS NOT NULL
+        ), back AS (
+            DELETE FROM link_trash
+            WHERE link_id = ANY (ARRAY(SELECT link_id FROM able EXCEPT SELECT link_id FROM wants WHERE link_id > oldest))
+              AND {MAY_RESTORE}
             RETURNING link, codes
         ), claimed AS (
             UPDATE codes c SET link_id = was.link_id, user_id = was.user_id
             FROM back, jsonb_populate_recordset(NULL::codes, back.codes) was
-            WHERE (c.domain_id, c.folded, c.code) = (was.domain_id, was.folded, was.code)
+            WHERE (c.domain_id, c.folded) = (was.domain_id, was.folded)
+              AND (c.code = was.code OR was.any_case AND c.link_id IS NULL AND c.user_id = was.user_id)
         )
         {insert} RETURNING {columns}"
     );
