@@ -29,7 +29,7 @@ where
     F: Future<Output = Result<Option<CachedLink<'static>>, E>>,
 {
     let (whole, is_preview) = code_in(path);
-    let mut readings = codes_with_rest(path);
+    let readings = codes_with_rest(path);
     let mut whole = whole.into_owned();
     if let Some(before) = path.strip_suffix(QR_CODE_PATH).filter(|before| !before.is_empty()) {
         let code = code_in(before).0.into_owned();
@@ -47,9 +47,8 @@ where
         return Ok(Some(Meant { wish: Wish::of_path(is_preview), rest: trimmed.map_or("", |(_, rest)| rest), link }));
     }
 
-    let possible: Vec<bool> = readings.iter().map(|(code, _)| may_exist(memory, domain_id, &readings, code)).collect();
-    let mut possible = possible.into_iter();
-    readings.retain(|_| possible.next() == Some(true));
+    let mut readings: Vec<_> =
+        readings.iter().filter(|(code, _)| may_exist(memory, domain_id, &readings, code)).collect();
     let forwards = |code: &str| memory.find(domain_id, code, |link| link.options().forward_path) == Some(true);
     if let Some(last_needed) = readings.iter().position(|(code, _)| forwards(code)) {
         readings.truncate(last_needed + 1);

@@ -14,7 +14,8 @@ use super::row::search_term;
 use crate::scope::Reach;
 
 const ENDED: &str = "(expires_at <= now() OR clicks_used >= max_clicks)";
-const HAS_OTHER_URLS: &str = "num_nonnulls(fallback_url, rules, split, preview) > 0";
+/// Whether `link_urls` may give more than the row's `url`.
+pub const HAS_OTHER_URLS: &str = "num_nonnulls(fallback_url, rules, split, preview) > 0";
 const MOST_WORDS: usize = 10;
 
 /// All that is given must hold.

@@ -64,6 +64,7 @@ pub use create::create;
 pub(crate) use cursor::Cursor;
 pub use destination::destination;
 pub use domains::{add_domain, all_domains, domains, remove_domain, update_domain};
+pub(crate) use filter::HAS_OTHER_URLS;
 pub use filter::{Filter, Tags};
 pub use history::{history, history_in_brief, restore_destination};
 pub use in_use::in_use;

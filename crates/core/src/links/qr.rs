@@ -6,6 +6,7 @@ use std::io::{BufWriter, Seek, Write};
 use std::sync::Arc;
 
 use duan_model::code::fold;
+use duan_model::mass_edit::MOST_SELECTED;
 use duan_model::postgres::internal;
 use duan_model::qr::{QrColours, QrFormat, QrQuery};
 use duan_model::text::links as text;
@@ -22,7 +23,6 @@ use crate::scope::Scope;
 
 /// Of a file's name. File systems take 255 bytes.
 const STEM_CHARS: usize = 60;
-const MOST_IN_ARCHIVE: usize = 500;
 /// How many links of an archive are drawn in one turn.
 const STEP: usize = 4;
 
@@ -68,13 +68,13 @@ pub async fn qr_archive(
     ids: &[LinkId],
     query: &QrQuery,
 ) -> Result<File> {
-    let bad_selection = || Error::invalid("ids", text::bad_selection(MOST_IN_ARCHIVE));
+    let bad_selection = || Error::invalid("ids", text::bad_selection(MOST_SELECTED));
     let links = match tag {
         Some(tag) => store.turns.costly(scope, by_tag(store, scope, &tag)).await?,
-        None if (1..=MOST_IN_ARCHIVE).contains(&ids.len()) => by_ids(store, scope, ids).await?,
+        None if (1..=MOST_SELECTED).contains(&ids.len()) => by_ids(store, scope, ids).await?,
         None => return Err(bad_selection()),
     };
-    if links.len() > MOST_IN_ARCHIVE {
+    if links.len() > MOST_SELECTED {
         return Err(bad_selection());
     }
     if links.is_empty() {
@@ -99,7 +99,7 @@ async fn by_ids(store: &LinkStore, scope: &Scope, ids: &[LinkId]) -> Result<Vec<
 /// Up to one more than an archive holds.
 async fn by_tag(store: &LinkStore, scope: &Scope, tag: &str) -> Result<Vec<Printed>> {
     let mut sql = Filter::tagged(Some(tag))?.select(&store.edge.domains, scope.own_links(), PRINTED);
-    sql.push(" ORDER BY created_at DESC, id DESC LIMIT ").push_bind(MOST_IN_ARCHIVE as i64 + 1);
+    sql.push(" ORDER BY created_at DESC, id DESC LIMIT ").push_bind(MOST_SELECTED as i64 + 1);
     printed(store, sql).await
 }
 

@@ -21,7 +21,7 @@ use crate::db::entities::block::{Column, Entity, Model};
 use crate::db::paging::Window;
 use crate::db::sql;
 use crate::feed::Change;
-use crate::links::{self, LinkStore};
+use crate::links::{self, HAS_OTHER_URLS, LinkStore};
 use crate::scope::Scope;
 
 const EXAMPLES: usize = 5;
@@ -119,11 +119,11 @@ pub async fn impact(moderation: &Moderation, scope: &Scope, input: BlockInput) -
             sqlx::query_as("SELECT id, user_id, link_urls(links) FROM links WHERE id = $1").bind(*id)
         }
         // An IPv4 address may also be written inside an IPv6 one.
-        Target::Url(CanonicalUrl { host, .. }) | Target::Host(host) => sqlx::query_as(
+        Target::Url(CanonicalUrl { host, .. }) | Target::Host(host) => sqlx::query_as(sqlx::AssertSqlSafe(format!(
             "SELECT id, user_id, CASE WHEN has_more THEN link_urls(links) ELSE ARRAY[url] END
-             FROM links, LATERAL (SELECT num_nonnulls(fallback_url, rules, split, preview) > 0) _(has_more)
-             WHERE has_more OR strpos(lower(host COLLATE \"C\"), $1) > 0 OR host LIKE '[::ffff:%'",
-        )
+             FROM links, LATERAL (SELECT {HAS_OTHER_URLS}) _(has_more)
+             WHERE has_more OR strpos(lower(host COLLATE \"C\"), $1) > 0 OR host LIKE '[::ffff:%'"
+        )))
         .bind(host),
     };
 
