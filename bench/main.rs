@@ -17,6 +17,7 @@ mod seed;
 mod snapshot;
 mod usage;
 mod visits;
+mod webhooks;
 mod wrk;
 
 use std::path::PathBuf;
@@ -58,8 +59,10 @@ pub struct Options {
 enum Part {
     /// Finding a code in memory, and writing its click down on one thread and on two
     Lookup,
-    /// Making links through the API
+    /// Making links through the API, one by one and in batches
     Create,
+    /// Clicks on their way to a webhook, and what that costs redirects
+    Webhooks,
     /// Import and export from the command line
     Import,
     /// Redirects against nginx, with a small and a large installation
@@ -91,6 +94,7 @@ async fn main() -> anyhow::Result<()> {
         match part {
             Part::Lookup => lookup::run(&options)?,
             Part::Create => create::run().await?,
+            Part::Webhooks => webhooks::run(&options).await?,
             Part::Import => import::run(&options).await?,
             Part::Redirects => redirects::against_nginx(&options).await?,
             Part::Https => redirects::https(&options).await?,

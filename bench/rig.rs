@@ -142,6 +142,11 @@ impl Rig {
         Ok(rig)
     }
 
+    /// For the next start.
+    pub fn set(&mut self, name: &'static str, value: &str) {
+        self.settings.push((name, value.to_owned()));
+    }
+
     /// Has the next start serve HTTPS too, and gives `https://127.0.0.1:PORT`.
     pub fn add_https(&mut self) -> Result<String> {
         let (address, (chain, key)) = (free_address()?, certificate::write_into(self.folder.path())?);

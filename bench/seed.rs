@@ -107,10 +107,16 @@ pub async fn clicks(pool: &PgPool, links: u64, count: u64, now: u32) -> Result<(
 
     // In order of time, as they would have come: one link's rows lie far apart.
     all.sort_unstable();
-    let db = database(pool).await?;
+    let (db, domains) = (database(pool).await?, duan_edge::Domains::new("http://localhost".parse()?));
     for stretch in all.chunks(STRETCH) {
         let clicks = (0..).zip(stretch.iter().map(click)).collect();
-        visits::append(&db, KEEP, Stretch { file: Uuid::from_u128(random.random()), positions: 0..1, clicks }).await?;
+        visits::append(
+            &db,
+            &domains,
+            KEEP,
+            Stretch { file: Uuid::from_u128(random.random()), positions: 0..1, clicks },
+        )
+        .await?;
     }
     sqlx::query("UPDATE visits_kept SET since = since - interval '366 days'").execute(pool).await?;
     Ok(())

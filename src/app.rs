@@ -8,14 +8,17 @@ use duan_core::certificates::Certifier;
 use duan_core::config::Config;
 use duan_core::db::Db;
 use duan_core::feed::Feed;
+use duan_core::health::Checker;
 use duan_core::imports::Importer;
 use duan_core::jobs::Jobs;
 use duan_core::limits::turns::Turns;
 use duan_core::links::LinkStore;
 use duan_core::moderation::Moderation;
+use duan_core::outbound::Outbound;
 use duan_core::stats::sharing::Usher;
 use duan_core::system::Backups;
 use duan_core::tasks::Tasks;
+use duan_core::webhooks::Webhooks;
 use duan_core::{leaving, purge, stats};
 use duan_edge::Edge;
 use duan_model::Result;
@@ -39,6 +42,8 @@ pub struct AppParts {
     pub importer: Importer,
     pub usher: Usher,
     pub certifier: Certifier,
+    pub webhooks: Webhooks,
+    pub checker: Checker,
     pub metrics: Metrics,
 }
 
@@ -70,6 +75,9 @@ impl App {
         let importer = Importer::new(links.clone());
         let usher = Usher::new(links.clone());
         let certifier = Certifier::new(db.clone(), config.clone(), edge.clone(), feed.clone(), jobs.clone());
+        let outbound = Outbound::new(&config);
+        let webhooks = Webhooks::new(db.clone(), config.clone(), jobs.clone(), outbound.clone());
+        let checker = Checker::new(links.clone(), outbound);
         Self(Arc::new(AppParts {
             config,
             db,
@@ -83,6 +91,8 @@ impl App {
             importer,
             usher,
             certifier,
+            webhooks,
+            checker,
             metrics: Metrics::default(),
         }))
     }
@@ -97,6 +107,8 @@ impl App {
         self.importer.start(tasks);
         self.moderation.start(tasks);
         self.usher.start(tasks);
+        self.webhooks.start(tasks);
+        self.checker.start(tasks);
         stats::start(&self.links, tasks);
         leaving::start(&self.links, tasks);
         purge::start(&self.links, tasks);

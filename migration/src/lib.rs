@@ -29,7 +29,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0016_workspaces",
     "m0017_visits",
     "m0018_serving",
-    "m0019_link_options"
+    "m0019_link_options",
+    "m0020_automation"
 ];
 
 pub struct Migrator;

@@ -28,6 +28,7 @@ pub async fn of(browser: &Browser, request: &Parts) -> Result<Frame> {
         base_url: base_url.origin().ascii_serialization(),
         workspaces: scope.map(|scope| scope.workspaces().to_vec()).unwrap_or_default(),
         default_lifetime: app.config.default_expiry.map(in_words),
+        fetches: app.config.fetch,
         ..Frame::default()
     };
     if let Ok(scope) = browser.signed_in() {

@@ -51,18 +51,23 @@ pub fn status(error: &Error) -> StatusCode {
     StatusCode::from_u16(error.code.status()).expect("every code has a valid status")
 }
 
-impl IntoResponse for Problem {
-    fn into_response(self) -> Response {
-        let Self(error) = self;
-        let status = status(&error);
-        let problem = ProblemDocument {
-            title: status.canonical_reason().unwrap_or_default(),
-            status: status.as_u16(),
+impl From<&Error> for ProblemDocument {
+    fn from(error: &Error) -> Self {
+        Self {
+            title: status(error).canonical_reason().unwrap_or_default(),
+            status: error.code.status(),
             code: error.code,
             detail: as_shown(error.clone()).to_string(),
             field: error.field.clone(),
-        };
-        let mut response = (status, [(CONTENT_TYPE, MEDIA_TYPE)], axum::Json(problem)).into_response();
+        }
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let Self(error) = self;
+        let problem = axum::Json(ProblemDocument::from(&error));
+        let mut response = (status(&error), [(CONTENT_TYPE, MEDIA_TYPE)], problem).into_response();
         if let Some(seconds) = error.retry_after {
             response.headers_mut().insert(RETRY_AFTER, seconds.into());
         }
@@ -97,14 +102,21 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, state: &S) -> Answer<Self> {
-        let body = Bytes::from_request(request, state).await.map_err(|no| unreadable(no.status(), no.body_text()))?;
-        // serde would read an array as the fields in their order.
-        if body.trim_ascii_start().starts_with(b"[") {
-            return Err(ErrorCode::InvalidRequest.because(common::object_needed()).into());
-        }
-        let axum::Json(parsed) = axum::Json::from_bytes(&body).map_err(|no| undeserializable(&no))?;
-        Ok(Self(parsed))
+        Ok(Self(object(&body(request, state).await?)?))
     }
+}
+
+pub async fn body<S: Send + Sync>(request: Request, state: &S) -> Result<Bytes> {
+    Bytes::from_request(request, state).await.map_err(|no| unreadable(no.status(), no.body_text()))
+}
+
+pub fn object<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
+    // serde would read an array as the fields in their order.
+    if json.trim_ascii_start().starts_with(b"[") {
+        return Err(ErrorCode::InvalidRequest.because(common::object_needed()));
+    }
+    let axum::Json(parsed) = axum::Json::from_bytes(json).map_err(|no| undeserializable(&no))?;
+    Ok(parsed)
 }
 
 impl<T: Serialize> IntoResponse for Json<T> {

@@ -49,7 +49,7 @@ pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(
     edge.domains.set_base_url(config.base_url());
     let app = App::new(config, db, edge);
     let tasks = Tasks::new(app.db.clone());
-    let flusher = Flusher::start(&app.db, &app.config, installation, &tasks)?;
+    let flusher = Flusher::start(&app.db, &app.edge, &app.config, installation, &tasks)?;
     let readiness = Readiness::new(app.clone());
     let mut joining = pin!(Membership::join(&app, &flusher, &tasks, installation, contact, &readiness));
     let mut membership = None;

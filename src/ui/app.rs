@@ -5,7 +5,7 @@ use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
 use super::layout::{Layout, NotFound};
-use super::pages::{accounts, dashboard, import, links, moderation, stats, system, workspaces};
+use super::pages::{accounts, dashboard, import, links, moderation, stats, system, webhooks, workspaces};
 
 /// Who may open which page is in `duan_model::page`; each server function checks for itself.
 #[component]
@@ -37,6 +37,8 @@ pub fn App() -> impl IntoView {
                     <Route path=path!("/app/shared/:token") view=stats::SharedStatsPage/>
                     <Route path=path!("/app/import") view=import::ImportPage/>
                     <Route path=path!("/app/members") view=workspaces::MembersPage/>
+                    <Route path=path!("/app/webhooks") view=webhooks::WebhooksPage/>
+                    <Route path=path!("/app/webhooks/:id") view=webhooks::WebhookPage/>
                     <Route path=path!("/app/join") view=accounts::JoinPage/>
                     <Route path=path!("/app/report") view=moderation::ReportPage/>
                     <Route path=path!("/app/admin") view=stats::OverviewPage/>

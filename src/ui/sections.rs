@@ -25,6 +25,7 @@ pub(super) fn Navigation(me: Me) -> impl IntoView {
         let within = move |path: &String| match path.as_str() {
             "/app/replace" | "/app/logo" => href == "/app/links",
             "/app/shares" => href == "/app/stats",
+            _ if path.starts_with("/app/webhooks") => href == "/app/settings",
             _ => path.starts_with(href),
         };
         view! {

@@ -1,6 +1,7 @@
 //! Tests that talk HTTP to the real binary, on a real PostgreSQL. `./x test` runs them.
 
 mod accounts;
+mod automation;
 mod bounds;
 mod faults;
 mod https;

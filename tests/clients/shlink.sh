@@ -7,7 +7,4 @@ export DUAN_TRUSTED_PROXIES=127.0.0.1/32
 # shellcheck source=tests/clients/lib/server.sh
 source lib/server.sh
 
-# Node looks for packages from the script's folder upwards.
-cp shlink.mjs "$WORK/"
-ln -s "$PWD/../../end2end/node_modules" "$WORK/"
-node --test "$WORK/shlink.mjs"
+node_test shlink.mjs

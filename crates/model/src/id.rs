@@ -30,6 +30,7 @@ macro_rules! ids {
 
 ids! {
     BlockId(i64),
+    DeliveryId(i64),
     DomainId(i32),
     InvitationId(i64),
     JobId(i64),
@@ -41,6 +42,7 @@ ids! {
     ShareId(i64),
     UploadId(i64),
     UserId(i64),
+    WebhookId(i64),
     WorkspaceId(i64),
 }
 

@@ -8,6 +8,7 @@ pub mod destination;
 pub mod domain;
 mod email;
 mod error;
+pub mod health;
 mod id;
 pub mod import;
 pub mod job;
@@ -29,13 +30,14 @@ pub mod system;
 pub mod tag_list;
 pub mod text;
 pub mod utm;
+pub mod webhook;
 pub mod workspace;
 
 pub use email::Email;
 pub use error::{Error, ErrorCode, Result};
 pub use id::{
-    BlockId, DomainId, InvitationId, JobId, KeyId, LinkId, MassEditId, ReportId, RevisionId, ShareId, UploadId, UserId,
-    WorkspaceId,
+    BlockId, DeliveryId, DomainId, InvitationId, JobId, KeyId, LinkId, MassEditId, ReportId, RevisionId, ShareId,
+    UploadId, UserId, WebhookId, WorkspaceId,
 };
 pub use label::is_label;
 pub use text::{Lang, Text};

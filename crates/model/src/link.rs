@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Deserializer, Serialize};
 use utoipa::ToSchema;
 
+use crate::health::Health;
 use crate::text::link_pages as text;
 use crate::utm::UtmField;
 use crate::{LinkId, RevisionId, Text, WorkspaceId};
@@ -43,6 +44,7 @@ pub struct Link {
     pub preview: Option<PreviewCard>,
     pub notes: Option<String>,
     pub external_id: Option<String>,
+    pub health: Health,
 }
 
 pub const USUAL_REDIRECT: u16 = 302;
@@ -72,8 +74,18 @@ impl Link {
 
     /// Whether one of its fields is edited, and under that name. The history and a viewer's page show all that are.
     pub fn is_setting(field: &str) -> bool {
-        !["id", "short_url", "status", "clicks", "last_clicked_at", "created_at", "created_by", "has_password"]
-            .contains(&field)
+        ![
+            "id",
+            "short_url",
+            "status",
+            "clicks",
+            "last_clicked_at",
+            "created_at",
+            "created_by",
+            "has_password",
+            "health",
+        ]
+        .contains(&field)
     }
 
     /// Where visitors go while the link is active. A split takes the place of its own URL.

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
+use crate::health::Health;
 use crate::link::{Link, Status};
 use crate::{LinkId, UserId};
 
@@ -37,6 +38,8 @@ pub struct LinkQuery {
     #[param(inline)]
     pub status: Option<Status>,
     #[param(inline)]
+    pub health: Option<Health>,
+    #[param(inline)]
     pub sort: Option<Sort>,
     #[param(minimum = 1, maximum = 500)]
     pub limit: Option<u32>,
@@ -46,7 +49,7 @@ pub struct LinkQuery {
 
 impl LinkQuery {
     /// The parameters that narrow the list on a page.
-    pub const FILTERS: [&str; 5] = ["q", "status", "tag", "domain", "created_by"];
+    pub const FILTERS: [&str; 6] = ["q", "status", "health", "tag", "domain", "created_by"];
 
     /// The filters in a page's query. What is empty or unknown narrows nothing.
     pub fn of_page(parameters: &[(String, String)]) -> Self {
@@ -54,8 +57,9 @@ impl LinkQuery {
             let (_, value) = parameters.iter().rfind(|(name, _)| name == wanted)?;
             (!value.is_empty()).then(|| value.clone())
         };
-        let [q, status, tag, domain, created_by] = Self::FILTERS.map(given);
-        Self { q, status: status.and_then(|name| Status::named(&name)), tag, domain, created_by, ..Self::default() }
+        let [q, status, health, tag, domain, created_by] = Self::FILTERS.map(given);
+        let (status, health) = (status.as_deref().and_then(Status::named), health.as_deref().and_then(Health::named));
+        Self { q, status, health, tag, domain, created_by, ..Self::default() }
     }
 }
 

@@ -37,7 +37,9 @@ pub fn is_public(path: &str) -> bool {
 
 /// Whether what the page at `path` shows depends on the workspace.
 pub fn is_workspace_page(path: &str) -> bool {
-    let sections = ["links", "trash", "replace", "logo", "tags", "post", "stats", "top", "shares", "import", "members"];
+    let sections = [
+        "links", "trash", "replace", "logo", "tags", "post", "stats", "top", "shares", "import", "members", "webhooks",
+    ];
     section(path).is_some_and(|section| sections.contains(&section))
 }
 
@@ -136,6 +138,8 @@ pub struct Frame {
     pub domains: Vec<(DomainId, String)>,
     /// How long a link with no expiry lasts, in words, if the server sets that.
     pub default_lifetime: Option<Text>,
+    /// Whether the server checks destinations.
+    pub fetches: bool,
     /// For admins: the origin that the request named.
     pub reached_at: Option<String>,
     /// Zero for all but admins.

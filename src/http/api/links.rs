@@ -1,15 +1,14 @@
-//! REST routes: links, their history and QR codes, and posts.
+//! REST routes: links, their history, checks and QR codes.
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
-use duan_core::links;
+use axum::response::Response;
+use duan_core::{health, links};
 use duan_model::LinkId;
 use duan_model::link::{Link, LinkInput, Revisions};
 use duan_model::link_list::{LinkPage, LinkQuery};
-use duan_model::post::Post;
 use duan_model::qr::QrQuery;
-use serde::Deserialize;
+use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -21,23 +20,11 @@ use crate::http::qr;
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
-        .routes(routes!(create_link, list_links))
+        .routes(routes!(list_links))
         .routes(routes!(get_link, update_link, delete_link))
         .routes(routes!(link_history))
         .routes(routes!(link_qr))
-        .routes(routes!(shorten_text))
-        .routes(routes!(create_short))
-}
-
-/// Make a link
-#[utoipa::path(post, path = "/api/v1/links", tag = "links", request_body = LinkInput, responses(
-    (status = 201, description = "A new link", body = Link),
-    (status = 200, description = "An existing link was reused", body = Link),
-))]
-async fn create_link(State(app): State<App>, Keyed(scope): Keyed, Json(input): Json<LinkInput>) -> Answer<Response> {
-    let made = links::create(&app.links, &scope, input).await?;
-    let status = if made.created { StatusCode::CREATED } else { StatusCode::OK };
-    Ok((status, Json(made.link)).into_response())
+        .routes(routes!(check_link))
 }
 
 /// List and search a workspace's links
@@ -101,33 +88,26 @@ async fn link_qr(
     Ok(qr::image(file))
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-struct TextInput {
-    #[schema(max_length = 20_000)]
-    text: String,
+#[derive(Serialize, ToSchema)]
+struct CheckedLink {
+    #[serde(flatten)]
+    link: Link,
+    check: CheckResult,
 }
 
-/// Shorten every URL in a text
-#[utoipa::path(post, path = "/api/v1/text", tag = "links", request_body = TextInput,
-    responses((status = 200, description = "The text with short links", body = Post)))]
-async fn shorten_text(State(app): State<App>, Keyed(scope): Keyed, Json(input): Json<TextInput>) -> Answer<Json<Post>> {
-    Ok(Json(links::shorten_post(&app.links, &scope, &input.text).await?))
+#[derive(Serialize, ToSchema)]
+struct CheckResult {
+    /// Null where nothing answered.
+    status: Option<u16>,
+    detail: String,
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct CreateShort {
-    long_url: Option<String>,
-    /// Like a link's `expires_at`.
-    #[serde(default, deserialize_with = "duan_model::link::given")]
-    expires_date: Option<Option<String>>,
-}
-
-/// Make a link and get only its code
-#[utoipa::path(post, path = "/create-short", tag = "links", request_body = CreateShort,
-    responses((status = 200, description = "The code", body = String, content_type = "text/plain")))]
-async fn create_short(State(app): State<App>, Keyed(scope): Keyed, Json(input): Json<CreateShort>) -> Answer<String> {
-    let input = LinkInput { url: Some(input.long_url), expires_at: input.expires_date, ..Default::default() };
-    Ok(links::create(&app.links, &scope, input).await?.link.code)
+/// Check a link's destinations now
+///
+/// It is `409` unless `DUAN_FETCH` is on, and for a link that is never fetched.
+#[utoipa::path(post, path = "/api/v1/links/{id}/check", tag = "links", params(("id" = i64, Path)),
+    responses((status = 200, description = "The link, and what the check met", body = CheckedLink)))]
+async fn check_link(State(app): State<App>, Keyed(scope): Keyed, Path(id): Path<LinkId>) -> Answer<Json<CheckedLink>> {
+    let (link, found) = health::check_now(&app.checker, &scope, id).await?;
+    Ok(Json(CheckedLink { link, check: CheckResult { status: found.status, detail: found.detail.to_string() } }))
 }

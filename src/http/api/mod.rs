@@ -7,11 +7,14 @@ mod domains;
 mod imports;
 mod links;
 mod logo;
+mod mcp;
 mod moderation;
+mod new_links;
 mod replace;
 mod shares;
 mod stats;
 mod trash;
+mod webhooks;
 mod workspaces;
 
 use axum::Router;
@@ -21,7 +24,7 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{Redirect, Response};
-use axum::routing::{any, get};
+use axum::routing::{any, get, post};
 use duan_core::accounts;
 use duan_core::scope::Scope;
 use duan_model::text::common;
@@ -49,6 +52,7 @@ struct Document;
 
 pub fn routes(app: &App) -> Router<App> {
     let (routes, mut document) = OpenApiRouter::with_openapi(Document::openapi())
+        .merge(new_links::routes())
         .merge(links::routes())
         .merge(replace::routes())
         .merge(trash::routes())
@@ -59,10 +63,12 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(stats::routes())
         .merge(shares::routes())
         .merge(imports::routes())
+        .merge(webhooks::routes())
         .split_for_parts();
     describe_keys_and_problems(&mut document);
     let swagger = utoipa_swagger_ui::Config::from(DOCUMENT).validator_url("none");
     routes
+        .route("/api/mcp", post(mcp::serve))
         .method_not_allowed_fallback(async || {
             Problem(ErrorCode::MethodNotAllowed.because(common::method_not_allowed()))
         })

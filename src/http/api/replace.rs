@@ -3,6 +3,7 @@
 use axum::extract::State;
 use duan_core::links;
 use duan_model::LinkId;
+use duan_model::health::Health;
 use duan_model::link::Status;
 use duan_model::link_list::LinkQuery;
 use duan_model::mass_edit::{MassOutcome, ReplacedUrl, Replacement};
@@ -59,6 +60,7 @@ struct ReplaceInput {
     external_id: Option<String>,
     clicked_since: Option<String>,
     status: Option<Status>,
+    health: Option<Health>,
 }
 
 /// A misspelt parameter is refused, or it would widen the change or make a dry run a real one.
@@ -73,6 +75,7 @@ struct ReplaceQuery {
     external_id: Option<String>,
     clicked_since: Option<String>,
     status: Option<Status>,
+    health: Option<Health>,
 }
 
 /// Find and replace in the addresses of many links
@@ -95,6 +98,7 @@ async fn replace_in_links(
         external_id: input.external_id.or(beside.external_id),
         clicked_since: input.clicked_since.or(beside.clicked_since),
         status: input.status.or(beside.status),
+        health: input.health.or(beside.health),
         ..LinkQuery::default()
     };
     let replacement = Replacement { find: input.find, replace: input.replace };

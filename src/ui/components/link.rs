@@ -1,7 +1,8 @@
 //! How a link is shown wherever it appears.
 
+use duan_model::health::Health;
 use duan_model::link::{Condition, Link, RuleDevice, Status};
-use duan_model::text::{layout as text, link_pages, stats, workspaces};
+use duan_model::text::{health, layout as text, link_pages, stats, workspaces};
 use duan_model::{Text, utm};
 use leptos::prelude::*;
 
@@ -118,13 +119,18 @@ pub fn StatusBadge(status: Status) -> impl IntoView {
     view! { <Badge label=t(status_name(status)) tone/> }
 }
 
+pub fn broken_badge(link: &Link) -> Option<AnyView> {
+    (link.health == Health::Broken).then(|| view! { <Badge label=t(health::broken()) tone=Tone::Danger/> }.into_any())
+}
+
 /// Where the status alone does not say.
-fn why_stopped(link: &Link) -> Option<Text> {
+fn what_is_wrong(link: &Link) -> Option<Text> {
     let in_date = link.expires_at.is_none_or(|end| end > chrono::Utc::now());
     match link.status {
         Status::Blocked if team().is_some() => Some(workspaces::maybe_banned(text::why_blocked())),
         Status::Blocked => Some(text::why_blocked()),
         Status::Expired if in_date => link.max_clicks.map(text::why_used_up),
+        Status::Active if link.health == Health::Broken => Some(health::why_broken()),
         _ => None,
     }
 }
@@ -139,13 +145,13 @@ pub fn LinkHeader(
 ) -> impl IntoView {
     let editing = context().path.get_untracked().ends_with("/edit");
     let short = bare(&link.short_url);
-    let destination = destinations(&link);
+    let (destination, broken) = (destinations(&link), broken_badge(&link));
     let [href, edit_href, try_href] = ["", "/edit", "/try"].map(|rest| link_href(link.id, rest));
     let edit_label = t(if may_edit_link(&link) { text::edit() } else { workspaces::details() });
     let current = context().frame.with_untracked(|frame| frame.workspace.as_ref().map(|workspace| workspace.id));
     let moved_to = workspace_by_id(link.workspace_id).filter(|workspace| Some(workspace.id) != current);
     let (to_follow, to_copy) = (link.short_url.clone(), link.short_url.clone());
-    let why = why_stopped(&link).map(|why| view! { <Notice tone=Tone::Warning>{t(why)}</Notice> });
+    let why = what_is_wrong(&link).map(|why| view! { <Notice tone=Tone::Warning>{t(why)}</Notice> });
     view! {
         <header class="link-header">
             <TabTitle title=short.clone()/>
@@ -155,6 +161,7 @@ pub fn LinkHeader(
                     <div class="row">
                         <h1><a href=to_follow rel="external">{short}</a></h1>
                         <StatusBadge status=link.status/>
+                        {broken}
                         {moved_to.map(|workspace| view! { <Badge label=workspace_name(&workspace)/> })}
                     </div>
                     {link.title.map(|title| view! { <p class="truncate">{title}</p> })}

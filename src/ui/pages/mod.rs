@@ -7,4 +7,5 @@ pub mod links;
 pub mod moderation;
 pub mod stats;
 pub mod system;
+pub mod webhooks;
 pub mod workspaces;

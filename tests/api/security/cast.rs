@@ -76,6 +76,14 @@ impl Cast {
         let guarded = if scene == Scene::Team { team } else { user("owner").await };
 
         server.db.execute(&format!("INSERT INTO logos (workspace_id, png) VALUES ({guarded}, '{SECRET}')")).await;
+        // Its address is refused, so nothing is sent.
+        let webhook = format!(
+            "INSERT INTO webhooks (workspace_id, url, events, format, language)
+             VALUES ({guarded}, '{}/{SECRET}', '{{link.broken}}', 'standard', 'en');
+             INSERT INTO deliveries (webhook_id, type, data, due_at) SELECT id, 'webhook.test', '{{}}', NULL FROM webhooks",
+            server.base
+        );
+        server.db.execute(&webhook).await;
 
         let newest =
             async |rows: &str| server.db.number(&format!("SELECT max(id)::bigint FROM {rows}")).await.to_string();
@@ -93,6 +101,8 @@ impl Cast {
             ("{key_id}", newest(&format!("api_keys WHERE user_id = {}", user("owner").await)).await),
             ("{revision}", newest("link_history WHERE field = 'url'").await),
             ("{edit}", newest("mass_edits").await),
+            ("{webhook}", newest("webhooks").await),
+            ("{delivery}", newest("deliveries").await),
             ("{report}", newest("reports").await),
             ("{block}", newest("blocks").await),
             ("{domain}", newest("domains").await),

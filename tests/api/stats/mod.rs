@@ -54,7 +54,8 @@ async fn keep(server: &Server, clicks: &[Click]) {
     add_to_sums(server, clicks).await;
     let stretch = Stretch { file: uuid::Uuid::new_v4(), positions: 0..1, clicks: (0..).zip(clicks.to_vec()).collect() };
     let db = Db::connect(server.db.url.parse().unwrap()).await.unwrap();
-    visits::append(&db, Duration::from_secs(400 * 86_400), stretch).await.unwrap();
+    let domains = duan_edge::Domains::new("http://localhost".parse().unwrap());
+    visits::append(&db, &domains, Duration::from_secs(400 * 86_400), stretch).await.unwrap();
 }
 
 async fn add_to_sums(server: &Server, clicks: &[Click]) {

@@ -5,6 +5,7 @@
 #   BASE_URL  where it answers        API_KEY  a full key of the admin, $ADMIN_EMAIL
 #   WORK      a folder for the test   "$DUAN_BIN" COMMAND runs against the same database
 #   at_exit COMMAND  runs COMMAND before the server is stopped
+#   node_test FILE   runs Node's tests in FILE, with the packages of end2end/
 
 # shellcheck source=scripts/processes.sh
 source "$(dirname "${BASH_SOURCE[0]}")/../../../scripts/processes.sh"
@@ -37,4 +38,11 @@ expect() {
         exit 1
     }
     echo "ok: $1"
+}
+
+node_test() {
+    # Node looks for packages from the script's folder upwards.
+    cp "$1" "$WORK/"
+    ln -s "$(realpath "$(dirname "$1")/../../end2end/node_modules")" "$WORK/"
+    node --test "$WORK/$(basename "$1")"
 }

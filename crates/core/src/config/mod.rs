@@ -125,6 +125,16 @@ pub struct Config {
     #[arg(value_delimiter = ',', value_parser = checked(values::network, "127.0.0.1,10.0.0.0/8"))]
     pub trusted_proxies: Vec<IpNet>,
 
+    /// Fill in new links' titles, and check destinations each week: on or off
+    #[arg(long, env = "DUAN_FETCH", global = true, value_name = "SWITCH", default_value = "off")]
+    #[arg(action = clap::ArgAction::Set, value_parser = checked(values::switch, "on"))]
+    pub fetch: bool,
+
+    /// The private addresses and networks that webhooks and checks may reach
+    #[arg(long, env = "DUAN_OUTBOUND_ALLOW", global = true, value_name = "LIST")]
+    #[arg(value_delimiter = ',', value_parser = checked(values::network, "127.0.0.1,10.0.0.0/8"))]
+    pub outbound_allow: Vec<IpNet>,
+
     /// A MaxMind or DB-IP country file (.mmdb), which is more exact than the data inside duan
     #[arg(long, env = "DUAN_GEOIP_DB", global = true, value_name = "FILE")]
     #[arg(value_parser = checked(values::file, "/var/lib/GeoIP/GeoLite2-Country.mmdb"))]

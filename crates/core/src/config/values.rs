@@ -109,7 +109,7 @@ pub fn switch(text: &str) -> Result<bool> {
     match &*text.to_ascii_lowercase() {
         "true" | "on" | "yes" | "1" => Ok(true),
         "false" | "off" | "no" | "0" => Ok(false),
-        _ => Err(anyhow!("write true or false")),
+        _ => Err(anyhow!("write on or off, or true or false")),
     }
 }
 

@@ -74,4 +74,6 @@ pub enum Lock {
     Import,
     Lane,
     Visits,
+    Batch,
+    Webhooks,
 }

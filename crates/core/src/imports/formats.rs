@@ -114,6 +114,7 @@ const SHAPES: &[Shape] = &[
         marks: &[Named(&["code", "url", "haspassword"]), Named(&["code", "url", "oldcodes"])],
         columns: &[
             ("url", Url), ("shorturl", Address), ("id", Derived), ("workspaceid", Derived), ("createdby", Derived),
+            ("health", Derived),
             ("preview", Preview),
         ],
     },

@@ -26,6 +26,7 @@ use super::write::BatchWriter;
 use super::{Permit, columns, progress};
 use crate::db::Workload;
 use crate::links::LinkStore;
+use crate::links::announce::Occasion;
 use crate::scope::Scope;
 use crate::workspaces;
 
@@ -100,7 +101,9 @@ pub async fn import(
     };
     let (sender, mut batches) = mpsc::channel(1);
     let reading = spawn_blocking(move || read(source, &parser, &sender));
-    let writer = BatchWriter { store: store.clone(), scope: scope.clone(), metered: *metered, job: job.clone() };
+    let occasion = job.as_ref().map_or_else(Occasion::outside_jobs, Occasion::of_job);
+    let writer =
+        BatchWriter { store: store.clone(), scope: scope.clone(), metered: *metered, job: job.clone(), occasion };
     if options.dry_run {
         let mut rehearsal = Rehearsal::begin(&writer).await?;
         while let Some(mut batch) = batches.recv().await {
@@ -110,6 +113,7 @@ pub async fn import(
         rehearsal.end().await?;
     } else {
         write(&writer, batches, &mut scoring).await?;
+        writer.occasion.end(&store.db.orm()).await?;
     }
     reading.await.map_err(internal)??;
     Ok(scoring.summary())

@@ -12,6 +12,7 @@ use super::plan::Place;
 use super::tables::{column, select};
 use crate::db;
 use crate::db::entities::link::{self, WORKSPACE};
+use crate::links::OWN_TITLE;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Likeness(Map<String, Value>);
@@ -31,6 +32,7 @@ impl Likeness {
     fn of_stored(&self) -> String {
         let pair = |column: link::Column| match (column.as_str(), column.def().get_column_type()) {
             (name, ColumnType::TimestampWithTimeZone) => format!("'{name}', extract(epoch FROM {name})::bigint"),
+            (name @ "title", _) => format!("'{name}', {OWN_TITLE}"),
             (name, _) => format!("'{name}', {name}"),
         };
         let pairs: Vec<_> =

@@ -1,7 +1,7 @@
 //! The statements that read and write a whole batch at once.
 
 use duan_edge::CodeKey;
-use duan_model::{LinkId, Result, WorkspaceId};
+use duan_model::{Result, WorkspaceId};
 use sea_orm::{ConnectionTrait, DatabaseTransaction, TryGetableMany, Value};
 
 use super::likeness;
@@ -49,9 +49,4 @@ pub async fn look_up(
 
 pub fn keys(parsed_rows: &[ParsedRow]) -> Vec<CodeKey> {
     parsed_rows.iter().flat_map(|parsed| &parsed.claims).map(|claim| claim.key.clone()).collect()
-}
-
-pub async fn new_ids(txn: &DatabaseTransaction, count: usize) -> Result<Vec<LinkId>> {
-    let query = "SELECT next_link_id() AS id FROM generate_series(1, $1) ORDER BY id";
-    select(txn, query, vec![(count as i64).into()]).await
 }

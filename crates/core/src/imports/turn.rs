@@ -11,9 +11,9 @@ use sqlx::{Executor, PgTransaction};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::Importer;
-use crate::config::RateLimit;
 use crate::db::{Db, Lock, NO_DEADLINES};
 use crate::jobs::Step;
+use crate::links::daily;
 use crate::scope::Scope;
 
 /// The most on one node, if it has the connections.
@@ -61,7 +61,7 @@ pub(super) struct ImportTurn<'a> {
 impl Permit {
     pub fn over_http(importer: &Importer, scope: &Scope) -> Result<Self> {
         scope.editor()?;
-        let metered = !scope.is_admin() && !matches!(scope.rate_limit, RateLimit::Off);
+        let metered = daily::applies_to(scope);
         if metered && !importer.slots.busy.lock().insert(scope.user_id) {
             return Err(busy());
         }

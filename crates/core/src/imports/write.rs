@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use duan_edge::CodeKey;
 use duan_model::text::imports as text;
+use duan_model::webhook::EventKind;
 use duan_model::{ErrorCode, Result};
 use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
 use tokio_util::sync::CancellationToken;
@@ -16,13 +17,14 @@ use super::codes::Claim;
 use super::parse::ParsedRow;
 use super::plan::{Headroom, Known, Verdict};
 use super::{external_ids, progress, tables};
-use crate::db::{NO_DEADLINES, sql};
+use crate::db::NO_DEADLINES;
 use crate::feed::{self, Change};
 use crate::jobs::Step;
+use crate::links::announce::{News, Occasion};
+use crate::links::daily::{self, DailyUses, LINKS_A_DAY};
 use crate::links::{self, LinkStore, NewCode};
 use crate::scope::Scope;
 
-const LINKS_A_DAY: i64 = 10_000;
 /// A batch is tried again if it lost a race for a code or an id, or its connection, as it does while its process is suspended.
 const MAX_FAILURES: u32 = 10;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
@@ -34,6 +36,7 @@ pub struct BatchWriter {
     /// Subject to the daily allowance.
     pub metered: bool,
     pub job: Option<Step>,
+    pub occasion: Occasion,
 }
 
 impl BatchWriter {
@@ -44,10 +47,9 @@ impl BatchWriter {
             headrooms.push(Headroom { links: room, counts_codes: false, refusal: links::quota_exceeded(&self.scope) });
         }
         if self.metered {
-            let used = "SELECT links FROM import_usage WHERE user_id = $1 AND at > now() - interval '1 day'";
-            let used: i64 = tables::select::<i64>(txn, used, vec![self.scope.user_id.into()]).await?.iter().sum();
+            let left = DailyUses::of(txn, &self.scope).await?.left();
             let refusal = ErrorCode::RateLimited.because(text::daily_limit(LINKS_A_DAY));
-            headrooms.push(Headroom { links: LINKS_A_DAY - used, counts_codes: true, refusal });
+            headrooms.push(Headroom { links: left, counts_codes: true, refusal });
         }
         Ok(headrooms)
     }
@@ -90,7 +92,7 @@ impl BatchWriter {
         let mut headrooms = self.headrooms(&txn).await?;
         tables::prepare(&txn).await?;
         external_ids::settle(&txn, owner, parsed_rows).await?;
-        let ids = tables::new_ids(&txn, parsed_rows.len()).await?;
+        let ids = links::new_ids(&txn, parsed_rows.len()).await?;
         for (parsed, id) in parsed_rows.iter_mut().zip(ids) {
             parsed.link.id = id;
         }
@@ -134,9 +136,10 @@ impl BatchWriter {
             return Ok(None);
         }
         if self.metered {
-            let values = [self.scope.user_id.into(), (new_codes.len() as i64).into()];
-            txn.execute_raw(sql("INSERT INTO import_usage (user_id, links) VALUES ($1, $2)", values)).await?;
+            daily::spend(&txn, &self.scope, new_codes.len()).await?;
         }
+        let made: Vec<_> = new_links.iter().map(|link| link.id).collect();
+        News::of(EventKind::Created, &made).during(&self.occasion).tell(&self.store.edge, &txn).await?;
         if let Some(step) = &self.job {
             progress::record(&txn, step, stored_rows).await?;
         }

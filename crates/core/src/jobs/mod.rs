@@ -105,6 +105,17 @@ impl Jobs {
         self.wait::<W>(id).await
     }
 
+    /// Adds each job whose lane has none, and wakes the workers. Nobody watches these.
+    pub async fn ensure<W: Work>(&self, works: impl IntoIterator<Item = W>) -> Result<()> {
+        for work in works {
+            let txn = self.db.orm().begin().await?;
+            add_once(&txn, &work).await?;
+            txn.commit().await?;
+            self.wake::<W>();
+        }
+        Ok(())
+    }
+
     /// Call it once the transaction that added a job has committed.
     pub fn wake<W: Work>(&self) {
         self.bell(W::KIND).notify_one();
@@ -160,6 +171,11 @@ pub async fn count_lane<W: Work>(txn: &DatabaseTransaction, lane: &str) -> Resul
     txn.execute_raw(lock).await?;
     let in_lane = Entity::find().filter(Column::Kind.eq(W::KIND)).filter(Column::Lane.eq(lane));
     Ok(in_lane.filter(Column::EndedAt.is_null()).count(txn).await?)
+}
+
+/// SQL for the lanes of `W` that have a job.
+pub fn busy_lanes<W: Work>() -> String {
+    format!("(SELECT lane FROM jobs WHERE kind = '{}' AND ended_at IS NULL)", W::KIND)
 }
 
 /// Forgets a job. If it is running, it commits no further step.

@@ -41,6 +41,8 @@ async fn work<W: Work>((jobs, tools): (Jobs, W::Tools)) -> Result<()> {
         bell.notified().await;
         while let Some(taken) = take(&jobs.db, W::KIND).await? {
             jobs.db.activity().note();
+            // More may be due, and this step may be slow.
+            bell.notify_one();
             let settled = run::<W>(&jobs.db, &tools, taken).await;
             jobs.stepped.notify_waiters();
             match settled {

@@ -1,13 +1,14 @@
 //! Whose a link is. Every read and change of links on someone's behalf goes through these.
 
-use duan_edge::Domains;
+use duan_edge::{Domains, Edge};
 use duan_model::link::Link;
 use duan_model::text::workspaces as text;
 use duan_model::workspace::Role;
 use duan_model::{Error, ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
-    ColumnTrait, DatabaseTransaction, EntityTrait, ExprTrait, QueryFilter, QueryOrder, QuerySelect, TransactionTrait,
+    ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, ExprTrait, QueryFilter, QueryOrder, QuerySelect,
+    TransactionTrait,
 };
 use sqlx::{Postgres, QueryBuilder};
 
@@ -24,6 +25,18 @@ pub async fn get(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<Link> {
     Ok(view(&store.edge, find(&store.db, scope, id).await?))
 }
 
+/// The same, for someone who may change it.
+pub async fn get_for_change(store: &LinkStore, writer: Writer<'_>, id: LinkId) -> Result<Link> {
+    let found = find(&store.db, &writer, id).await?;
+    must_be_editor(writer, std::slice::from_ref(&found.link))?;
+    Ok(view(&store.edge, found))
+}
+
+/// For duan's own work: a link as `db` has it, whoever owns it.
+pub async fn shown(edge: &Edge, db: &impl ConnectionTrait, id: LinkId) -> Result<Option<Link>> {
+    Ok(row::fetch(db, &[id]).await?.pop().map(|found| view(edge, found)))
+}
+
 /// The team that has a link; none for a personal one.
 pub async fn team_of(db: &Db, scope: &Scope, id: LinkId) -> Result<Option<WorkspaceId>> {
     Ok(find(db, scope, id).await?.link.workspace_id)
@@ -31,11 +44,11 @@ pub async fn team_of(db: &Db, scope: &Scope, id: LinkId) -> Result<Option<Worksp
 
 /// Whether the scope has a role in a link's workspace. Being an admin is none.
 pub async fn is_member_for(db: &Db, scope: &Scope, id: LinkId) -> Result<bool> {
-    Ok(row::fetch(db, &[id]).await?.pop().is_some_and(|found| scope.role_in(found.link.workspace()).is_some()))
+    Ok(row::fetch(&db.orm(), &[id]).await?.pop().is_some_and(|found| scope.role_in(found.link.workspace()).is_some()))
 }
 
 pub(super) async fn find(db: &Db, scope: &Scope, id: LinkId) -> Result<Counted> {
-    match row::fetch(db, &[id]).await?.pop() {
+    match row::fetch(&db.orm(), &[id]).await?.pop() {
         Some(found) if scope.is_admin() || scope.role_in(found.link.workspace()).is_some() => Ok(found),
         _ => Err(Error::not_found()),
     }
@@ -59,9 +72,15 @@ pub(super) async fn lock(txn: &DatabaseTransaction, writer: Writer<'_>, ids: &[L
     }
     let links = query.order_by_asc(link::Column::Id).lock_exclusive().all(txn).await?;
     if links.is_empty() {
-        Err(Error::not_found())
-    } else if writer.is_admin() || links.iter().all(|link| is_editor_of(&writer, link)) {
-        Ok(links)
+        return Err(Error::not_found());
+    }
+    must_be_editor(writer, &links)?;
+    Ok(links)
+}
+
+fn must_be_editor(writer: Writer<'_>, links: &[link::Model]) -> Result<()> {
+    if writer.is_admin() || links.iter().all(|link| is_editor_of(&writer, link)) {
+        Ok(())
     } else {
         Err(ErrorCode::Forbidden.because(text::editors_only()))
     }

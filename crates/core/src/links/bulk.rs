@@ -3,9 +3,11 @@
 use duan_model::link::limits;
 use duan_model::mass_edit::BulkAction;
 use duan_model::text::{bounds, links as text};
+use duan_model::webhook::EventKind;
 use duan_model::{Error, LinkId, Result};
 use sea_orm::{DatabaseTransaction, TransactionTrait};
 
+use super::announce::{News, Occasion};
 use super::history::{BATCH, Edit};
 use super::parts::ROW_BYTES;
 use super::{LinkStore, access, claim, fields, trash};
@@ -31,7 +33,7 @@ pub async fn bulk(
         store.allowances.spend_on_edits(scope, ids.len(), 2 * bytes)?;
     }
     let txn = store.db.orm().begin().await?;
-    let (changed, change) = apply(store, &txn, writer, action, ids, tag).await?;
+    let (changed, change) = apply(store, &txn, writer, action, ids, tag, None).await?;
     store.feed.commit(txn, &[change]).await?;
     Ok(changed)
 }
@@ -44,10 +46,11 @@ pub(super) async fn apply(
     action: BulkAction,
     ids: &[LinkId],
     tag: &str,
+    occasion: Option<&Occasion>,
 ) -> Result<(Vec<LinkId>, Change)> {
     let (column, value, condition) = match action {
-        BulkAction::Delete => return trash::discard(store, txn, writer, ids).await,
-        BulkAction::Restore => return trash::restore(store, txn, writer, ids).await,
+        BulkAction::Delete => return trash::discard(store, txn, writer, ids, occasion).await,
+        BulkAction::Restore => return trash::restore(store, txn, writer, ids, occasion).await,
         BulkAction::Tag => ("tags", "array_append(tags, $3)", "id = ANY ($2) AND $3 <> ALL (tags)"),
         BulkAction::Untag => ("tags", "array_remove(tags, $3)", "id = ANY ($2) AND $3 = ANY (tags)"),
         BulkAction::Disable | BulkAction::Enable => ("disabled", "$3", "id = ANY ($2) AND disabled <> $3"),
@@ -62,13 +65,15 @@ pub(super) async fn apply(
         return Err(Error::invalid("tag", text::too_many_tags(limits::TAGS)));
     }
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
-    let argument = match tag {
+    let argument = match tag.clone() {
         Some(tag) => tag.into(),
         None => (action == BulkAction::Disable).into(),
     };
     let changed = Edit { column, value, condition }.run(txn, writer, &[ids.into(), argument]).await?;
     let edited: Vec<_> = links.into_iter().filter(|link| changed.contains(&link.id)).collect();
     access::audit_others(txn, &store.edge.domains, writer, Action::EditLink, &edited).await?;
+    let news = News::of(EventKind::Updated, &changed).once_tagged(tag.as_slice());
+    news.during(occasion).tell(&store.edge, txn).await?;
     let change = claim::codes_changed(txn, &changed).await?;
     Ok((changed, change))
 }

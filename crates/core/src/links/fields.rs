@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use duan_edge::Edge;
+use duan_model::health::Health;
 use duan_model::link::{Link, LinkInput, Patch, REDIRECTS, Standing, USUAL_REDIRECT, limits};
 use duan_model::text::{common, links as text};
 use duan_model::{Error, ErrorCode, Result, Text, is_label};
@@ -161,7 +162,7 @@ pub fn external_id(typed: &str) -> Result<Option<String>> {
 }
 
 /// A link as the pages and the API show it.
-pub(super) fn view(edge: &Edge, Counted { link, clicks, last_clicked_at, maker }: Counted) -> Link {
+pub(super) fn view(edge: &Edge, Counted { link, clicks, last_clicked_at, maker, health }: Counted) -> Link {
     let standing = Standing {
         blocked: row::is_blocked(&edge.policy, &link),
         disabled: link.disabled,
@@ -198,5 +199,6 @@ pub(super) fn view(edge: &Edge, Counted { link, clicks, last_clicked_at, maker }
         preview: link.preview.and_then(stored::card),
         notes: link.notes,
         external_id: link.external_id,
+        health: health.as_deref().and_then(Health::named).unwrap_or_default(),
     }
 }

@@ -4,6 +4,7 @@ use chrono::{DateTime, Utc};
 use duan_edge::Domains;
 use duan_model::code::fold;
 use duan_model::destination::Destination;
+use duan_model::health::Health;
 use duan_model::link::Status;
 use duan_model::{DomainId, LinkId, Result, UserId};
 use sqlx::{Postgres, QueryBuilder};
@@ -43,6 +44,7 @@ pub struct Filter {
     pub made_from: Option<DateTime<Utc>>,
     pub made_until: Option<DateTime<Utc>>,
     pub clicked_since: Option<DateTime<Utc>>,
+    pub health: Option<Health>,
     pub not_used_up: bool,
     pub not_expired: bool,
     /// Only memory knows which links are blocked. So this gives the links that have the status if they are not, and
@@ -125,6 +127,13 @@ impl Filter {
         if let Some(since) = self.clicked_since {
             sql.push(" AND l.id IN (SELECT link_id FROM link_totals WHERE last_clicked_at >= ");
             sql.push_bind(since).push(")");
+        }
+        if let Some(health) = self.health {
+            let checked = "EXISTS (SELECT FROM link_checks WHERE link_id = l.id AND health";
+            match health {
+                Health::Unknown => sql.push(format_args!(" AND NOT {checked} <> 'unknown')")),
+                known => sql.push(format_args!(" AND {checked} = '{}')", known.name())),
+            };
         }
         if self.not_used_up {
             sql.push(" AND (clicks_used >= max_clicks) IS NOT TRUE");

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use duan_edge::CodeKey;
 use duan_model::code::fold;
+use duan_model::link::Link;
 use duan_model::postgres::internal;
+use duan_model::webhook::EventKind;
 use duan_model::{Error, ErrorCode, LinkId, Result, UserId};
 use foldhash::HashMap;
 use futures::FutureExt;
@@ -26,7 +28,7 @@ const MOST_AT_ONCE: usize = 32;
 /// A new link's id, or none if its code is taken.
 type Made = Option<LinkId>;
 /// A link, and the request that waits for it.
-type Waiting = (link::Model, Requester);
+type Waiting = (Insertion, Requester);
 
 struct Requester {
     answer: oneshot::Sender<Result<Made>>,
@@ -47,6 +49,12 @@ pub(super) fn insert_from(source: &str) -> String {
     format!("INSERT INTO links ({columns}) SELECT {columns} FROM {source}")
 }
 
+/// In rising order.
+pub async fn new_ids(txn: &DatabaseTransaction, count: usize) -> Result<Vec<LinkId>> {
+    let query = sql("SELECT next_link_id() AS id FROM generate_series(1, $1) ORDER BY id", [(count as i64).into()]);
+    txn.query_all_raw(query).await?.iter().map(|row| Ok(row.try_get_by_index(0)?)).collect()
+}
+
 /// Stores many links that have their ids already. `claim_and_commit` gives them their codes.
 pub async fn insert_unclaimed(txn: &DatabaseTransaction, links: &[&link::Model]) -> Result<()> {
     let rows = serde_json::to_string(links).map_err(internal)?;
@@ -54,25 +62,38 @@ pub async fn insert_unclaimed(txn: &DatabaseTransaction, links: &[&link::Model])
     Ok(())
 }
 
-/// For each link: claims its code, stores it and tells the feed.
-pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], aliases: bool) -> Result<Vec<Made>> {
+/// A link to be stored, and how it will look once it has an id.
+#[derive(Clone)]
+pub(super) struct Insertion {
+    pub link: link::Model,
+    pub shown: Link,
+}
+
+/// For each link: claims its code, stores it, and tells the feed and the webhooks.
+pub(super) async fn insert(db: &impl ConnectionTrait, links: &[Insertion], aliases: bool) -> Result<Vec<Made>> {
     static STATEMENT: LazyLock<String> = LazyLock::new(|| {
         let insert = insert_from("claimed, jsonb_populate_record(NULL::links, link || jsonb_build_object('id', made))");
+        let created = EventKind::Created.name();
         format!(
             "WITH claimed AS MATERIALIZED (
-                SELECT place, link, change, claim_code(
+                SELECT place, link, workspace, change, shown, claim_code(
                     (link->'domain_id')::integer, folded, link->>'code', $2, workspace, NULL, $3
                 ) AS made
-                FROM ROWS FROM (jsonb_to_recordset($1) AS (link jsonb, workspace bigint, folded text, change jsonb))
-                    WITH ORDINALITY AS wanted (link, workspace, folded, change, place)
+                FROM ROWS FROM (jsonb_to_recordset($1) AS (link jsonb, workspace bigint, folded text, change jsonb, shown text))
+                    WITH ORDINALITY AS wanted (link, workspace, folded, change, shown, place)
             ), stored AS ({insert} WHERE made IS NOT NULL),
-            told AS (INSERT INTO changes (change) SELECT change FROM claimed WHERE made IS NOT NULL)
+            told AS (INSERT INTO changes (change) SELECT change FROM claimed WHERE made IS NOT NULL),
+            announced AS (
+                INSERT INTO deliveries (webhook_id, type, data)
+                SELECT hook.id, '{created}', json_build_object('link', shown::jsonb || jsonb_build_object('id', made))
+                FROM claimed, listeners(workspace, '{{{created}}}', ARRAY(SELECT jsonb_array_elements_text(link -> 'tags'))) hook
+                WHERE made IS NOT NULL AND EXISTS (SELECT FROM webhooks) ORDER BY place)
             SELECT made FROM claimed ORDER BY place"
         )
     });
-    let wanted = |link: &link::Model| {
-        let change = Change::Links(vec![key(link)]);
-        json!({"link": link, "workspace": link.workspace(), "folded": fold(&link.code), "change": change})
+    let wanted = |Insertion { link, shown }: &Insertion| {
+        let (change, shown) = (Change::Links(vec![key(link)]), serde_json::to_string(shown).ok());
+        json!({"link": link, "workspace": link.workspace(), "folded": fold(&link.code), "change": change, "shown": shown})
     };
     let wanted: serde_json::Value = links.iter().map(wanted).collect();
     let rows = db.query_all_raw(sql(&STATEMENT, [wanted.into(), aliases.into(), (Lock::Codes as i32).into()])).await?;
@@ -81,8 +102,8 @@ pub(super) async fn insert(db: &impl ConnectionTrait, links: &[link::Model], ali
 
 /// Commits a link with a generated code, together with any that its owner is making at the same time, and shows it.
 /// Such a claim never waits for another, so these statements cannot deadlock.
-pub(super) async fn insert_with_others(store: &LinkStore, link: link::Model) -> Result<Made> {
-    let owner = link.user_id;
+pub(super) async fn insert_with_others(store: &LinkStore, link: Insertion) -> Result<Made> {
+    let owner = link.link.user_id;
     let (answer, answered) = oneshot::channel();
     let start = || {
         tokio::spawn(write_waiting(store.clone(), owner));
@@ -126,10 +147,10 @@ async fn write_waiting(store: LinkStore, owner: UserId) {
     }
 }
 
-async fn write(store: &LinkStore, links: &[link::Model]) -> Result<Vec<Made>> {
+async fn write(store: &LinkStore, links: &[Insertion]) -> Result<Vec<Made>> {
     let work = async {
         let made = insert(&store.db.orm(), links, false).await?;
-        store.feed.show(&[Change::Links(links.iter().map(key).collect())]).await;
+        store.feed.show(&[Change::Links(links.iter().map(|new| key(&new.link)).collect())]).await;
         Ok(made)
     };
     // A panic would leave the owner's queue with nobody to write it.

@@ -1,29 +1,37 @@
 //! How fast a user may make and change links, and how many they may hold.
 
 use std::num::NonZeroU32;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use duan_model::text::{bounds, links as text};
 use duan_model::{Error, ErrorCode, Result, Text, UserId};
 use foldhash::HashMap;
-use governor::clock::Clock;
-use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use parking_lot::Mutex;
 use sea_orm::ConnectionTrait;
 
+use super::LinkStore;
 use crate::config::RateLimit;
 use crate::db::entities::link;
 use crate::db::{Lock, sql};
 use crate::scope::Scope;
 
-const MOST_AT_ONCE: u32 = 100;
+pub(super) const MOST_AT_ONCE: u32 = 100;
 /// What a user's edits may write, in KiB. It takes a script tens of thousands of ordinary edits to get there.
 const EDITS: RateLimit =
     RateLimit::Limited { burst: NonZeroU32::new(32 << 10).unwrap(), per: Duration::from_secs(600) };
 
-/// Each user's allowances, on this node. A limiter of their own, since an admin can give each another rate.
+/// Each user's allowances on this node, as the moments at which they are whole again. An admin can give each user
+/// another rate.
 #[derive(Default)]
-pub struct Allowances(Mutex<HashMap<(UserId, RateLimit, Allowance), DefaultDirectRateLimiter>>);
+pub struct Allowances(Mutex<HashMap<(UserId, RateLimit, Allowance), Instant>>);
+
+/// How an allowance stands.
+pub struct Remaining {
+    pub limit: u64,
+    pub per: Duration,
+    pub left: u64,
+    pub whole_in: Duration,
+}
 
 /// Each is counted apart, and all but `Edits` at the same rate.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -55,21 +63,34 @@ impl Allowances {
 
     fn take(&self, scope: &Scope, allowance: Allowance, rate: RateLimit, count: u32) -> Result<()> {
         let RateLimit::Limited { burst, per } = rate else { return Ok(()) };
-        let Some(count) = NonZeroU32::new(count) else { return Ok(()) };
-        let mut limiters = self.0.lock();
-        let limiter = limiters.entry((scope.user_id, rate, allowance)).or_insert_with(|| {
-            let period = (per / burst.get()).max(Duration::from_nanos(1));
-            RateLimiter::direct(Quota::with_period(period).expect("the period is not zero").allow_burst(burst))
-        });
-        let verdict = limiter.check_n(count).map_err(|_| too_many(burst.get()))?;
+        if count > burst.get() {
+            return Err(too_many(burst.get()));
+        }
+        let (mut all, now) = (self.0.lock(), Instant::now());
+        let whole_at = all.entry((scope.user_id, rate, allowance)).or_insert(now);
+        let owed = whole_at.saturating_duration_since(now) + per / burst.get() * count;
+        if owed <= per {
+            *whole_at = now + owed;
+            return Ok(());
+        }
         let words: fn(Text) -> Text = match allowance {
             Allowance::NewLinks => text::too_fast,
             Allowance::Renames => text::renaming_too_fast,
             Allowance::Passwords => text::passwords_too_fast,
             Allowance::Edits => bounds::editing_too_fast,
         };
-        verdict.map_err(|refusal| Error::rate_limited(refusal.wait_time_from(limiter.clock().now()), words))
+        Err(Error::rate_limited(owed - per, words))
     }
+}
+
+/// None where there is no limit.
+pub fn left_for_new_links(store: &LinkStore, scope: &Scope) -> Option<Remaining> {
+    let RateLimit::Limited { burst, per } = scope.rate_limit else { return None };
+    let whole_at = store.allowances.0.lock().get(&(scope.user_id, scope.rate_limit, Allowance::NewLinks)).copied();
+    let whole_in = whole_at.map(|moment| moment.saturating_duration_since(Instant::now())).unwrap_or_default();
+    let spent = whole_in.div_duration_f64(per / burst.get()).ceil() as u64;
+    let limit = u64::from(burst.get());
+    Some(Remaining { limit, per, left: limit.saturating_sub(spent), whole_in })
 }
 
 fn too_many(most: u32) -> Error {

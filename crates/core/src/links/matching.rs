@@ -57,6 +57,7 @@ pub(super) async fn rough_filter(store: &LinkStore, reach: Reach, zone: Tz, quer
         external_id: query.external_id.as_deref().map(|id| id.trim().to_owned()),
         clicked_since: since.transpose().map_err(|error| error.at("clicked_since"))?,
         status: query.status,
+        health: query.health,
         suspect_hosts: if is_for_blocked { suspect_hosts(store, reach).await? } else { Vec::new() },
         ..Filter::tagged(given(&query.tag))?
     })

@@ -1,6 +1,8 @@
 //! The link store. Every door, and the import, makes, finds and changes links through this.
 
 mod access;
+pub(crate) mod announce;
+mod batch;
 mod bulk;
 mod campaign;
 mod cards;
@@ -9,11 +11,13 @@ mod claim;
 mod claim_batch;
 mod create;
 mod cursor;
+pub(crate) mod daily;
 mod destination;
 mod domains;
 pub mod fields;
 mod filter;
 mod history;
+mod idempotency;
 mod in_use;
 mod insert;
 mod languages;
@@ -30,6 +34,7 @@ mod post;
 mod qr;
 mod qr_image;
 mod retag;
+mod reuse;
 mod routes;
 mod row;
 mod search;
@@ -54,21 +59,25 @@ use crate::jobs::Jobs;
 use crate::limits::turns::Turns;
 use crate::tasks::Tasks;
 
-pub(crate) use access::allow_reset;
+pub(crate) use access::{allow_reset, get_for_change, shown};
 pub use access::{get, is_member_for, team_of};
+pub use batch::create_batch;
 pub use bulk::bulk;
 pub use claim::check_alias;
 pub(crate) use claim::{codes_changed, id_behind};
 pub(crate) use claim_batch::{Holder, NewCode, UrlDigest, blocked_among, claim_and_commit, holders, url_digest};
-pub use create::create;
+pub use create::{create, create_once};
 pub(crate) use cursor::Cursor;
+pub use daily::left_today;
 pub use destination::destination;
 pub use domains::{add_domain, all_domains, domains, remove_domain, update_domain};
 pub(crate) use filter::HAS_OTHER_URLS;
 pub use filter::{Filter, Tags};
 pub use history::{history, history_in_brief, restore_destination};
+pub use idempotency::{FirstAnswer, RetryKey};
 pub use in_use::in_use;
-pub(crate) use insert::insert_unclaimed;
+pub(crate) use insert::{insert_unclaimed, new_ids};
+pub use limits::{Remaining, left_for_new_links};
 pub(crate) use limits::{quota_exceeded, room};
 pub use logo::{logo_file, remove_logo, set_logo};
 pub use mass::{all_matching, change_all, past_replacements, rehearse_replacement, replace, undo_mass_edit};
@@ -84,13 +93,14 @@ pub use post::{shorten_post, shorten_post_with_moves};
 pub use qr::{QrFile, qr_archive, qr_file};
 pub use qr_image::{qr_svg, sized_qr_png, sized_qr_svg};
 pub use retag::{delete_tag, rename_tag};
-pub(crate) use row::derive_columns;
+pub(crate) use row::{OWN_TITLE, derive_columns};
 pub use search::{already_shortened, list, list_all};
 pub(crate) use strategy::generate;
 pub use tagging::{add_tags, remove_tags};
 pub use tags::{find_tags, links_with_tag, tags};
 pub use trash::{delete, empty_trash, give_up, list_trash, restore_all};
 pub(crate) use trash::{erase_expired, forget_trashed, give_up_trash_of, trashed_too_long};
+pub(crate) use update::fill_title;
 pub use update::update;
 pub(crate) use walk::{all_in_parts, ids_matching, imported_clicks};
 
@@ -115,6 +125,7 @@ impl LinkStore {
     /// Starts its background work.
     pub fn start(&self, tasks: &Tasks) {
         tasks.every(Duration::from_secs(2), "count tags", &self.db, tags::add_up);
+        tasks.every(Duration::from_secs(600), "forget first answers", &self.db, idempotency::forget_old);
         self.jobs.serve::<retag::Retag>(tasks, self);
         mass::start(self, tasks);
     }

@@ -1,11 +1,13 @@
 //! Moving links to another workspace. Their codes go along here; triggers take their tags and statistics.
 
 use duan_model::text::{links, workspaces as text};
+use duan_model::webhook::EventKind;
 use duan_model::workspace::Role;
 use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, TransactionTrait};
 
+use super::announce::News;
 use super::history::Edit;
 use super::{LinkStore, access, bulk, cards, claim, limits, row};
 use crate::db::entities::link::WORKSPACE;
@@ -50,7 +52,8 @@ async fn barred(
     Ok(found.map(|code| domains.short_url(code.domain_id, &code.code)))
 }
 
-/// Moves locked links. It takes an owner where they leave, and an editor where they arrive.
+/// Moves locked links. It takes an owner where they leave, and an editor where they arrive. To the webhooks of the
+/// one workspace they are deleted, and to those of the other they are new.
 pub(super) async fn relocate(
     store: &LinkStore,
     txn: &DatabaseTransaction,
@@ -72,6 +75,7 @@ pub(super) async fn relocate(
         let arrived = link::Model { workspace_id: Some(to), ..link.clone() };
         cards::must_be_allowed(txn, &store.config, &arrived).await?;
     }
+    News::of(EventKind::Deleted, &ids).tell(&store.edge, txn).await?;
     // A move waits for a flush of clicks, which takes seconds on a busy site.
     txn.execute_unprepared("SET LOCAL lock_timeout = '10s'").await?;
     if there.team().is_none() {
@@ -82,7 +86,9 @@ pub(super) async fn relocate(
     claim::must_keep_segments(txn, &store.edge.domains, &ids).await?;
     must_keep_external_ids(txn, &ids, to).await?;
     let edit = Edit { column: "workspace_id", value: "$3", condition: "id = ANY ($2)" };
-    edit.run(txn, writer, &[ids.into(), there.team().into()]).await
+    let moved = edit.run(txn, writer, &[ids.into(), there.team().into()]).await?;
+    News::of(EventKind::Created, &moved).tell(&store.edge, txn).await?;
+    Ok(moved)
 }
 
 /// Refuses if one of the links `ids` has an external id that is in use in the workspace `to`.

@@ -1,12 +1,14 @@
 //! What becomes of links when someone leaves.
 
-use duan_edge::Domains;
+use duan_edge::Edge;
+use duan_model::webhook::EventKind;
 use duan_model::{LinkId, Result, UserId, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
     ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, QueryFilter, QuerySelect, TransactionTrait,
 };
 
+use super::announce::{News, Occasion};
 use super::history::{BATCH, Edit};
 use super::{LinkStore, claim, moving, parts, trash};
 use crate::db::entities::{code, link};
@@ -31,11 +33,12 @@ pub enum Holding {
 /// Gives a batch of links to the user `to`, whatever that user's quota. A personal link moves, with its codes and
 /// statistics; a team's stays where it is, and `to` answers for it. Says how many, and what to commit to the feed.
 pub async fn hand_over(
-    domains: &Domains,
+    edge: &Edge,
     txn: &DatabaseTransaction,
     admin: Admin<'_>,
     holding: Holding,
     to: UserId,
+    occasion: Option<&Occasion>,
 ) -> Result<(usize, Change)> {
     let held = match holding {
         Holding::Link(id) => link::Column::Id.eq(id),
@@ -50,14 +53,16 @@ pub async fn hand_over(
         link::Entity::find().select_only().column(link::Column::Id).filter(link::Column::Id.is_in(part.clone()));
     let personal: Vec<LinkId> = personal.filter(link::Column::WorkspaceId.is_null()).into_tuple().all(txn).await?;
     moving::must_keep_external_ids(txn, &personal, WorkspaceId::personal(to)).await?;
+    News::of(EventKind::Deleted, &personal).during(occasion).tell(edge, txn).await?;
     let edit = Edit { column: "user_id", value: "$3", condition: "id = ANY ($2)" };
     let ids = edit.run(txn, admin.writer(), &[part.into(), to.into()]).await?;
     let follow = "UPDATE codes c SET user_id = l.user_id FROM links l
         WHERE l.id = ANY ($1) AND c.link_id = l.id AND l.workspace_id IS NULL";
     txn.execute_raw(sql(follow, [ids.clone().into()])).await?;
+    News::of(EventKind::Created, &personal).during(occasion).tell(edge, txn).await?;
     // All of a user's codes follow in the end.
     if matches!(holding, Holding::Link(_)) {
-        claim::must_keep_segments(txn, domains, &personal).await?;
+        claim::must_keep_segments(txn, &edge.domains, &personal).await?;
     }
     Ok((ids.len(), claim::codes_changed(txn, &ids).await?))
 }

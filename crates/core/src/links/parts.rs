@@ -10,7 +10,7 @@ use sqlx::AssertSqlSafe;
 
 use super::LinkStore;
 use super::fields::view;
-use super::row::{self, Counted, MAKER};
+use super::row::{self, BESIDE, Counted};
 use crate::db::entities::link;
 use crate::db::{self, sql};
 use crate::limits::turns::Asker;
@@ -98,7 +98,7 @@ pub async fn listed(store: &LinkStore, ids: &[LinkId]) -> Result<Vec<Listed>> {
 
     let columns = db::columns::<link::Entity>();
     let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {columns}, {MAKER}, t.clicks, t.bots, t.last_clicked_at, ARRAY(
+        "SELECT {columns}, {BESIDE}, t.clicks, t.bots, t.last_clicked_at, ARRAY(
              SELECT CASE WHEN d.host = '' AND strpos(c.code, '/') = 0 THEN c.code ELSE d.host || '/' || c.code END
              FROM codes c JOIN domains d ON d.id = c.domain_id
              WHERE c.link_id = l.id AND (c.domain_id, c.code) <> (l.domain_id, l.code) ORDER BY c.claimed_at, c.code
@@ -124,7 +124,7 @@ pub async fn by_ids(store: &LinkStore, mut ids: &[LinkId]) -> Result<Vec<Link>> 
     let mut links = Vec::new();
     while !ids.is_empty() {
         let part = first_part(&store.db.orm(), ids).await?;
-        for counted in row::fetch(&store.db, part).await? {
+        for counted in row::fetch(&store.db.orm(), part).await? {
             let whole = view(&store.edge, counted);
             links.push(Link { rules: Vec::new(), split: Vec::new(), fallback_url: None, ..whole });
         }

@@ -1,10 +1,12 @@
 //! Renaming a tag, or taking it off its links. There may be many, so it is a job.
 
 use duan_model::text::jobs as text;
+use duan_model::webhook::EventKind;
 use duan_model::{Error, Result, UserId, WorkspaceId};
 use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
 use serde::{Deserialize, Serialize};
 
+use super::announce::{News, Occasion};
 use super::history::Edit;
 use super::{LinkStore, fields};
 use crate::accounts;
@@ -71,6 +73,13 @@ impl Retag {
         txn.execute_raw(sql(&statement, values)).await?;
         Ok(())
     }
+
+    async fn take_webhooks_along(&self, txn: &DatabaseTransaction) -> Result<()> {
+        let rename = "UPDATE webhooks SET tag = coalesce($3, tag) WHERE workspace_id = $1 AND tag = $2";
+        txn.execute_raw(sql(rename, [self.workspace().into(), self.from.as_str().into(), self.to.clone().into()]))
+            .await?;
+        Ok(())
+    }
 }
 
 impl Work for Retag {
@@ -100,10 +109,15 @@ impl Work for Retag {
         }
         let has_tag = format!("{WORKSPACE_OF_LINKS} = $2 AND tags <> '{{}}' AND tags @> ARRAY[$3::text]");
         let edit = Edit { column: "tags", value, condition: &has_tag };
-        let changed = edit.run(&txn, scope.editor()?.writer(), &values).await?.len();
-        let done = step.done + changed as i64;
+        let changed = edit.run(&txn, scope.editor()?.writer(), &values).await?;
+        let occasion = Occasion::of_job(step);
+        let news = News::of(EventKind::Updated, &changed).once_tagged(std::slice::from_ref(&self.from));
+        news.during(&occasion).tell(&store.edge, &txn).await?;
+        let done = step.done + changed.len() as i64;
         step.record(&txn, done).await?;
-        if changed == 0 {
+        if changed.is_empty() {
+            self.take_webhooks_along(&txn).await?;
+            occasion.end(&txn).await?;
             step.finish::<Self>(&txn, &done).await?;
         }
         Ok(txn.commit().await?)

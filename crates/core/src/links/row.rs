@@ -5,12 +5,12 @@ use duan_edge::Policy;
 use duan_model::code::fold;
 use duan_model::{LinkId, Result};
 use percent_encoding::percent_decode_str;
+use sea_orm::{ConnectionTrait, FromQueryResult, QueryResult};
 use serde_json::Value;
-use sqlx::AssertSqlSafe;
 use url::Url;
 
 use crate::db::entities::link;
-use crate::db::{self, Db};
+use crate::db::{self, sql};
 
 /// How much of each is searched, as `search_form` spells it. Each byte in the trigram index writes about 50 of log.
 const SEARCHED_OF_URL: usize = 500;
@@ -18,8 +18,11 @@ const SEARCHED_OF_TITLE: usize = 1000;
 /// The index's work grows with the length of a search, and the start of a long URL is as good as all of it.
 const SEARCHED_OF_TERM: usize = 300;
 
-/// SQL for `Counted::maker` of the row `l`.
-pub(super) const MAKER: &str = "(SELECT email FROM users WHERE id = coalesce(l.created_by, l.user_id)) AS maker";
+/// SQL for `Counted::maker` and `Counted::health` of the row `l`.
+pub(super) const BESIDE: &str = "(SELECT email FROM users WHERE id = coalesce(l.created_by, l.user_id)) AS maker,
+    (SELECT health FROM link_checks WHERE link_id = l.id) AS health";
+/// SQL for the title of the row `l`, unless duan filled that in. Such a title does not set a link apart.
+pub const OWN_TITLE: &str = "nullif(l.title, (SELECT title FROM link_checks WHERE link_id = l.id))";
 
 /// A row with what other tables say of it.
 #[derive(sqlx::FromRow)]
@@ -30,27 +33,39 @@ pub(super) struct Counted {
     pub last_clicked_at: Option<DateTime<Utc>>,
     /// The email of whoever made it, while they have an account.
     pub maker: Option<String>,
+    pub health: Option<String>,
 }
 
 impl Counted {
     /// With nothing from other tables.
     pub fn bare(link: link::Model) -> Self {
-        Self { link, clicks: 0, last_clicked_at: None, maker: None }
+        Self { link, clicks: 0, last_clicked_at: None, maker: None, health: None }
+    }
+
+    /// From the link's columns and `BESIDE`.
+    pub fn read(row: &QueryResult) -> Result<Self> {
+        Ok(Self {
+            link: link::Model::from_query_result(row, "")?,
+            clicks: row.try_get("", "clicks")?,
+            last_clicked_at: row.try_get("", "last_clicked_at")?,
+            maker: row.try_get("", "maker")?,
+            health: row.try_get("", "health")?,
+        })
     }
 }
 
 /// The links that still exist among `ids`, in that order. There must be no more than a part of them: see `parts`.
-pub(super) async fn fetch(db: &Db, ids: &[LinkId]) -> Result<Vec<Counted>> {
+pub(super) async fn fetch(db: &impl ConnectionTrait, ids: &[LinkId]) -> Result<Vec<Counted>> {
     let columns = db::columns::<link::Entity>();
     // OFFSET 0 keeps each id an index probe, even in a plan that was cached while the table was small.
-    let query = sqlx::query_as(AssertSqlSafe(format!(
-        "SELECT {columns}, {MAKER}, t.clicks, t.last_clicked_at
+    let query = format!(
+        "SELECT {columns}, {BESIDE}, t.clicks, t.last_clicked_at
          FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (wanted_id, place),
               LATERAL (SELECT {columns} FROM links WHERE id = wanted_id OFFSET 0) l,
               LATERAL (SELECT clicks, last_clicked_at FROM link_totals WHERE link_id = wanted_id OFFSET 0) t
          ORDER BY place"
-    )));
-    Ok(query.bind(ids).fetch_all(&db.pool()).await?)
+    );
+    db.query_all_raw(sql(&query, [ids.to_vec().into()])).await?.iter().map(Counted::read).collect()
 }
 
 /// Every address that the link can lead to, or show.

@@ -51,7 +51,7 @@ pub async fn already_shortened(store: &LinkStore, scope: &Scope, typed: &str) ->
     // Only memory knows which are blocked, so a few are read.
     sql.push(" AND split IS NULL ORDER BY id DESC LIMIT 5");
     let ids: Vec<LinkId> = sql.build_query_scalar().persistent(false).fetch_all(&store.db.pool()).await?;
-    let rows = row::fetch(&store.db, &ids).await?;
+    let rows = row::fetch(&store.db.orm(), &ids).await?;
     let mut links = rows.into_iter().map(|counted| view(&store.edge, counted));
     Ok(links.find(|link| link.status == Status::Active && link.audience_of_url() == Audience::Visitors))
 }
@@ -132,7 +132,7 @@ async fn read(
         while !unread.is_empty() {
             let part = parts::first_part(&store.db.orm(), unread).await?;
             unread = &unread[part.len()..];
-            for counted in row::fetch(&store.db, part).await? {
+            for counted in row::fetch(&store.db.orm(), part).await? {
                 let link = &counted.link;
                 if let Some(status) = query.status
                     && row::is_blocked(&store.edge.policy, link) != (status == Status::Blocked)

@@ -7,6 +7,7 @@ use duan_model::link::limits::TRASH_DAYS;
 use duan_model::link_list::{DeletedLink, DeletedLinkPage};
 use duan_model::mass_edit::{BulkAction, MassOutcome};
 use duan_model::text::links as text;
+use duan_model::webhook::EventKind;
 use duan_model::workspace::Role;
 use duan_model::{DomainId, Error, ErrorCode, LinkId, Result, UserId};
 use sea_orm::sea_query::{Expr, SimpleExpr};
@@ -15,6 +16,7 @@ use sea_orm::{
 };
 use sqlx::AssertSqlSafe;
 
+use super::announce::{News, Occasion};
 use super::claim::{self, lock_codes};
 use super::cursor::Cursor;
 use super::history::BATCH;
@@ -59,7 +61,7 @@ const IS_LISTED: &str = "CASE WHEN $3::bigint IS NULL THEN workspace_id IS NULL
 pub async fn delete(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<()> {
     let writer = scope.writer()?;
     let txn = store.db.orm().begin().await?;
-    let (_, change) = discard(store, &txn, writer, &[id]).await?;
+    let (_, change) = discard(store, &txn, writer, &[id], None).await?;
     store.feed.commit(txn, &[change]).await
 }
 
@@ -68,10 +70,11 @@ pub(super) async fn discard(
     txn: &DatabaseTransaction,
     writer: Writer<'_>,
     ids: &[LinkId],
+    occasion: Option<&Occasion>,
 ) -> Result<(Vec<LinkId>, Change)> {
     let links = access::lock(txn, writer, ids).await?;
     access::audit_others(txn, &store.edge.domains, writer, Action::DeleteLink, &links).await?;
-    remove(store, txn, &links, Some(writer)).await
+    remove(store, txn, &links, Some(writer), occasion).await
 }
 
 /// Deletes a batch of the links that `condition` picks, with no undo. Says whether there were any.
@@ -85,7 +88,8 @@ pub(super) async fn erase_some(store: &LinkStore, condition: SimpleExpr) -> Resu
     let part = link::Column::Id.is_in(parts::first_part(&store.db.orm(), &ids).await?.to_vec());
     let txn = store.db.orm().begin().await?;
     let links = picked.filter(part).lock_exclusive().all(&txn).await?;
-    let (_, change) = remove(store, &txn, &links, None).await?;
+    let occasion = (links.len() > 1).then(Occasion::of_purges);
+    let (_, change) = remove(store, &txn, &links, None, occasion.as_ref()).await?;
     store.feed.commit(txn, &[change]).await?;
     Ok(true)
 }
@@ -96,8 +100,10 @@ async fn remove(
     txn: &DatabaseTransaction,
     links: &[link::Model],
     by: Option<Writer<'_>>,
+    occasion: Option<&Occasion>,
 ) -> Result<(Vec<LinkId>, Change)> {
     let ids: Vec<_> = links.iter().map(|link| link.id).collect();
+    News::of(EventKind::Deleted, &ids).during(occasion).tell(&store.edge, txn).await?;
     // If its owner could claim a blocked link's alias again, deleting the link would lift the block.
     let blocked: Vec<_> =
         links.iter().filter(|link| row::is_blocked(&store.edge.policy, link)).map(|link| link.id).collect();
@@ -181,6 +187,7 @@ pub(super) async fn restore(
     txn: &DatabaseTransaction,
     writer: Writer<'_>,
     ids: &[LinkId],
+    occasion: Option<&Occasion>,
 ) -> Result<(Vec<LinkId>, Change)> {
     let room = limits::room(txn, &writer).await?;
     lock_codes(txn).await?;
@@ -218,6 +225,7 @@ pub(super) async fn restore(
     limits::must_fit(&writer, room, own)?;
     access::audit_others(txn, &store.edge.domains, writer, Action::RestoreLink, &back).await?;
     let ids: Vec<_> = back.iter().map(|link| link.id).collect();
+    News::of(EventKind::Created, &ids).during(occasion).tell(&store.edge, txn).await?;
     let change = claim::codes_changed(txn, &ids).await?;
     Ok((ids, change))
 }

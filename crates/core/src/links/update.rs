@@ -3,9 +3,11 @@
 use duan_model::code::Alias;
 use duan_model::link::{Link, LinkInput, Patch};
 use duan_model::text::links as text;
+use duan_model::webhook::EventKind;
 use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::{ActiveModelTrait, DatabaseTransaction, IntoActiveModel, Iterable, ModelTrait, TransactionTrait};
 
+use super::announce::News;
 use super::claim::{self, claim_any, has_alias};
 use super::limits::Allowance;
 use super::{LinkStore, access, cards, derive_columns, fields, history, moving, row};
@@ -45,6 +47,7 @@ pub async fn update(store: &LinkStore, scope: &Scope, id: LinkId, input: LinkInp
     store.allowances.spend_on_edits(scope, 1, row::size(&before) + row::size(&link))?;
     if is_edited {
         save(store, &txn, writer, &before, link).await?;
+        News::of(EventKind::Updated, &[id]).once_tagged(&before.tags).tell(&store.edge, &txn).await?;
     }
     let change = claim::codes_changed(&txn, &[id]).await?;
     store.feed.commit(txn, &[change]).await?;
@@ -76,6 +79,15 @@ pub(super) async fn save(
     derive_columns(&mut link);
     history::record(&store.edge, txn, writer, before, &link).await?;
     access::audit_others(txn, &store.edge.domains, writer, Action::EditLink, std::slice::from_ref(&link)).await?;
+    changed_columns(before, link).update(txn).await?;
+    Ok(())
+}
+
+/// Gives a link that has no title the one from its destination's page. That is nobody's edit, so it has no history and
+/// no event.
+pub async fn fill_title(txn: &DatabaseTransaction, before: &link::Model, title: String) -> Result<()> {
+    let mut link = link::Model { title: Some(title), ..before.clone() };
+    derive_columns(&mut link);
     changed_columns(before, link).update(txn).await?;
     Ok(())
 }

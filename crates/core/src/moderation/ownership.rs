@@ -14,6 +14,7 @@ use crate::audit::{self, Action};
 use crate::db::Db;
 use crate::db::entities::link;
 use crate::jobs::{Shown, Step, Work};
+use crate::links::announce::Occasion;
 use crate::links::{self, Holding};
 use crate::scope::{Admin, Scope};
 
@@ -98,7 +99,7 @@ async fn transfer_one(
     let theirs = link::Entity::find_by_id(link_id).filter(link::Column::UserId.eq(from.id)).lock_exclusive();
     let link = theirs.one(&txn).await?.ok_or_else(Error::not_found)?;
     let (moved, change) =
-        links::hand_over(&moderation.edge.domains, &txn, admin, Holding::Link(link_id), to.user_id).await?;
+        links::hand_over(&moderation.edge, &txn, admin, Holding::Link(link_id), to.user_id, None).await?;
     let detail = format!("{} → {}", moderation.edge.domains.short_url(link.domain_id, &link.code), to.email);
     audit::record(&txn, Some(admin), Action::Transfer, &from.email, &detail).await?;
     moderation.feed.commit(txn, &[change]).await?;
@@ -133,14 +134,17 @@ impl Work for Handover {
         reports::follow_policy(moderation, Some(admin)).await?;
 
         let txn = moderation.db.orm().begin().await?;
+        let occasion = Occasion::of_job(step);
         let (moved, change) =
-            links::hand_over(&moderation.edge.domains, &txn, admin, Holding::AllOf(self.from.id), self.to.id).await?;
+            links::hand_over(&moderation.edge, &txn, admin, Holding::AllOf(self.from.id), self.to.id, Some(&occasion))
+                .await?;
         if moved > 0 {
             step.record(&txn, step.done + moved as i64).await?;
             return moderation.feed.commit(txn, &[change]).await;
         }
         links::hand_over_retired_codes(&txn, self.from.id, Some(self.to.id)).await?;
         self.log(&txn, step.done).await?;
+        occasion.end(&txn).await?;
         step.finish::<Self>(&txn, &step.done).await?;
         Ok(txn.commit().await?)
     }

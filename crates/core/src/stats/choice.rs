@@ -1,5 +1,6 @@
 //! Turns a topic and a filter into the links and the visits that are meant.
 
+use duan_model::health::Health;
 use duan_model::link::Status;
 use duan_model::link_list::LinkQuery;
 use duan_model::stats::{Facet, StatsFilter};
@@ -61,7 +62,9 @@ async fn narrow(
     }
     let one = |facet| filter.values(facet).pop().map(str::to_owned);
     let status = one(Facet::Status).and_then(|name| Status::named(&name));
-    let query = LinkQuery { q: one(Facet::Search), created_by: one(Facet::Maker), status, ..LinkQuery::default() };
+    let health = one(Facet::Health).and_then(|name| Health::named(&name));
+    let query =
+        LinkQuery { q: one(Facet::Search), created_by: one(Facet::Maker), status, health, ..LinkQuery::default() };
     let as_listed = links::exact_filter(store, reach, topic.zone, &query).await?;
     let named = filter.link_ids();
     let ids = match within {

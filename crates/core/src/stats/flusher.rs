@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::Context;
+use duan_edge::Edge;
 use duan_edge::journal::{Journal, Segments};
 use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout_at};
@@ -30,6 +31,7 @@ const LONGEST_BURST: Duration = Duration::from_secs(40);
 #[derive(Clone)]
 pub struct Flusher {
     db: Db,
+    edge: Arc<Edge>,
     pub journal: Arc<Journal>,
     /// `Journal::written` when the last whole flush began; `u64::MAX` before the first.
     flushed: Arc<AtomicU64>,
@@ -41,13 +43,20 @@ pub struct Flusher {
 }
 
 impl Flusher {
-    pub fn start(db: &Db, config: &Config, installation: Uuid, tasks: &Tasks) -> anyhow::Result<Self> {
+    pub fn start(
+        db: &Db,
+        edge: &Arc<Edge>,
+        config: &Config,
+        installation: Uuid,
+        tasks: &Tasks,
+    ) -> anyhow::Result<Self> {
         let folder = config.data_dir().join("journal");
         let journal = Journal::open(folder.clone(), installation, config.journal_mb << 20)
             .with_context(|| format!("cannot use {}; check DUAN_DATA_DIR", folder.display()))?;
         let inherited = journal.segments().closed.iter().map(|segment| segment.end).sum();
         let flusher = Self {
             db: db.clone(),
+            edge: edge.clone(),
             journal: Arc::new(journal),
             flushed: Arc::new(u64::MAX.into()),
             inherited,
@@ -91,7 +100,7 @@ impl Flusher {
     }
 
     fn keeper(&self) -> Keeper {
-        Keeper::new(self.db.clone(), self.journal.clone(), self.keep_visits)
+        Keeper::new(self.db.clone(), self.edge.clone(), self.journal.clone(), self.keep_visits)
     }
 
     async fn flush(&self, files: &Segments) -> bool {

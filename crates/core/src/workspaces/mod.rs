@@ -13,6 +13,7 @@ use sea_orm::{ConnectionTrait, EntityTrait};
 use crate::config::{Config, Signup};
 use crate::db::entities::team;
 use crate::db::{Db, sql};
+use crate::outbound::Clearance;
 use crate::scope::Scope;
 
 pub use directory::{all_teams, named, search_teams};
@@ -37,9 +38,15 @@ pub async fn enter(db: &Db, scope: &Scope, named: Option<WorkspaceId>) -> Result
 
 /// Whether a workspace may do what strangers could abuse. Where anyone can sign up, it takes an admin among its owners.
 pub async fn is_trusted(db: &impl ConnectionTrait, config: &Config, id: WorkspaceId) -> Result<bool> {
-    if config.signup() != Signup::Open {
-        return Ok(true);
-    }
+    Ok(config.signup() != Signup::Open || has_admin_owner(db, id).await?)
+}
+
+/// How far a workspace's webhooks and checks may reach.
+pub async fn clearance(db: &impl ConnectionTrait, id: WorkspaceId) -> Result<Clearance> {
+    Ok(if has_admin_owner(db, id).await? { Clearance::AllowList } else { Clearance::Public })
+}
+
+async fn has_admin_owner(db: &impl ConnectionTrait, id: WorkspaceId) -> Result<bool> {
     let admin_owner = "SELECT 1 FROM users WHERE is_admin AND state = 'active'
         AND (id = $1 OR id IN (SELECT user_id FROM members WHERE workspace_id = $1 AND role = 'owner')) LIMIT 1";
     Ok(db.query_one_raw(sql(admin_owner, [id.into()])).await?.is_some())

@@ -82,6 +82,7 @@ macro_rules! columns {
 
 columns! {
     BlockId(i64),
+    DeliveryId(i64),
     DomainId(i32),
     InvitationId(i64),
     JobId(i64),
@@ -93,5 +94,6 @@ columns! {
     ShareId(i64),
     UploadId(i64),
     UserId(i64),
+    WebhookId(i64),
     WorkspaceId(i64),
 }

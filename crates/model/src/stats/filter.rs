@@ -3,6 +3,7 @@
 use utoipa::openapi::path::{Parameter, ParameterBuilder, ParameterIn};
 use utoipa::{IntoParams, PartialSchema};
 
+use crate::health::Health;
 use crate::link::Status;
 use crate::page::parameters;
 use crate::text::stats as text;
@@ -17,6 +18,7 @@ pub enum Facet {
     Domain,
     Search,
     Status,
+    Health,
     Maker,
     UtmSource,
     UtmMedium,
@@ -32,7 +34,7 @@ pub enum Facet {
 impl Facet {
     pub const UTM: [Self; 3] = [Self::UtmSource, Self::UtmMedium, Self::UtmCampaign];
     /// They would tell the readers of a shared page about destinations and people. Each takes one value.
-    pub const OF_MEMBERS: [Self; 3] = [Self::Search, Self::Status, Self::Maker];
+    pub const OF_MEMBERS: [Self; 4] = [Self::Search, Self::Status, Self::Health, Self::Maker];
     /// The others choose links.
     pub const OF_VISITS: [Self; 6] =
         [Self::Source, Self::Referrer, Self::Country, Self::Device, Self::Browser, Self::System];
@@ -53,6 +55,7 @@ impl Facet {
             Self::Domain => "domain",
             Self::Search => "search",
             Self::Status => "status",
+            Self::Health => "health",
             Self::Maker => "created_by",
             Self::UtmSource => "utm_source",
             Self::UtmMedium => "utm_medium",
@@ -92,14 +95,14 @@ impl StatsFilter {
             return Err(Error::invalid(facet.name(), text::too_many_filters(MOST_VALUES)));
         }
         for (facet, value) in &filter.0 {
-            let is_bad_id = *facet == Facet::Link && value.parse::<LinkId>().is_err();
-            let is_bad_status = *facet == Facet::Status && Status::named(value).is_none();
+            let is_bad = match facet {
+                Facet::Link => value.parse::<LinkId>().is_err(),
+                Facet::Status => Status::named(value).is_none(),
+                Facet::Health => Health::named(value).is_none(),
+                _ => Facet::OF_VISITS.contains(facet) && value.contains(char::is_control),
+            };
             let is_repeated = Facet::OF_MEMBERS.contains(facet) && filter.values(*facet).len() > 1;
-            if is_bad_id
-                || is_bad_status
-                || is_repeated
-                || (Facet::OF_VISITS.contains(facet) && value.contains(char::is_control))
-            {
+            if is_bad || is_repeated {
                 return Err(Error::invalid(facet.name(), text::bad_filter(facet.name())));
             }
         }

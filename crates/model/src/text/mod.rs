@@ -5,16 +5,19 @@ use message::messages;
 mod message;
 
 pub mod accounts;
+pub mod automation;
 pub mod bounds;
 pub mod common;
 pub mod dashboard;
 pub mod guesses;
+pub mod health;
 pub mod imports;
 pub mod jobs;
 pub mod layout;
 pub mod link_pages;
 pub mod links;
 pub mod moderation;
+pub mod outbound;
 pub mod qr;
 pub mod replacing;
 pub mod requests;
@@ -22,6 +25,7 @@ pub mod sharing;
 pub mod stats;
 pub mod system;
 pub mod visitor;
+pub mod webhooks;
 pub mod workspaces;
 
 pub use message::{Arg, Lang, Text, grouped, ungrouped};

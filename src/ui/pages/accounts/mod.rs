@@ -14,7 +14,7 @@ use crate::ui::kit::*;
 
 pub use join::JoinPage;
 pub use recovery::{ForgotPage, ResetPage};
-pub use settings::SettingsPage;
+pub use settings::{SettingsPage, settings_tabs};
 pub use sign_in::{LoginPage, SecondStepPage};
 pub use sign_up::{SetupPage, SignupPage};
 

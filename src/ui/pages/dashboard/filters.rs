@@ -1,8 +1,9 @@
 //! The search, the filters and the order of the list. On a phone all but the search wait behind a button.
 
+use duan_model::health::Health;
 use duan_model::link::Status;
 use duan_model::link_list::{InUse, Sort};
-use duan_model::text::dashboard as text;
+use duan_model::text::{dashboard as text, health};
 
 use crate::ui::context::context;
 use crate::ui::kit::*;
@@ -25,6 +26,8 @@ pub fn ListFilters(in_use: Data<InUse>) -> impl IntoView {
     let of_links = in_use.view(|InUse { tags, makers, .. }| {
         (among("tag", text::tag, text::any_tag, tags, 1), among("created_by", text::maker, text::any_maker, makers, 2))
     });
+    let healths = Health::ALL.map(|health| (health.name().to_owned(), t(health.label()))).to_vec();
+    let is_checked = context().frame.with_untracked(|frame| frame.fetches) || untrack(|| query("health")).is_some();
     let at_work = || {
         let count = list_filters().iter().filter(|(name, _)| name != "q").count();
         (count > 0).then(|| view! { <span class="badge success">{count}</span> })
@@ -37,6 +40,7 @@ pub fn ListFilters(in_use: Data<InUse>) -> impl IntoView {
             </button>
             <div id=SHEET class="sheet" popover="auto">
                 {choice("status", text::status(), Some(text::any_status()), statuses)}
+                {is_checked.then(|| choice("health", health::health(), Some(health::any_health()), healths))}
                 {among("domain", text::domain, text::any_domain, hosts, 2)}
                 {of_links}
                 {choice("sort", text::order(), None, orders)}

@@ -6,6 +6,7 @@ mod hints;
 mod kept;
 mod keys;
 mod list;
+mod notices;
 mod qr_dialog;
 mod row;
 mod selection;
@@ -14,6 +15,7 @@ use duan_model::text::{dashboard as text, layout, workspaces};
 
 use self::create::NewLink;
 use self::list::LinkList;
+use self::notices::Troubles;
 use self::qr_dialog::{QrDialog, ShownQr};
 use crate::ui::context::{base_url, context};
 use crate::ui::kit::*;
@@ -43,6 +45,7 @@ pub fn DashboardPage() -> impl IntoView {
             <h1 class="visually-hidden">{t(layout::links())}</h1>
             <Show when=may_shorten fallback=why_not><NewLink in_use/></Show>
             <JobsUnderway/>
+            <Troubles/>
             <LinkList in_use/>
             <Show when=may_shorten><Bookmarklet/></Show>
             <QrDialog in_use/>

@@ -17,7 +17,7 @@ pub fn row(link: Link, trend: Vec<i64>, picked: Picked) -> AnyView {
     let checkbox = may_edit().then(|| picked.checkbox(id, &name));
     let (icon, marks, tags, made, menu) =
         (icon(&link), marks(&link), tags(&link.tags), made(&link), menu(&link, &name));
-    let destination = leads_to(&link);
+    let (destination, broken) = (leads_to(&link), broken_badge(&link));
     let title = link.title.map(|title| view! { <span class="link-title">{title}</span>" · " });
     view! {
         <li class="link-row">
@@ -26,6 +26,7 @@ pub fn row(link: Link, trend: Vec<i64>, picked: Picked) -> AnyView {
             <div class="link-head">
                 <a class="link-name" href=link_href(id, "")><span class=host_class>{host}</span><span>{code}</span></a>
                 {(status != Status::Active).then(|| view! { <StatusBadge status/> })}
+                {broken}
                 {marks}
             </div>
             <p class="link-facts link-destination truncate">{title}{destination}</p>

@@ -1,5 +1,6 @@
 //! The page that edits a link, with its QR code and its history.
 
+use duan_model::health::Checkup;
 use duan_model::link::limits::TRASH_DAYS;
 use duan_model::link::{Audience, Link, Revisions};
 use duan_model::link_form::{LinkForm, WHOLE_URL, url_or_words};
@@ -11,16 +12,16 @@ use super::history::History;
 use super::options::{campaign, domain, rare_options, setting, switch, zone_hint};
 use super::qr::QrDesigner;
 use super::suggestions::{Suggestions, TAGS, links_in_use};
-use super::{details, moving};
+use super::{checkup, details, moving};
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "link-to-edit")]
-async fn link_to_edit(id: LinkId) -> Result<(Link, Revisions)> {
+async fn link_to_edit(id: LinkId) -> Result<(Link, Revisions, Checkup)> {
     use duan_core::links;
     let (app, scope) = crate::http::call::signed_in().await?;
     let link = links::get(&app.links, &scope, id).await?;
     let revisions = links::history_in_brief(&app.links, &scope, id).await?;
-    Ok((link, revisions))
+    Ok((link, revisions, duan_core::health::checkup(&app.checker, &scope, id).await?))
 }
 
 #[server(prefix = "/app/fn", endpoint = "save-link")]
@@ -49,7 +50,7 @@ pub fn EditPage() -> impl IntoView {
     let id = path_id();
     let in_use = load(links_in_use);
     let arriving = StoredValue::new(true);
-    let page = load(move || link_to_edit(id.get())).view(move |(link, revisions)| {
+    let page = load(move || link_to_edit(id.get())).view(move |(link, revisions, checks)| {
         let (id, name) = (link.id, bare(&link.short_url));
         let (settings, delete) = if may_edit_link(&link) {
             (form(&link, in_use), Some(delete_card(id)))
@@ -64,7 +65,7 @@ pub fn EditPage() -> impl IntoView {
             <LinkHeader link=link.clone() actions=duplicate/>
             <div class="link-editor">
                 {settings}
-                <div class="stack"><QrCard id name in_use arriving/>{moving::card(&link)}{delete}</div>
+                <div class="stack"><QrCard id name in_use arriving/>{checkup::card(&link, checks)}{moving::card(&link)}{delete}</div>
             </div>
             <History link revisions/>
         }

@@ -1,6 +1,7 @@
 //! A link's forms and QR code, the trash, find and replace, tags, posts and domains.
 
 mod card;
+mod checkup;
 mod details;
 mod domains;
 mod duplicate;

@@ -1,8 +1,9 @@
 //! What the values of a breakdown are called on a page.
 
+use duan_model::health::Health;
 use duan_model::link::Status;
 use duan_model::stats::{Facet, NONE, OTHER};
-use duan_model::text::{dashboard, stats as text};
+use duan_model::text::{dashboard, health, stats as text};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
 use crate::ui::context::base_url;
@@ -15,6 +16,7 @@ pub fn facet_name(facet: Facet) -> Text {
         Facet::Domain => text::domain(),
         Facet::Search => dashboard::key_for_search(),
         Facet::Status => dashboard::status(),
+        Facet::Health => health::health(),
         Facet::Maker => dashboard::maker(),
         Facet::UtmSource => text::utm_source(),
         Facet::UtmMedium => text::utm_medium(),
@@ -33,6 +35,7 @@ pub fn value_name(facet: Option<Facet>, value: &str) -> String {
     let Some(facet) = facet else { return bare(value) };
     t(match (facet, value) {
         (Facet::Status, _) if let Some(status) = Status::named(value) => status_name(status),
+        (Facet::Health, _) if let Some(health) = Health::named(value) => health.label(),
         (Facet::Tag | Facet::Domain | Facet::Search | Facet::Maker, _) => return value.to_owned(),
         (_, OTHER) => text::other(),
         // The default domain would push the code, which tells the rows apart, out of a narrow card.

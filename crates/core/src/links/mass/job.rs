@@ -2,6 +2,7 @@
 
 use duan_model::mass_edit::{BulkAction, Replacement};
 use duan_model::postgres::internal;
+use duan_model::webhook::EventKind;
 use duan_model::{ErrorCode, LinkId, MassEditId, Result, UserId, WorkspaceId};
 use sea_orm::sea_query::Expr;
 use sea_orm::{
@@ -18,6 +19,7 @@ use crate::db::entities::link::{self, WORKSPACE_OF_LINKS};
 use crate::db::sql;
 use crate::feed::Change;
 use crate::jobs::{Step, Work};
+use crate::links::announce::{News, Occasion};
 use crate::links::{LinkStore, bulk, claim, parts, trash, update};
 use crate::scope::Writer;
 
@@ -65,7 +67,9 @@ impl Work for MassEdit {
             "SELECT link_id FROM mass_edit_links WHERE edit_id = $1 AND state = $2 ORDER BY link_id LIMIT $3",
         );
         let ids: Vec<LinkId> = next.bind(self.id).bind(waiting).bind(STEP_LINKS).fetch_all(&store.db.pool()).await?;
+        let occasion = Occasion::of_job(step);
         if ids.is_empty() {
+            occasion.end(&store.db.orm()).await?;
             return step.finish::<Self>(&store.db.orm(), &()).await;
         }
         let mut ids = parts::first_part(&store.db.orm(), &ids).await?;
@@ -76,8 +80,12 @@ impl Work for MassEdit {
         let txn = store.db.orm().begin().await?;
         step.record(&txn, step.done + ids.len() as i64).await?;
         let (fates, change) = match &self.action {
-            MassAction::Bulk { action, tag } => self.in_bulk(store, &txn, writer, *action, tag, ids).await?,
-            MassAction::Replace(replacement) => self.one_by_one(store, &txn, writer, replacement, ids).await?,
+            MassAction::Bulk { action, tag } => {
+                self.in_bulk(store, &txn, writer, (*action, tag), ids, &occasion).await?
+            }
+            MassAction::Replace(replacement) => {
+                self.one_by_one(store, &txn, writer, replacement, ids, &occasion).await?
+            }
         };
         let noted = |(id, fate): (LinkId, Fate)| match fate {
             Fate::Changed(detail) => json!({"link_id": id, "state": changed, "detail": detail}),
@@ -107,16 +115,16 @@ impl MassEdit {
         store: &LinkStore,
         txn: &DatabaseTransaction,
         writer: Writer<'_>,
-        action: BulkAction,
-        tag: &str,
+        (action, tag): (BulkAction, &str),
         ids: &[LinkId],
+        occasion: &Occasion,
     ) -> Result<Fates> {
         let action = if self.undoing { action.inverse() } else { action };
         let ids = match action {
             BulkAction::Restore => ids.to_vec(),
             _ => self.still_here(txn, ids).await?.into_iter().map(|link| link.id).collect(),
         };
-        match bulk::apply(store, txn, writer, action, &ids, tag).await {
+        match bulk::apply(store, txn, writer, action, &ids, tag, Some(occasion)).await {
             Ok((changed, change)) => {
                 Ok((changed.into_iter().map(|id| (id, Fate::Changed(Value::Null))).collect(), change))
             }
@@ -133,6 +141,7 @@ impl MassEdit {
         writer: Writer<'_>,
         replacement: &Replacement,
         ids: &[LinkId],
+        occasion: &Occasion,
     ) -> Result<Fates> {
         let (mut fates, mut changed) = (Vec::new(), Vec::new());
         for before in self.still_here(txn, ids).await? {
@@ -156,6 +165,7 @@ impl MassEdit {
                 Err(refusal) => fates.push((before.id, Fate::Refused(json!(refusal.detail)))),
             }
         }
+        News::of(EventKind::Updated, &changed).during(occasion).tell(&store.edge, txn).await?;
         Ok((fates, claim::codes_changed(txn, &changed).await?))
     }
 

@@ -101,7 +101,7 @@ pub async fn replace(store: &LinkStore, scope: &Scope, typed: Replacement, query
         "SELECT link_id, detail FROM mass_edit_links WHERE edit_id = $1 AND state = 'refused' ORDER BY link_id DESC LIMIT $2",
     );
     for (id, Json(refusal)) in first.bind(outcome.id).bind(EXAMPLES as i64).fetch_all(&store.db.pool()).await? {
-        let refused = row::fetch(&store.db, &[id]).await?.pop();
+        let refused = row::fetch(&store.db.orm(), &[id]).await?.pop();
         outcome.examples.extend(refused.map(|counted| example(store, &replacement, &counted.link, Some(refusal))));
     }
     Ok(outcome)
@@ -123,7 +123,7 @@ pub async fn rehearse_replacement(
     while !unread.is_empty() {
         let rehearse_part = async {
             let part = parts::first_part(&store.db.orm(), &unread[..unread.len().min(CANDIDATES)]).await?;
-            for link in row::fetch(&store.db, part).await?.into_iter().map(|counted| counted.link) {
+            for link in row::fetch(&store.db.orm(), part).await?.into_iter().map(|counted| counted.link) {
                 let was = addresses(&link);
                 let (count, examples, refusal) = match repointed(store, scope, &link, &replaced(&was, &replacement)) {
                     Ok(after) if addresses(&after) == was => continue,

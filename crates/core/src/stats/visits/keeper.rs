@@ -1,9 +1,11 @@
-//! Moves visits from the journal into their store, exactly once: as with the sums, each commit moves a file's position.
+//! Moves visits from the journal into their store and to webhooks, exactly once: as with the sums, each commit moves a
+//! file's position.
 
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use duan_edge::Edge;
 use duan_edge::journal::format::{self, HEADER_BYTES, MAX_RECORD_BYTES, RecordLayout};
 use duan_edge::journal::{Journal, Segment, Segments};
 use duan_model::Result;
@@ -13,6 +15,7 @@ use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
 use super::Stretch;
+use super::announce::anyone_listens;
 use crate::db::{Db, Workload};
 
 /// How much of the journal one transaction takes on: about 50,000 visits. The sums wait for it.
@@ -22,6 +25,7 @@ const REST: u32 = 4;
 
 pub struct Keeper {
     db: Db,
+    edge: Arc<Edge>,
     journal: Arc<Journal>,
     keep: Duration,
     /// Oldest first, as far as they are to be read.
@@ -32,8 +36,8 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn new(db: Db, journal: Arc<Journal>, keep: Duration) -> Self {
-        Self { db, journal, keep, files: Vec::new(), read: HashMap::default(), rests_until: Instant::now() }
+    pub fn new(db: Db, edge: Arc<Edge>, journal: Arc<Journal>, keep: Duration) -> Self {
+        Self { db, edge, journal, keep, files: Vec::new(), read: HashMap::default(), rests_until: Instant::now() }
     }
 
     /// Lets it go as far as the sums are about to.
@@ -48,7 +52,7 @@ impl Keeper {
     }
 
     fn unread(&self, file: &Segment) -> u64 {
-        if self.keep.is_zero() || file.layout == RecordLayout::WithoutHashes {
+        if file.layout == RecordLayout::WithoutHashes {
             return 0;
         }
         file.end.saturating_sub(self.read.get(&file.id).copied().unwrap_or(HEADER_BYTES as u64))
@@ -84,6 +88,9 @@ impl Keeper {
 
     /// Gives how far the file has now been read, or none if it cannot be read.
     async fn step(&self, file: &Segment) -> Result<Option<u64>> {
+        if self.keep.is_zero() && !anyone_listens(&self.db).await? {
+            return Ok(Some(file.end));
+        }
         let stored = super::position(&self.db, file.id).await?.unwrap_or(HEADER_BYTES as u64);
         let start = self.read.get(&file.id).map_or(stored, |&read| read.max(stored));
         let end = file.end.min(start + STEP_BYTES);
@@ -91,8 +98,6 @@ impl Keeper {
         let reading = move || {
             let (bytes, mut clicks) = (segment.read(start..end)?, Vec::new());
             let scan = format::scan(segment.layout, &bytes, |at, click| clicks.push((start + at as u64, click)));
-            // A person has no hash if the node kept no visits at the time.
-            clicks.retain(|(_, click)| click.visitor.bot || click.visitor.hash != 0);
             io::Result::Ok(Stretch { file: segment.id, positions: stored..start + scan.end as u64, clicks })
         };
         let stretch = match spawn_blocking(reading).await.map_err(internal)? {
@@ -104,7 +109,7 @@ impl Keeper {
         // A step may end inside a record.
         let read = if end == file.end { end } else { stretch.positions.end.max(end - MAX_RECORD_BYTES as u64) };
         if !stretch.clicks.is_empty() {
-            super::append(&self.db, self.keep, stretch).await?;
+            super::append(&self.db, &self.edge.domains, self.keep, stretch).await?;
         }
         Ok(Some(read))
     }

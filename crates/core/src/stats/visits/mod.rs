@@ -1,6 +1,7 @@
 //! Single visits. The types here say what a store of them is asked, and only `postgres` knows where they are kept:
 //! [`append`], [`count`], [`list`] and [`total`] are all that the rest of duan calls.
 
+mod announce;
 mod counter;
 mod keeper;
 mod postgres;
@@ -10,7 +11,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use duan_edge::journal::Click;
+use duan_edge::journal::{Click, SEGMENT_BYTES};
 use duan_model::{LinkId, WorkspaceId};
 use uuid::Uuid;
 
@@ -62,6 +63,11 @@ pub struct Stretch {
     pub positions: Range<u64>,
     /// Each with its own position.
     pub clicks: Vec<(u64, Click)>,
+}
+
+/// `file_number` is what the store calls the journal file.
+fn visit_id(file_number: i64, position: u64) -> i64 {
+    file_number * SEGMENT_BYTES as i64 + position as i64
 }
 
 /// What to count by.

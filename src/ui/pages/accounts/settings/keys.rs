@@ -2,9 +2,11 @@
 
 use duan_model::account::KeyInfo;
 use duan_model::text::accounts::settings as text;
-use duan_model::text::workspaces;
+use duan_model::text::{automation, workspaces};
 use duan_model::{KeyId, WorkspaceId};
+use serde_json::json;
 
+use crate::ui::context::base_url;
 use crate::ui::kit::*;
 use crate::ui::pages::import::ToolsCard;
 use crate::ui::workspace::{self, name_by_id, workspace_name};
@@ -50,9 +52,27 @@ pub(super) fn cards(keys: Vec<KeyInfo>) -> AnyView {
             {fresh()}
         </Card>
         <Card title=t(text::your_keys())>{list(keys)}</Card>
+        {assistants()}
         <ToolsCard/>
     }
     .into_any()
+}
+
+fn assistants() -> AnyView {
+    let snippet = || {
+        let key = result::<CreateKey>();
+        let how = if key.is_some() { automation::paste_with_new_key() } else { automation::paste_with_your_key() };
+        let headers = json!({"Authorization": format!("Bearer {}", key.as_deref().unwrap_or("YOUR_KEY"))});
+        let server = json!({"type": "http", "url": base_url() + "/api/mcp", "headers": headers});
+        let settings = format!("{:#}", json!({"mcpServers": {"duan": server}}));
+        view! {
+            <div class="stack tight">
+                <p class="muted small">{t(how)}</p><pre>{settings.clone()}</pre><CopyButton text=settings class="small"/>
+            </div>
+        }
+    };
+    view! { <Card title=t(automation::assistants()) lead=t(automation::assistants_lead()) id="mcp">{snippet}</Card> }
+        .into_any()
 }
 
 /// Shown only to someone who is in a team.

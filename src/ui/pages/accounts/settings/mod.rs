@@ -8,12 +8,14 @@ mod two_step;
 
 use duan_model::account::{Enrolment, KeyInfo, Me, Security, WORKSPACE_SETTINGS};
 use duan_model::text::accounts::settings as text;
-use duan_model::text::workspaces;
-use duan_model::workspace::Workspace;
+use duan_model::text::{webhooks, workspaces};
+use duan_model::workspace::{Role, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::param;
+use crate::ui::context::context;
 use crate::ui::kit::*;
+use crate::ui::workspace::role;
 
 /// What one tab shows.
 #[derive(Clone, Serialize, Deserialize)]
@@ -52,16 +54,6 @@ async fn read_settings(#[server(default)] tab: String, #[server(default)] enrol:
 #[component]
 pub fn SettingsPage() -> impl IntoView {
     let shown = load(|| read_settings(param("tab"), query("enrol").is_some()));
-    let tabs = || {
-        let tab =
-            query("tab").filter(|tab| ["security", "workspaces", "api"].contains(&tab.as_str())).unwrap_or_default();
-        view! {
-            <Tab href=scoped("/app/settings") label=t(text::account()) current=tab.is_empty()/>
-            <Tab href=scoped("/app/settings?tab=security") label=t(text::security()) current=tab == "security"/>
-            <Tab href=scoped(WORKSPACE_SETTINGS) label=t(workspaces::workspaces()) current=tab == "workspaces"/>
-            <Tab href=scoped("/app/settings?tab=api") label=t(text::api_keys()) current=tab == "api"/>
-        }
-    };
     let content = |shown| {
         let cards = match shown {
             SettingsTab::Account { me, security, zones } => account::cards(me, &security, zones),
@@ -75,12 +67,32 @@ pub fn SettingsPage() -> impl IntoView {
     let recovery_codes = || two_step::recovery_codes().filter(|_| param("tab") == "security");
     view! {
         <Page title=t(text::settings())>
-            <Tabs label=t(text::settings())>{tabs}</Tabs>
+            {settings_tabs()}
             {recovery_codes}
             {shown.on_failure(keys::fresh)}
             {shown.view(content)}
         </Page>
     }
+}
+
+/// The webhooks are a page of their own, since they differ by workspace.
+pub fn settings_tabs() -> AnyView {
+    let path = context().path;
+    let tabs = move || {
+        let tab = query("tab").filter(|tab| ["security", "workspaces", "api"].contains(&tab.as_str()));
+        let tab = if path.get() == "/app/webhooks" { "webhooks".to_owned() } else { tab.unwrap_or_default() };
+        let of_owners = (role() == Some(Role::Owner)).then(
+            || view! { <Tab href=scoped("/app/webhooks") label=t(webhooks::webhooks()) current=tab == "webhooks"/> },
+        );
+        view! {
+            <Tab href=scoped("/app/settings") label=t(text::account()) current=tab.is_empty()/>
+            <Tab href=scoped("/app/settings?tab=security") label=t(text::security()) current=tab == "security"/>
+            <Tab href=scoped(WORKSPACE_SETTINGS) label=t(workspaces::workspaces()) current=tab == "workspaces"/>
+            <Tab href=scoped("/app/settings?tab=api") label=t(text::api_keys()) current=tab == "api"/>
+            {of_owners}
+        }
+    };
+    view! { <Tabs label=t(text::settings())>{tabs}</Tabs> }.into_any()
 }
 
 /// Asks for the password again, of an account that has one.

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
-use duan_edge::journal::{Click, SEGMENT_BYTES};
+use duan_edge::Domains;
+use duan_edge::journal::Click;
 use duan_edge::visitor::{Agent, DAY_SECONDS, country_name, referrer_name};
 use duan_model::postgres::internal;
 use duan_model::{Error, Result};
@@ -15,7 +16,8 @@ use super::partitions::make_room;
 use super::{EPOCH_SECONDS, VisitsLock};
 use crate::db::Db;
 use crate::stats::storage::quarter;
-use crate::stats::visits::Stretch;
+use crate::stats::visits::announce::announce;
+use crate::stats::visits::{Stretch, visit_id};
 
 const COPY: &str = "COPY visits (id, at, link_id, workspace_id, visitor, target, bot, country, device, browser, system,
     referrer) FROM STDIN (FORMAT binary)";
@@ -31,21 +33,27 @@ pub async fn position(db: &Db, file: Uuid) -> Result<Option<u64>> {
 
 /// Stores nothing unless the file's position is still where the stretch starts. Visits that are older than `keep` or
 /// than their link's reset, or whose link is gone for good, are left out.
-pub async fn append(db: &Db, keep: Duration, Stretch { file, positions, mut clicks }: Stretch) -> Result<()> {
+/// Webhooks hear of those too.
+pub async fn append(db: &Db, domains: &Domains, keep: Duration, stretch: Stretch) -> Result<()> {
+    let Stretch { file, positions, mut clicks } = stretch;
     let now = db.now();
+    // A person has no hash if the node kept no visits at the time.
+    let is_kept = move |Click { at, visitor, .. }: &Click| {
+        !keep.is_zero() && i64::from(*at) >= (now - keep).timestamp() && (visitor.bot || visitor.hash != 0)
+    };
     let sorting = move || {
-        clicks.retain(|(_, click)| i64::from(click.at) >= (now - keep).timestamp());
         // As in the sums, a click from a clock that is ahead counts as of now.
         let ahead = clicks.iter_mut().filter(|(_, click)| quarter(click.at.into()) > quarter(now.timestamp()));
         ahead.for_each(|(_, click)| click.at = now.timestamp() as u32);
-        let mut days: Vec<_> = clicks.iter().map(|(_, click)| click.at / DAY_SECONDS).collect();
+        let kept = clicks.iter().filter(|(_, click)| is_kept(click));
+        let mut days: Vec<_> = kept.map(|(_, click)| click.at / DAY_SECONDS).collect();
         days.dedup();
         let mut links: Vec<_> = clicks.iter().map(|(_, click)| click.link_id.0).collect();
         links.sort_unstable();
         links.dedup();
         (clicks, days, links)
     };
-    let (clicks, days, links) = spawn_blocking(sorting).await.map_err(internal)?;
+    let (mut clicks, days, links) = spawn_blocking(sorting).await.map_err(internal)?;
     let start_of = |day: u32| DateTime::<Utc>::from_timestamp(i64::from(day * DAY_SECONDS), 0);
     make_room(db, keep, days.into_iter().filter_map(start_of).map(|start| start.date_naive()).collect()).await?;
 
@@ -72,6 +80,8 @@ pub async fn append(db: &Db, keep: Duration, Stretch { file, positions, mut clic
         tracing::info!(%file, "these visits were stored meanwhile; reading the journal again");
         return Err(Error::unavailable());
     };
+    announce(domains, &mut txn, &links, number, &clicks).await?;
+    clicks.retain(|(_, click)| is_kept(click));
     let homes = Homes::read(&mut txn, links).await?;
     let rows = spawn_blocking(move || rows(number, &clicks, &homes)).await.map_err(internal)?;
     let mut copy = txn.copy_in_raw(COPY).await?;
@@ -117,7 +127,7 @@ fn rows(number: i64, clicks: &[(u64, Click)], Homes(homes): &Homes) -> Vec<u8> {
         let at = i64::from(*at);
         let Some(&(workspace, _)) = homes.get(&link_id.0).filter(|&&(_, reset)| at >= reset) else { continue };
         let fields: [&[u8]; 12] = [
-            &(number * SEGMENT_BYTES as i64 + *position as i64).to_be_bytes(),
+            &visit_id(number, *position).to_be_bytes(),
             &((at - EPOCH_SECONDS) * 1_000_000).to_be_bytes(),
             &link_id.0.to_be_bytes(),
             &workspace.to_be_bytes(),

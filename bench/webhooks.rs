@@ -1,0 +1,153 @@
+//! Clicks on their way to a webhook: how soon they arrive, and what sending them costs redirects.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use futures::future::try_join_all;
+use reqwest::Method;
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::time::{interval_at, sleep};
+
+use crate::figures::{percentile, spread};
+use crate::rig::{CLIENT_CORE, Rig, client, pin_this_thread};
+use crate::{Options, links, usage, wrk};
+
+const BROWSER: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
+const VISITORS: u32 = 50;
+const VISITS_A_SECOND: u32 = 5000;
+const STEADY: Duration = Duration::from_secs(60);
+
+struct Trial {
+    rig: Rig,
+    links: u64,
+    receiver: String,
+    /// The visits that the receiver has got.
+    heard: Arc<AtomicI64>,
+}
+
+pub async fn run(options: &Options) -> Result<()> {
+    let links = options.links / 10;
+    let mut rig = Rig::with_links(links).await?;
+    rig.set("DUAN_OUTBOUND_ALLOW", "127.0.0.1/32");
+    rig.restart().await?;
+    let heard = Arc::<AtomicI64>::default();
+    let trial = Trial { rig, links, receiver: start_receiver(heard.clone()).await?, heard };
+
+    let webhook = trial.add_webhook().await?;
+    trial.when_quiet().await?;
+    println!("\n{VISITS_A_SECOND} visits a second for {STEADY:?}");
+    println!("| Webhook | Visits a second | p99 ms | Share of the core | Delivered | The last came after |");
+    println!("| --- | ---: | ---: | ---: | ---: | ---: |");
+    trial.steadily(true).await?;
+    trial.rig.api(Method::DELETE, &webhook, json!(null)).await?;
+    trial.steadily(false).await?;
+    trial.at_full_speed(options).await
+}
+
+/// On a thread of its own, on the clients' core.
+async fn start_receiver(heard: Arc<AtomicI64>) -> Result<String> {
+    let socket = TcpListener::bind("127.0.0.1:0").await?.into_std()?;
+    let url = format!("http://{}/", socket.local_addr()?);
+    let count = async move |body: String| _ = heard.fetch_add(body.matches("\"short_url\"").count() as i64, Relaxed);
+    let router = axum::Router::new().fallback(move |body| count.clone()(body));
+    on_client_core(async { Ok(axum::serve(TcpListener::from_std(socket)?, router).await?) });
+    Ok(url)
+}
+
+fn on_client_core<T: Send + 'static>(
+    work: impl Future<Output = Result<T>> + Send + 'static,
+) -> std::thread::JoinHandle<Result<T>> {
+    std::thread::spawn(|| {
+        pin_this_thread(CLIENT_CORE)?;
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
+    })
+}
+
+impl Trial {
+    async fn add_webhook(&self) -> Result<String> {
+        let fields = json!({"url": self.receiver, "events": ["link.clicked"]});
+        Ok(format!("/webhooks/{}", self.rig.api(Method::POST, "/webhooks", fields).await?["id"]))
+    }
+
+    /// How long it takes from now until the receiver has had `count` visits in all.
+    async fn until_heard(&self, count: i64) -> Result<Duration> {
+        let began = Instant::now();
+        while self.heard.load(Relaxed) < count {
+            ensure!(began.elapsed() < Duration::from_secs(120), "{:?} of {count} visits came", self.heard);
+            sleep(Duration::from_millis(5)).await;
+        }
+        Ok(began.elapsed())
+    }
+
+    /// Each click finds the node idle.
+    async fn when_quiet(&self) -> Result<()> {
+        let mut seconds = Vec::new();
+        for count in 1..=8 {
+            sleep(Duration::from_millis(rand::random_range(17_000..20_000))).await;
+            let visit = client()?.get(format!("{}/{}", self.rig.base, links::code(1)));
+            visit.header("user-agent", BROWSER).send().await?;
+            seconds.push(self.until_heard(count).await?.as_secs_f64());
+        }
+        println!("\nA click on an idle server reaches a webhook after {} s, against 5", spread(seconds, 1));
+        Ok(())
+    }
+
+    async fn steadily(&self, has_webhook: bool) -> Result<()> {
+        self.rig.settle().await?;
+        let (heard, cpu, began) = (self.heard.load(Relaxed), usage::cpu_seconds(self.rig.id())?, Instant::now());
+        let visiting = on_client_core(paced_visits(self.rig.base.clone(), self.links));
+        let times = tokio::task::spawn_blocking(|| visiting.join().expect("the visitors do not panic")).await??;
+        let (took, cpu) = (began.elapsed().as_secs_f64(), usage::cpu_seconds(self.rig.id())? - cpu);
+        let made = times.len() as i64;
+        let lag = if has_webhook { format!("{:.1?}", self.until_heard(heard + made).await?) } else { String::new() };
+        self.rig.settle().await?;
+        println!(
+            "| {} | {:.0} | {:.1} | {:.0}% | {} of {made} | {lag} |",
+            if has_webhook { "One" } else { "None" },
+            made as f64 / took,
+            percentile(times, 0.99),
+            cpu / took * 100.0,
+            self.heard.load(Relaxed) - heard,
+        );
+        Ok(())
+    }
+
+    async fn at_full_speed(&self, options: &Options) -> Result<()> {
+        let (mut shares, mut delivered) = (Vec::new(), Vec::new());
+        for _ in 0..options.rounds.min(3) {
+            let without = wrk::run(&self.rig.base, self.links, options.seconds, None).await?;
+            self.rig.settle().await?;
+            let (webhook, heard) = (self.add_webhook().await?, self.heard.load(Relaxed));
+            let with = wrk::run(&self.rig.base, self.links, options.seconds, None).await?;
+            delivered.push((self.heard.load(Relaxed) - heard) as f64 / options.seconds as f64);
+            self.rig.api(Method::DELETE, &webhook, json!(null)).await?;
+            self.rig.settle().await?;
+            shares.push(with.per_second / without.per_second);
+        }
+        println!("\nRedirects at full speed with a webhook, as a share of those without: {}", spread(shares, 2));
+        println!("Visits a second that were delivered meanwhile: {}", spread(delivered, 0));
+        Ok(())
+    }
+}
+
+/// Gives each visit's milliseconds, counted from when it was due.
+async fn paced_visits(base: String, links: u64) -> Result<Vec<f64>> {
+    let (client, began) = (client()?, tokio::time::Instant::now());
+    let pause = Duration::from_secs(1) * VISITORS / VISITS_A_SECOND;
+    let visitor = async |number| {
+        let (mut ticks, mut times) = (interval_at(began + pause * number / VISITORS, pause), Vec::new());
+        while let due = ticks.tick().await
+            && due < began + STEADY
+        {
+            let visit = client.get(format!("{base}/{}", links::code(links::popular_rank(links))));
+            ensure!(visit.header("user-agent", BROWSER).send().await?.status().is_redirection(), "a visit was refused");
+            times.push(due.elapsed().as_secs_f64() * 1e3);
+        }
+        Ok(times)
+    };
+    Ok(try_join_all((0..VISITORS).map(visitor)).await?.concat())
+}
