@@ -52,8 +52,11 @@ pub async fn run(options: &Options) -> Result<()> {
 async fn start_receiver(heard: Arc<AtomicI64>) -> Result<String> {
     let socket = TcpListener::bind("127.0.0.1:0").await?.into_std()?;
     let url = format!("http://{}/", socket.local_addr()?);
-    let count = async move |body: String| _ = heard.fetch_add(body.matches("\"short_url\"").count() as i64, Relaxed);
-    let router = axum::Router::new().fallback(move |body| count.clone()(body));
+    let count = move |body: String| {
+        heard.fetch_add(body.matches("\"short_url\"").count() as i64, Relaxed);
+        std::future::ready(())
+    };
+    let router = axum::Router::new().fallback(count);
     on_client_core(async { Ok(axum::serve(TcpListener::from_std(socket)?, router).await?) });
     Ok(url)
 }

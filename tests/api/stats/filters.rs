@@ -170,7 +170,7 @@ async fn rows_past_the_limit_are_one_row_with_its_own_visitors() {
     // More than are read at once. Hosts from 100 up have one click each, all by two people.
     let of_host = |host: i64| {
         let mut click = click((id, at - TimeDelta::seconds(host % 2), format!("https://r{host}.example/")));
-        click.visitor.hash = if host < 100 { host } else { 100 + host % 2 };
+        click.visitor.hash = 1 + if host < 100 { host } else { 100 + host % 2 };
         vec![click; if host < 100 { 1100 } else { 1 }]
     };
     let mut clicks: Vec<_> = (0..130).flat_map(of_host).collect();

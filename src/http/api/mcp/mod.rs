@@ -70,7 +70,9 @@ impl ServerHandler for Assistant {
         let tool = McpTool::ALL.into_iter().find(|tool| tool.name() == request.name);
         let tool =
             tool.ok_or_else(|| ErrorData::invalid_params(format!("There is no tool {}.", request.name), None))?;
-        let call = self.app.db.guard(tool.call(&self.app, &self.scope, request.arguments.unwrap_or_default()));
+        // Boxed, since it is large, and rmcp moves it about on the stack.
+        let call = Box::pin(tool.call(&self.app, &self.scope, request.arguments.unwrap_or_default()));
+        let call = self.app.db.guard(call);
         let result = match context.ct.run_until_cancelled(call).await.unwrap_or_else(|| Err(Error::unavailable())) {
             Ok(answer) => CallToolResult::structured(answer),
             Err(error) => CallToolResult::structured_error(json!(ProblemDocument::from(&error))),
