@@ -14,7 +14,7 @@ use tokio::time::{interval_at, sleep};
 
 use crate::figures::{percentile, spread};
 use crate::rig::{CLIENT_CORE, Rig, client, pin_this_thread};
-use crate::{Options, links, usage, wrk};
+use crate::{Options, links, usage};
 
 const BROWSER: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
 const VISITORS: u32 = 50;
@@ -44,8 +44,7 @@ pub async fn run(options: &Options) -> Result<()> {
     println!("| --- | ---: | ---: | ---: | ---: | ---: |");
     trial.steadily(true).await?;
     trial.rig.api(Method::DELETE, &webhook, json!(null)).await?;
-    trial.steadily(false).await?;
-    trial.at_full_speed(options).await
+    trial.steadily(false).await
 }
 
 /// On a thread of its own, on the clients' core.
@@ -116,23 +115,6 @@ impl Trial {
             cpu / took * 100.0,
             self.heard.load(Relaxed) - heard,
         );
-        Ok(())
-    }
-
-    async fn at_full_speed(&self, options: &Options) -> Result<()> {
-        let (mut shares, mut delivered) = (Vec::new(), Vec::new());
-        for _ in 0..options.rounds.min(3) {
-            let without = wrk::run(&self.rig.base, self.links, options.seconds, None).await?;
-            self.rig.settle().await?;
-            let (webhook, heard) = (self.add_webhook().await?, self.heard.load(Relaxed));
-            let with = wrk::run(&self.rig.base, self.links, options.seconds, None).await?;
-            delivered.push((self.heard.load(Relaxed) - heard) as f64 / options.seconds as f64);
-            self.rig.api(Method::DELETE, &webhook, json!(null)).await?;
-            self.rig.settle().await?;
-            shares.push(with.per_second / without.per_second);
-        }
-        println!("\nRedirects at full speed with a webhook, as a share of those without: {}", spread(shares, 2));
-        println!("Visits a second that were delivered meanwhile: {}", spread(delivered, 0));
         Ok(())
     }
 }

@@ -2,12 +2,12 @@
 
 use axum::http::Uri;
 use cookie::time::Duration;
-use duan_core::links;
 use duan_core::scope::Scope;
+use duan_core::{links, webhooks};
 use duan_model::account::HOME;
 use duan_model::page::{in_workspace, is_workspace_page, parameters};
 use duan_model::workspace::{Role, Workspace};
-use duan_model::{DomainId, ErrorCode, Result};
+use duan_model::{DomainId, ErrorCode, LinkId, Result, WebhookId};
 
 use super::session::Browser;
 
@@ -46,15 +46,25 @@ impl Browser {
         }
     }
 
-    /// The right address of a link's page, if `page` is one in another workspace than the link's: it may have moved.
+    /// The right address of a link's or a webhook's page, if `page` is one in another workspace: a link may have moved.
     pub(super) async fn follow_link(&self, page: &Uri) -> Result<Option<String>> {
-        let id = page.path().strip_prefix("/app/links/").and_then(|rest| rest.split('/').next()?.parse().ok());
-        let (Some(id), Some(scope)) = (id, &self.scope) else { return Ok(None) };
+        let (["", "app", kind @ ("links" | "webhooks"), id, ..], Some(scope)) =
+            (&page.path().split('/').collect::<Vec<_>>()[..], &self.scope)
+        else {
+            return Ok(None);
+        };
+        let Ok(id) = id.parse() else { return Ok(None) };
         if self.named_workspace.is_none() && scope.workspaces().len() == 1 && !scope.is_admin() {
             return Ok(None);
         }
-        let team = match links::team_of(&self.app.db, scope, id).await {
-            Err(error) if error.code == ErrorCode::NotFound => return Ok(None),
+        let team = match *kind {
+            "links" => links::team_of(&self.app.db, scope, LinkId(id)).await,
+            _ => webhooks::get(&self.app.webhooks, scope, WebhookId(id))
+                .await
+                .and_then(|webhook| Ok(scope.in_workspace(webhook.workspace_id)?.team())),
+        };
+        let team = match team {
+            Err(error) if matches!(error.code, ErrorCode::NotFound | ErrorCode::Forbidden) => return Ok(None),
             found => found?,
         };
         let here = page.path_and_query().map_or("", |here| here.as_str());

@@ -61,6 +61,7 @@ test("a refusal names its cause, so that the model can do better", async () => {
 });
 
 test("a read-only key only reads", async () => {
+  assert.deepEqual((await reader.listTools()).tools.map((tool) => tool.name), ["find_links", "get_stats"]);
   assert.equal((await call(reader, "find_links", {})).items.length, 1);
   assert.equal((await call(reader, "get_stats", { link_id: [made.id] })).clicks, 1);
   assert.equal((await call(reader, "create_link", { url: "https://example.com/" })).code, "forbidden");
@@ -71,10 +72,13 @@ test("a workspace's key reaches that workspace alone", async () => {
   const theirs = await call(team, "create_link", { url: "https://example.com/team" });
   assert.equal(theirs.workspace_id, Number(TEAM));
   assert.deepEqual((await call(team, "find_links", {})).items, [theirs]);
+  assert.match(owner.getInstructions(), new RegExp(`"id":${TEAM}\\b`));
+  assert.deepEqual((await call(owner, "find_links", { workspace_id: theirs.workspace_id })).items, [theirs]);
   assert.equal((await call(team, "get_stats", { link_id: [made.id, theirs.id] })).clicks, 0);
   const outside = [
     ["update_link", { id: made.id, disabled: true }],
     ["get_stats", { link_id: [made.id] }],
+    ["find_links", { workspace_id: made.workspace_id }],
     ["create_link", { url: "https://example.com/", workspace_id: made.workspace_id }],
   ];
   for (const [name, given] of outside) assert.equal((await call(team, name, given)).code, "not_found");

@@ -245,6 +245,7 @@ pub struct LinkInput {
     /// The destination. A new link needs one.
     #[serde(deserialize_with = "given")]
     pub url: Patch<String>,
+    /// What follows the slash. Without one, a code is generated.
     #[serde(deserialize_with = "given")]
     pub alias: Patch<String>,
     /// An RFC 3339 instant, a date and time in the account's zone, or a date, which means the end of that day there.
@@ -252,6 +253,7 @@ pub struct LinkInput {
     pub expires_at: Patch<String>,
     #[serde(deserialize_with = "given")]
     pub title: Patch<String>,
+    /// All of them: they replace those that it has.
     #[serde(deserialize_with = "given")]
     pub tags: Patch<Vec<String>>,
     #[serde(deserialize_with = "given")]
@@ -268,6 +270,7 @@ pub struct LinkInput {
     /// Where visitors go once the link has expired or is used up.
     #[serde(deserialize_with = "given")]
     pub fallback_url: Patch<String>,
+    /// One of the server's hosts.
     #[serde(deserialize_with = "given")]
     pub domain: Patch<String>,
     #[serde(deserialize_with = "given")]

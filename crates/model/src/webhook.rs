@@ -149,6 +149,8 @@ pub struct Delivery {
     pub kind: String,
     pub at: DateTime<Utc>,
     pub state: DeliveryState,
+    /// Of its link, or of its first visit's.
+    pub short_url: Option<String>,
     /// The start of the event's data.
     pub data: String,
     pub tries: i32,

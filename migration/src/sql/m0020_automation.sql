@@ -86,17 +86,23 @@ CREATE INDEX link_checks_broken ON link_checks (workspace_id) WHERE health = 'br
 CREATE FUNCTION check_anew() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     UPDATE link_checks
-    SET workspace_id = coalesce(new.workspace_id, new.user_id), host = left(new.host, 255), due_at = now(),
+    SET host = left(new.host, 255), due_at = now(),
         health = 'unknown', failures = 0, failing_since = NULL, checked_at = NULL, finding = NULL
     WHERE link_id = new.id;
     RETURN NULL;
 END $$;
-CREATE TRIGGER check_anew
-    AFTER UPDATE OF url, rules, split, disabled, password_hash, max_clicks, members_only, workspace_id, user_id ON links
+CREATE TRIGGER check_anew AFTER UPDATE OF url, rules, split, disabled, password_hash, max_clicks, members_only ON links
     FOR EACH ROW WHEN (
-        (old.url, old.rules, old.split, old.disabled, num_nonnulls(old.password_hash, old.max_clicks, old.members_only),
-         coalesce(old.workspace_id, old.user_id))
+        (old.url, old.rules, old.split, old.disabled, num_nonnulls(old.password_hash, old.max_clicks, old.members_only))
         IS DISTINCT FROM
-        (new.url, new.rules, new.split, new.disabled, num_nonnulls(new.password_hash, new.max_clicks, new.members_only),
-         coalesce(new.workspace_id, new.user_id))
+        (new.url, new.rules, new.split, new.disabled, num_nonnulls(new.password_hash, new.max_clicks, new.members_only))
     ) EXECUTE FUNCTION check_anew();
+
+CREATE FUNCTION move_check() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    UPDATE link_checks SET workspace_id = coalesce(new.workspace_id, new.user_id) WHERE link_id = new.id;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER move_check AFTER UPDATE OF workspace_id, user_id ON links
+    FOR EACH ROW WHEN (coalesce(old.workspace_id, old.user_id) <> coalesce(new.workspace_id, new.user_id))
+    EXECUTE FUNCTION move_check();

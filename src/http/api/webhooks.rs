@@ -129,6 +129,9 @@ async fn list_webhooks(State(app): State<App>, Keyed(scope): Keyed) -> Answer<Js
 
 /// Add a webhook
 ///
+/// It gets `{type, timestamp, data}`, signed as the Standard Webhooks specification says. `data` is `{link}`, or for
+/// `link.clicked` `{visits}`. Work on many links sends one `links.changed` with `{action, count}` in their place.
+///
 /// Lines for Slack are in the language of this request's `Accept-Language`.
 #[utoipa::path(post, path = "/api/v1/webhooks", tag = "webhooks", request_body = WebhookInput,
     responses((status = 201, description = "The webhook with its `secret`", body = WebhookDocument)))]

@@ -86,7 +86,8 @@ async fn the_quota_and_the_limit_on_passwords_refuse_only_the_items_past_them() 
     let server = Server::with(&[("DUAN_LINK_QUOTA", "3"), ("DUAN_RATE_LIMIT", "1/hour")]).await;
     let ann = server.user("ann@example.com").await;
     let guarded = |_| json!({"url": "https://example.com/", "password": "pw"});
-    assert_eq!(outcomes(&items(&ann, many(2, guarded)).await), ["201 link", "429 rate_limited"]);
+    assert_eq!(outcomes(&items(&ann, many(2, guarded)).await), ["201 link", "422 invalid_request"]);
+    ann.post(BATCH, many(2, guarded)).await.expect(429);
     assert_eq!(outcomes(&items(&ann, many(3, plain)).await), ["201 link", "201 link", "403 quota_exceeded"]);
 }
 

@@ -62,6 +62,10 @@ async fn a_link_is_broken_after_three_failed_checks_over_two_days_and_its_worksp
     }
     assert!(server.signed_in(ADMIN).await.get("/app/links").await.text().contains("2 links lead to a dead page"));
     server.visit("/dead").await.expect(302);
+    let team = crate::workspaces::create_team(&admin, "Team").await;
+    assert_eq!(admin.patch(&dead, json!({"workspace_id": team})).await.json()["health"], "broken");
+    assert_eq!(field(&admin.within(team), &format!("{LINKS}?health=broken"), "items").await[0]["code"], "dead");
+    admin.patch(&dead, json!({"workspace_id": null})).await.expect(200);
 
     site.says("/dead", 200, "");
     assert_eq!(admin.post(&format!("{dead}/check"), json!({})).await.json()["health"], "ok");

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{CHANGES, Hook, WEBHOOKS, plain, start};
-use crate::support::eventually;
+use crate::support::{Client, eventually};
 
 #[tokio::test]
 async fn bad_settings_are_refused_by_name_and_a_change_touches_only_what_it_names() {
@@ -100,4 +100,14 @@ async fn events_wait_through_a_pause_and_past_the_limits_the_oldest_are_dropped_
     server.db.execute("UPDATE deliveries SET at = at - interval '7 days'").await;
     eventually(0, async || hook.deliveries().await.len()).await;
     assert_eq!(counts().await, json!([0, 10_005]));
+}
+
+#[tokio::test]
+async fn a_read_only_key_learns_no_more_of_an_address_than_its_origin() {
+    let (server, admin) = start(&[]).await;
+    let hook = Hook::on(&admin, &CHANGES).await;
+    let key = server.run(&["key", "create", super::ADMIN, "--read-only"], "").await.stdout;
+    let reader = Client::new(&server.base, Some(String::from_utf8(key).unwrap().trim().to_owned()));
+    assert_eq!(reader.get(&hook.path).await.json()["url"], hook.receiver.url("/…"));
+    assert_eq!(reader.get(WEBHOOKS).await.json()["items"][0]["url"], hook.receiver.url("/…"));
 }

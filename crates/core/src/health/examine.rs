@@ -42,8 +42,7 @@ pub fn destinations(link: &Link) -> Result<Vec<Url>, Text> {
         return Err(text::not_active());
     }
     let routes = link.rules.iter().map(|rule| &rule.url).chain(link.split.iter().map(|target| &target.url));
-    let whole =
-        [&link.url].into_iter().chain(routes).filter(|url| !(link.forward_path && has_placeholder(url)));
+    let whole = [&link.url].into_iter().chain(routes).filter(|url| !(link.forward_path && has_placeholder(url)));
     let urls: IndexSet<Url> = whole.filter_map(|url| url.parse().ok()).collect();
     let on_the_web = urls.into_iter().filter(|url| matches!(url.scheme(), "http" | "https"));
     let urls: Vec<Url> = on_the_web.take(MOST_DESTINATIONS).collect();

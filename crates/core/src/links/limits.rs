@@ -54,6 +54,16 @@ impl Allowances {
         self.take(scope, allowance, scope.rate_limit, count as u32)
     }
 
+    /// How many of `wanted` passwords one request may set. It is refused unless that many are left now.
+    pub(super) fn room_for_passwords(&self, scope: &Scope, wanted: usize) -> Result<u32> {
+        let most = wanted.min(MOST_AT_ONCE as usize) as u32;
+        let RateLimit::Limited { burst, .. } = scope.rate_limit else { return Ok(most) };
+        let key = (scope.user_id, scope.rate_limit, Allowance::Passwords);
+        let copy = Self(Mutex::new(self.0.lock().get(&key).map(|whole_at| (key, *whole_at)).into_iter().collect()));
+        let most = most.min(burst.get());
+        copy.take(scope, Allowance::Passwords, scope.rate_limit, most).map(|()| most)
+    }
+
     /// For changing this many links, which hold `bytes` before and after together. Each counts at least 1 KiB.
     pub(super) fn spend_on_edits(&self, scope: &Scope, links: usize, bytes: usize) -> Result<()> {
         let rate = if matches!(scope.rate_limit, RateLimit::Limited { .. }) { EDITS } else { scope.rate_limit };

@@ -16,6 +16,7 @@ use crate::scope::Scope;
 const SELECT: &str =
     "SELECT d.id, message_id, type AS kind, left(data::text, 2000) AS data, at, tries, tried_at, status,
         answer, failure, due_at IS NOT NULL AS is_waiting,
+        coalesce(data #>> '{link,short_url}', data #>> '{visits,0,short_url}') AS short_url,
         CASE WHEN due_at IS NOT NULL AND paused IS NULL THEN greatest(due_at, rests_until) END AS next_try_at
     FROM deliveries d JOIN webhooks hook ON hook.id = webhook_id WHERE webhook_id = $1";
 
@@ -32,6 +33,7 @@ struct DeliveryRow {
     answer: Option<String>,
     failure: Option<Json<Text>>,
     is_waiting: bool,
+    short_url: Option<String>,
     next_try_at: Option<DateTime<Utc>>,
 }
 
@@ -48,6 +50,7 @@ impl From<DeliveryRow> for Delivery {
             kind: row.kind,
             at: row.at,
             state,
+            short_url: row.short_url,
             data: row.data,
             tries: row.tries,
             tried_at: row.tried_at,

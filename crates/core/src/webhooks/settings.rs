@@ -63,7 +63,7 @@ impl From<WebhookRow> for Webhook {
 pub async fn list(db: &Db, scope: &Scope) -> Result<Vec<Webhook>> {
     must_own(scope, scope.workspace())?;
     let query = sqlx::query_as::<_, WebhookRow>(AssertSqlSafe(format!("{SELECT} WHERE workspace_id = $1 ORDER BY id")));
-    Ok(query.bind(scope.workspace()).fetch_all(&db.pool()).await?.into_iter().map(Webhook::from).collect())
+    Ok(query.bind(scope.workspace()).fetch_all(&db.pool()).await?.into_iter().map(|row| shown_to(scope, row)).collect())
 }
 
 /// An id reaches a webhook in any of the scope's workspaces. Being an admin does not.
@@ -72,7 +72,15 @@ pub async fn get(hooks: &Webhooks, scope: &Scope, id: WebhookId) -> Result<Webho
     let found = query.bind(id).fetch_optional(&hooks.db.pool()).await?;
     let found = found.filter(|row| scope.role_in(row.workspace_id).is_some()).ok_or_else(Error::not_found)?;
     must_own(scope, found.workspace_id)?;
-    Ok(found.into())
+    Ok(shown_to(scope, found))
+}
+
+/// An address such as Slack's is itself the right to post, which a read-only key must not gain.
+fn shown_to(scope: &Scope, mut row: WebhookRow) -> Webhook {
+    if scope.writer().is_err() {
+        row.url = Url::parse(&row.url).map(|url| url.origin().ascii_serialization() + "/…").unwrap_or_default();
+    }
+    row.into()
 }
 
 pub(super) async fn get_for_change(hooks: &Webhooks, scope: &Scope, id: WebhookId) -> Result<Webhook> {

@@ -128,7 +128,8 @@ impl IntoParams for StatsFilter {
             let what = if Facet::OF_VISITS.contains(&facet) { "visits" } else { "links" };
             let described = ParameterBuilder::new().name(facet.name()).parameter_in(ParameterIn::Query);
             if Facet::OF_MEMBERS.contains(&facet) {
-                let meaning = "Only the links that the list of links gives for this. Its name for `search` is `q`.";
+                let name = if facet == Facet::Search { "q" } else { facet.name() };
+                let meaning = format!("Only the links that the list of links gives for this `{name}`.");
                 return described.description(Some(meaning)).schema(Some(String::schema()));
             }
             let described = described.description(Some(format!("Only the {what} with this value, or any of these.")));

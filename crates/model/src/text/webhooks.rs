@@ -3,8 +3,8 @@
 super::messages! {
     not_here => "Anyone can sign up here, so only a workspace with an admin among its owners may have webhooks.",
         "本站开放注册，因此只有所有者中有管理员的工作区才能使用 Webhook。", "本站開放註冊，因此只有擁有者中有管理員的工作區才能使用 Webhook。";
-    owners_only => "Only the workspace's owners can see and change its webhooks.",
-        "只有工作区的所有者可以查看和修改 Webhook。", "只有工作區的擁有者可以檢視與修改 Webhook。";
+    owners_only => "Only the workspace's owners can see and change its webhooks. A key for one workspace never can.",
+        "只有工作区的所有者可以查看和修改 Webhook，限于单个工作区的密钥不可以。", "只有工作區的擁有者可以檢視與修改 Webhook，限於單一工作區的金鑰不可以。";
     bad_url(most) => "Give a whole address that starts with https:// or http://, of at most {most} characters.",
         "请填写以 https:// 或 http:// 开头的完整地址，最多 {most} 个字符。", "請填寫以 https:// 或 http:// 開頭的完整網址，最多 {most} 個字元。";
     no_events => "Choose at least one event.", "请至少选择一种事件。", "請至少選擇一種事件。";
@@ -30,6 +30,10 @@ super::messages! {
     on_clicked => "People click links", "有人点击链接", "有人點擊連結";
     on_broken => "A destination dies", "目标网址失效", "目標網址失效";
     on_many => "Many links change at once", "大量链接同时变动", "大量連結同時變動";
+    many_for_each => "A batch, an import or a bulk edit sends one links.changed, in place of an event for each link.",
+        "批量创建、导入或批量修改只发送一个 links.changed，而不是每个链接一个事件。", "批次建立、匯入或批次修改只傳送一個 links.changed，而不是每個連結一個事件。";
+    tag_unused(tag) => "No link has the tag “{tag}” now, and this webhook hears only of those that do.",
+        "目前没有链接带有标签“{tag}”，而此 Webhook 只接收带此标签的链接的事件。", "目前沒有連結有標籤「{tag}」，而此 Webhook 只接收有此標籤的連結的事件。";
     tag => "Only links with the tag", "仅限带此标签的链接", "僅限有此標籤的連結";
     any_link => "Any link", "任何链接", "任何連結";
     format => "Format", "格式", "格式";
@@ -72,8 +76,8 @@ super::messages! {
     answer => "Answer", "响应", "回應";
 
     secret => "Signing secret", "签名密钥", "簽章密鑰";
-    secret_lead(hours) => "After a change, the old secret also signs for {hours} hours, so that you can update the receiver.",
-        "更换后，旧密钥会继续签名 {hours} 小时，以便更新接收方。", "更換後，舊密鑰會繼續簽章 {hours} 小時，以便更新接收端。";
+    secret_lead(hours) => "Any Standard Webhooks library verifies requests with it. After a change, the old secret also signs for {hours} hours, so that you can update the receiver.",
+        "任何 Standard Webhooks 库都能用它验证请求。更换后，旧密钥会继续签名 {hours} 小时，以便更新接收方。", "任何 Standard Webhooks 程式庫都能用它驗證請求。更換後，舊密鑰會繼續簽章 {hours} 小時，以便更新接收端。";
     old_secret_until(time) => "An old secret signs until {time}.", "旧密钥签名至 {time}。", "舊密鑰簽章至 {time}。";
     change_secret => "Change the secret", "更换密钥", "更換密鑰";
     change_question => "Make a new secret? The receiver will need it.", "要生成新密钥吗？接收方需要随之更新。", "要產生新密鑰嗎？接收端需要隨之更新。";

@@ -48,9 +48,10 @@ struct Assistant {
 
 impl ServerHandler for Assistant {
     fn get_info(&self) -> ServerConfig {
+        let (usual, all) = (self.scope.workspace(), json!(self.scope.workspaces()));
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("duan", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(format!("{INSTRUCTIONS} The usual workspace is {usual}. The key reaches these: {all}"))
     }
 
     async fn list_tools(
@@ -58,7 +59,8 @@ impl ServerHandler for Assistant {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(McpTool::ALL.map(McpTool::described).into()))
+        let usable = McpTool::ALL.into_iter().filter(|tool| !tool.writes() || self.scope.writer().is_ok());
+        Ok(ListToolsResult::with_all_items(usable.map(McpTool::described).collect()))
     }
 
     /// A refusal is a result, so that the model reads it and can do better.

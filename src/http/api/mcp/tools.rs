@@ -1,13 +1,13 @@
 //! The tools. Each takes what its REST route takes, and gives what that gives.
 
-use duan_core::links;
 use duan_core::scope::Scope;
 use duan_core::stats::{self, Effort, Topic};
+use duan_core::{links, workspaces};
 use duan_model::link::LinkInput;
 use duan_model::link_list::LinkQuery;
 use duan_model::stats::{StatsFilter, StatsQuery};
 use duan_model::text::automation as text;
-use duan_model::{Error, LinkId, Result};
+use duan_model::{Error, LinkId, Result, WorkspaceId};
 use rmcp::model::{JsonObject, Tool, ToolAnnotations};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -34,11 +34,20 @@ struct ChosenLink {
     id: LinkId,
 }
 
+#[derive(Deserialize)]
+struct ChosenWorkspace {
+    workspace_id: Option<WorkspaceId>,
+}
+
 impl McpTool {
     pub const ALL: [Self; 4] = [Self::CreateLink, Self::FindLinks, Self::UpdateLink, Self::GetStats];
 
     pub fn name(self) -> &'static str {
         ["create_link", "find_links", "update_link", "get_stats"][self as usize]
+    }
+
+    pub fn writes(self) -> bool {
+        matches!(self, Self::CreateLink | Self::UpdateLink)
     }
 
     pub fn described(self) -> Tool {
@@ -78,14 +87,19 @@ impl McpTool {
     /// Their schemas, by name.
     fn arguments(self) -> JsonObject {
         let id = ("id".to_owned(), json!({"type": "integer", "description": "As find_links gives it."}));
-        match self {
+        let workspace = json!({"type": "integer", "description": "The workspace to act in, if not the usual one."});
+        let mut arguments = match self {
             Self::CreateLink => fields_of::<LinkInput>(),
             Self::FindLinks => parameters_of::<LinkQuery>(),
             Self::UpdateLink => {
                 fields_of::<LinkInput>().into_iter().filter(|(name, _)| name != "reuse").chain([id]).collect()
             }
             Self::GetStats => parameters_of::<StatsQuery>().into_iter().chain(parameters_of::<StatsFilter>()).collect(),
+        };
+        if !matches!(self, Self::UpdateLink) {
+            arguments.insert("workspace_id".to_owned(), workspace);
         }
+        arguments
     }
 
     pub async fn call(self, app: &App, scope: &Scope, mut given: JsonObject) -> Result<Value> {
@@ -95,6 +109,8 @@ impl McpTool {
             let names: Vec<&str> = known.keys().map(String::as_str).collect();
             return Err(Error::invalid(unknown, text::unknown_argument(unknown, names.join(", "))));
         }
+        let ChosenWorkspace { workspace_id } = read(&given)?;
+        let scope = &workspaces::enter(&app.db, scope, workspace_id).await?;
         Ok(match self {
             Self::CreateLink => json!(links::create(&app.links, scope, read(&given)?).await?.link),
             Self::FindLinks => {

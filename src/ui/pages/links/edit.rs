@@ -1,6 +1,6 @@
 //! The page that edits a link, with its QR code and its history.
 
-use duan_model::health::Checkup;
+use duan_model::health::{Checkup, Health};
 use duan_model::link::limits::TRASH_DAYS;
 use duan_model::link::{Audience, Link, Revisions};
 use duan_model::link_form::{LinkForm, WHOLE_URL, url_or_words};
@@ -61,11 +61,13 @@ pub fn EditPage() -> impl IntoView {
             view! { <a class="button" href=link_href(id, "/duplicate")><Icon glyph=Glyph::Duplicate/>{t(text::duplicate())}</a> }
         });
         let duplicate = duplicate.into_any();
+        let checks = checkup::card(&link, checks);
+        let (urgent, checks) = if link.health == Health::Broken { (checks, None) } else { (None, checks) };
         view! {
             <LinkHeader link=link.clone() actions=duplicate/>
             <div class="link-editor">
                 {settings}
-                <div class="stack"><QrCard id name in_use arriving/>{checkup::card(&link, checks)}{moving::card(&link)}{delete}</div>
+                <div class="stack">{urgent}<QrCard id name in_use arriving/>{checks}{moving::card(&link)}{delete}</div>
             </div>
             <History link revisions/>
         }

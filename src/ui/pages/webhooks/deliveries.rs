@@ -33,8 +33,21 @@ pub fn verdict(delivery: &Delivery) -> AnyView {
 }
 
 fn row(webhook: WebhookId, delivery: Delivery) -> AnyView {
-    let Delivery { id, message_id, kind, at, state, data, tries, tried_at, next_try_at, status, answer, failure } =
-        delivery;
+    let Delivery {
+        id,
+        message_id,
+        kind,
+        at,
+        state,
+        short_url,
+        data,
+        tries,
+        tried_at,
+        next_try_at,
+        status,
+        answer,
+        failure,
+    } = delivery;
     let (label, tone) = match state {
         DeliveryState::Waiting => (text::is_waiting(), if tries > 0 { Tone::Warning } else { Tone::Neutral }),
         DeliveryState::Delivered => (text::is_delivered(), Tone::Success),
@@ -56,7 +69,7 @@ fn row(webhook: WebhookId, delivery: Delivery) -> AnyView {
         <details>
             <summary>
                 <Icon glyph=Glyph::ChevronRight/>
-                <code>{kind}</code>
+                <span class="truncate"><code>{kind}</code>" "<span class="muted">{short_url.as_deref().map(bare)}</span></span>
                 <span class="muted number">{status}</span>
                 <Badge label=t(label) tone/>
                 <span class="muted" title=date_time(at)>{age(at)}</span>

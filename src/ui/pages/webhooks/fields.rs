@@ -26,9 +26,10 @@ pub fn of(webhook: Option<&Webhook>) -> AnyView {
     view! {
         {twins}
         <Field name="url" label=t(text::url()) value=url inputmode="url" placeholder="https://" autocomplete="off" required=true/>
-        <fieldset>
+        <fieldset class="stack tight">
             <legend>{t(text::events())}</legend>
             <div class="columns events">{events}</div>
+            <p class="hint">{t(text::many_for_each())}</p>
             <FieldError name="events"/>
         </fieldset>
         <div class="columns">

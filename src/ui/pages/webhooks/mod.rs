@@ -66,7 +66,7 @@ fn cards((all, obstacle): (Vec<Webhook>, Option<Text>)) -> AnyView {
         }
         .into_any(),
     };
-    view! { <div class="settings"><Card title=t(text::new_webhook()) lead=t(text::lead())>{form}</Card>{list}</div> }
+    view! { <div class="settings">{list}<Card title=t(text::new_webhook()) lead=t(text::lead())>{form}</Card></div> }
         .into_any()
 }
 
@@ -95,7 +95,7 @@ fn row(webhook: Webhook) -> AnyView {
         <li>
             <div class="stack tight">
                 <a class="truncate" href=href(webhook.id)>{name}</a>
-                <p class="row hint">{events}{tag}</p>
+                <p class="row muted small"><span>{events}</span>{tag}</p>
             </div>
             {badge}
         </li>

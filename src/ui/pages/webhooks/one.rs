@@ -1,5 +1,6 @@
 //! One webhook: how it stands, its deliveries, and its settings.
 
+use chrono::Utc;
 use duan_model::WebhookId;
 use duan_model::moderation::Listing;
 use duan_model::text::{layout, webhooks as text};
@@ -8,15 +9,20 @@ use duan_model::webhook::{BodyFormat, DAYS_WAITING, Delivery, EventKind, MOST_WA
 use super::{badge, deliveries, fields, secret_notice};
 use crate::ui::kit::*;
 
+/// Also says whether its tag is one that no link has.
 #[server(prefix = "/app/fn", endpoint = "webhook")]
-async fn read_webhook(id: WebhookId, cursor: Option<String>) -> Result<(Webhook, Listing<Delivery>)> {
+async fn read_webhook(id: WebhookId, cursor: Option<String>) -> Result<(Webhook, Listing<Delivery>, bool)> {
     use duan_core::webhooks;
     let (app, scope) = crate::http::call::signed_in().await?;
     let search = duan_model::moderation::Search { q: None, limit: Some(15), cursor };
-    Ok((
-        webhooks::get(&app.webhooks, &scope, id).await?,
-        webhooks::deliveries(&app.webhooks, &scope, id, &search).await?,
-    ))
+    let webhook = webhooks::get(&app.webhooks, &scope, id).await?;
+    let is_tag_unused = match &webhook.tag {
+        Some(tag) => {
+            duan_core::links::links_with_tag(&app.db, &scope.in_workspace(webhook.workspace_id)?, tag).await? == 0
+        }
+        None => false,
+    };
+    Ok((webhook, webhooks::deliveries(&app.webhooks, &scope, id, &search).await?, is_tag_unused))
 }
 
 #[server(prefix = "/app/fn", endpoint = "save-webhook")]
@@ -71,8 +77,12 @@ async fn delete_webhook(id: WebhookId) -> Result<Done> {
 pub fn WebhookPage() -> impl IntoView {
     let id = path_id();
     let shown = load(move || read_webhook(id.get(), query("cursor")));
-    let page = shown.view(|(webhook, page)| {
-        (heading(&webhook), standing(&webhook), deliveries::card(webhook.id, page), settings(&webhook))
+    let is_about_to_go = |(_, page, _): &(_, Listing<Delivery>, _)| {
+        page.items.iter().filter_map(|delivery| delivery.next_try_at).any(|at| (at - Utc::now()).num_seconds() < 10)
+    };
+    shown.poll_while(is_about_to_go, || false);
+    let page = shown.view(|(webhook, page, is_tag_unused)| {
+        (heading(&webhook), standing(&webhook, is_tag_unused), deliveries::card(webhook.id, page), settings(&webhook))
     });
     view! { <div class="page">{shown.on_failure(fresh_secret)}{page}</div> }
 }
@@ -104,13 +114,17 @@ fn heading(webhook: &Webhook) -> AnyView {
     .into_any()
 }
 
-fn standing(webhook: &Webhook) -> Option<AnyView> {
+fn standing(webhook: &Webhook, is_tag_unused: bool) -> Option<AnyView> {
     let is_held_up = webhook.paused.is_some() || webhook.failing.is_some();
+    // The answer to a test says the same.
+    let is_told = untrack(result::<TestWebhook>).zip(webhook.failing.as_ref());
+    let is_told = is_told.is_some_and(|(test, (since, _))| *since >= test.at);
     let lines = [
         webhook.paused.map(|reason| reason.explanation()),
-        webhook.failing.as_ref().map(|(since, why)| text::failing_since(date_time(*since), why)),
+        webhook.failing.as_ref().filter(|_| !is_told).map(|(since, why)| text::failing_since(date_time(*since), why)),
         (is_held_up && webhook.waiting > 0).then(|| text::waiting(webhook.waiting)),
         (webhook.dropped > 0).then(|| text::dropped(webhook.dropped, DAYS_WAITING, MOST_WAITING)),
+        webhook.tag.as_ref().filter(|_| is_tag_unused).map(text::tag_unused),
     ];
     let lines: Vec<_> = lines.into_iter().flatten().map(|line| view! { <p class="anywhere">{t(line)}</p> }).collect();
     let tone = if webhook.failing.is_some() { Tone::Warning } else { Tone::Neutral };

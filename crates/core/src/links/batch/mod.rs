@@ -17,7 +17,6 @@ use super::create::NewLink;
 use super::daily::{self, DailyUses, LINKS_A_DAY};
 use super::idempotency::{self, FirstAnswer, RetryKey};
 use super::insert::key;
-use super::limits::MOST_AT_ONCE;
 use super::{LinkStore, NewCode, claim_and_commit, insert_unclaimed};
 use crate::db::{Lock, sql};
 use crate::feed::{self, Change};
@@ -28,8 +27,8 @@ const MOST_TRIES: usize = 4;
 
 type Outcomes = Vec<Result<Shortened>>;
 
-/// An input may be an error already, which then is its outcome. The whole batch is refused if it is past the day's
-/// allowance, so that the same request can be sent again.
+/// An input may be an error already, which then is its outcome. The whole batch is refused if it is past the allowance
+/// for the day or for passwords, so that the same request can be sent again.
 pub async fn create_batch(
     store: &LinkStore,
     scope: &Scope,
@@ -64,14 +63,16 @@ fn is_lost_race(error: &Error) -> bool {
 }
 
 async fn check(store: &LinkStore, scope: &Scope, inputs: Vec<Result<LinkInput>>) -> Result<Vec<Result<NewLink>>> {
+    let guarded = inputs.iter().flatten().filter(|input| matches!(input.password, Some(Some(_)))).count();
+    let most_passwords = store.allowances.room_for_passwords(scope, guarded)?;
     let (mut items, mut passwords) = (Vec::new(), 0);
     for input in inputs {
         let item = match input {
             Ok(input) if input.workspace_id.flatten().is_some_and(|id| id != scope.workspace()) => {
                 Err(Error::invalid("workspace_id", text::one_workspace()))
             }
-            Ok(LinkInput { password: Some(Some(_)), .. }) if passwords == MOST_AT_ONCE => {
-                Err(Error::invalid("password", text::too_many_passwords(MOST_AT_ONCE)))
+            Ok(LinkInput { password: Some(Some(_)), .. }) if passwords == most_passwords => {
+                Err(Error::invalid("password", text::too_many_passwords(most_passwords)))
             }
             Ok(input) => {
                 passwords += u32::from(matches!(input.password, Some(Some(_))));
@@ -80,7 +81,7 @@ async fn check(store: &LinkStore, scope: &Scope, inputs: Vec<Result<LinkInput>>)
             Err(unreadable) => Err(unreadable),
         };
         match item {
-            Err(error) if error.code.status() >= 500 => return Err(error),
+            Err(error) if !idempotency::is_final(&error) => return Err(error),
             item => items.push(item),
         }
     }
