@@ -77,3 +77,10 @@ pub enum Lock {
     Batch,
     Webhooks,
 }
+
+impl Lock {
+    /// A statement that waits for this lock on one account or workspace, and holds it until its transaction ends.
+    pub fn on(self, id: i64) -> String {
+        format!("SELECT pg_advisory_xact_lock({}, ({})::integer)", self as i32, id as i32)
+    }
+}

@@ -15,7 +15,7 @@ use crate::db::entities::link;
 use crate::db::{Lock, sql};
 use crate::scope::Scope;
 
-pub(super) const MOST_AT_ONCE: u32 = 100;
+const MOST_AT_ONCE: u32 = 100;
 /// What a user's edits may write, in KiB. It takes a script tens of thousands of ordinary edits to get there.
 const EDITS: RateLimit =
     RateLimit::Limited { burst: NonZeroU32::new(32 << 10).unwrap(), per: Duration::from_secs(600) };
@@ -57,11 +57,15 @@ impl Allowances {
     /// How many of `wanted` passwords one request may set. It is refused unless that many are left now.
     pub(super) fn room_for_passwords(&self, scope: &Scope, wanted: usize) -> Result<u32> {
         let most = wanted.min(MOST_AT_ONCE as usize) as u32;
-        let RateLimit::Limited { burst, .. } = scope.rate_limit else { return Ok(most) };
-        let key = (scope.user_id, scope.rate_limit, Allowance::Passwords);
-        let copy = Self(Mutex::new(self.0.lock().get(&key).map(|whole_at| (key, *whole_at)).into_iter().collect()));
+        let RateLimit::Limited { burst, per } = scope.rate_limit else { return Ok(most) };
         let most = most.min(burst.get());
-        copy.take(scope, Allowance::Passwords, scope.rate_limit, most).map(|()| most)
+        let owed = self.whole_in(scope, Allowance::Passwords) + per / burst.get() * most;
+        if owed <= per { Ok(most) } else { Err(Error::rate_limited(owed - per, text::passwords_too_fast)) }
+    }
+
+    fn whole_in(&self, scope: &Scope, allowance: Allowance) -> Duration {
+        let whole_at = self.0.lock().get(&(scope.user_id, scope.rate_limit, allowance)).copied();
+        whole_at.map(|moment| moment.saturating_duration_since(Instant::now())).unwrap_or_default()
     }
 
     /// For changing this many links, which hold `bytes` before and after together. Each counts at least 1 KiB.
@@ -96,8 +100,7 @@ impl Allowances {
 /// None where there is no limit.
 pub fn left_for_new_links(store: &LinkStore, scope: &Scope) -> Option<Remaining> {
     let RateLimit::Limited { burst, per } = scope.rate_limit else { return None };
-    let whole_at = store.allowances.0.lock().get(&(scope.user_id, scope.rate_limit, Allowance::NewLinks)).copied();
-    let whole_in = whole_at.map(|moment| moment.saturating_duration_since(Instant::now())).unwrap_or_default();
+    let whole_in = store.allowances.whole_in(scope, Allowance::NewLinks);
     let spent = whole_in.div_duration_f64(per / burst.get()).ceil() as u64;
     let limit = u64::from(burst.get());
     Some(Remaining { limit, per, left: limit.saturating_sub(spent), whole_in })
@@ -110,8 +113,7 @@ fn too_many(most: u32) -> Error {
 /// How many more links the account may hold, if it has a quota. That stays true until `txn` ends.
 pub async fn room(txn: &impl ConnectionTrait, scope: &Scope) -> Result<Option<i64>> {
     let Some(quota) = scope.link_quota else { return Ok(None) };
-    let lock = [(Lock::Quota as i32).into(), (scope.user_id.0 as i32).into()];
-    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, $2)", lock)).await?;
+    txn.execute_unprepared(&Lock::Quota.on(scope.user_id.0)).await?;
     let count =
         "SELECT (SELECT count(*) FROM links WHERE user_id = $1 AND (workspace_id IS NULL OR created_by IS NULL))
               + (SELECT count(*) FROM links WHERE created_by = $1 AND workspace_id IS NOT NULL)";

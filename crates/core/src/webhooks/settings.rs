@@ -106,8 +106,7 @@ pub async fn create(hooks: &Webhooks, scope: &Scope, input: WebhookInput, lang: 
     let (events, tag) = (event_names(&input.events.unwrap_or_default())?, tag(input.tag.flatten())?);
 
     let mut txn = hooks.db.pool().begin().await?;
-    let turn = sqlx::query("SELECT pg_advisory_xact_lock($1, $2)").bind(Lock::Webhooks as i32).bind(workspace.0 as i32);
-    turn.execute(&mut *txn).await?;
+    sqlx::raw_sql(AssertSqlSafe(Lock::Webhooks.on(workspace.0))).execute(&mut *txn).await?;
     let insert = sqlx::query_scalar(
         "INSERT INTO webhooks (workspace_id, user_id, team_id, url, events, tag, format, language, paused)
          SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9 WHERE (SELECT count(*) FROM webhooks WHERE workspace_id = $1) < $10

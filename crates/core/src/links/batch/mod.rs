@@ -18,7 +18,7 @@ use super::daily::{self, DailyUses, LINKS_A_DAY};
 use super::idempotency::{self, FirstAnswer, RetryKey};
 use super::insert::key;
 use super::{LinkStore, NewCode, claim_and_commit, insert_unclaimed};
-use crate::db::{Lock, sql};
+use crate::db::Lock;
 use crate::feed::{self, Change};
 use crate::scope::{Editor, Scope};
 
@@ -96,8 +96,7 @@ async fn attempt(
 ) -> Result<FirstAnswer<Outcomes>> {
     let txn = store.db.orm().begin().await?;
     // One account's batches take turns, so that what is left of its day stays true.
-    let turn = [(Lock::Batch as i32).into(), (editor.user_id.0 as i32).into()];
-    txn.execute_raw(sql("SELECT pg_advisory_xact_lock($1, $2)", turn)).await?;
+    txn.execute_unprepared(&Lock::Batch.on(editor.user_id.0)).await?;
     if let Some(retry_key) = retry_key
         && let Some(first) = retry_key.claim(&txn, editor).await?
     {
