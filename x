@@ -8,6 +8,7 @@ target=${CARGO_TARGET_DIR:-$PWD/target}
 source scripts/needs.sh
 source scripts/processes.sh
 source scripts/postgres.sh
+source scripts/clickhouse.sh
 source scripts/test.sh
 source scripts/package.sh
 
@@ -20,6 +21,7 @@ Usage: ./x COMMAND
   test                  Run every stage below.
   test lint             rustfmt, Clippy for both targets, ShellCheck, Ruff and mypy.
   test rust [FILTER]    The Rust tests.
+  test clickhouse       Those of statistics again, with the figures in Debian's ClickHouse and in the current engine.
   test browser [ARGS]   The Playwright tests. ARGS go to Playwright.
   test clients [NAME]   Other people's API clients: tests/clients/NAME.sh.
   bench [ARGS]          The benchmarks; see docs/performance.md.
@@ -53,6 +55,7 @@ test)
     ;;
 bench)
     need_postgres
+    need_clickhouse
     need_programs wrk:wrk nginx:nginx haproxy:haproxy curl:curl taskset:util-linux prlimit:util-linux
     build
     cargo bench --locked --package duan-bench -- "$@"

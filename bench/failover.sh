@@ -12,12 +12,11 @@ source scripts/postgres.sh
 need_postgres
 need_programs wrk:wrk haproxy:haproxy curl:curl python3:python3
 
-connections=8
-browser='User-Agent: Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0'
 work=$(postgres_folder)
 at_exit "rm -rf '$work'"
 at_exit "((exit_status == 0)) || tail -n 20 '$work'/*.log >&2"
-declare -A port pid
+source bench/trial.sh
+declare -A port
 for name in primary standby database front control one two; do
     port[$name]=$(free_port)
 done
@@ -73,22 +72,6 @@ stop_node() {
     wait "${pid[$1]}"
 }
 
-# eventually WHAT COMMAND…: waits up to a minute for it to succeed, and says how long that took.
-eventually() {
-    local what=$1 started=${EPOCHREALTIME/[.,]/} deadline=$((SECONDS + 60))
-    shift
-    until "$@"; do
-        ((SECONDS < deadline)) || fail "Still not so after a minute: $what."
-        sleep 0.1
-    done
-    echo "  $what, after $(((${EPOCHREALTIME/[.,]/} - started) / 1000)) ms"
-}
-
-# api METHOD PATH [JSON]
-api() { curl --silent --fail --request "$1" --header "X-Api-Key: $key" ${3:+--json "$3"} "$front/api/v1$2"; }
-field() { python3 -c "import json, sys; print(json.load(sys.stdin)['$1'])"; }
-clicks() { api GET "$link" | field clicks; }
-has_clicks() { (($(clicks) >= $1)); }
 edit() { api PATCH "$link" '{"url": "https://example.com/after"}' >/dev/null; }
 
 both_nodes_show_the_edit() {
@@ -96,23 +79,6 @@ both_nodes_show_the_edit() {
     for name in one two; do
         [[ $(curl --silent --head "http://127.0.0.1:${port[$name]}/busy") == *example.com/after* ]] || return 1
     done
-}
-
-start_load() {
-    wrk --threads 1 --connections $connections --duration 120s --timeout 10s --header "$browser" "$front/busy" \
-        >"$work/wrk.log" &
-    pid[wrk]=$!
-    sleep 1
-}
-
-# Sets $redirects.
-stop_load() {
-    kill -INT "${pid[wrk]}"
-    wait "${pid[wrk]}"
-    ! grep -E 'Socket errors|Non-2xx' "$work/wrk.log" || fail "Some requests failed."
-    redirects=$(awk '/requests in/ { print $1 }' "$work/wrk.log")
-    ((redirects > 0)) || fail "There was no load."
-    echo "  $redirects redirects, none failed"
 }
 
 export DATABASE_URL=postgres://postgres@127.0.0.1:${port[database]}/postgres

@@ -1,6 +1,7 @@
 //! duan's benchmarks, which `./x bench` runs. docs/performance.md has the method and the figures.
 
 mod certificate;
+mod clickhouse;
 mod create;
 mod figures;
 mod import;
@@ -15,6 +16,7 @@ mod rig;
 mod scale;
 mod seed;
 mod snapshot;
+mod steady;
 mod usage;
 mod visits;
 mod webhooks;
@@ -44,6 +46,9 @@ pub struct Options {
     /// Clicks in the large installation of `scale`
     #[arg(long, default_value_t = 10_000_000)]
     clicks: u64,
+    /// Visits in the installation of `clickhouse-questions`
+    #[arg(long, default_value_t = 100_000_000)]
+    visits: u64,
     /// Also measure the server at this address, which must hold the links of --write-links
     #[arg(long, value_name = "URL")]
     peer: Option<String>,
@@ -81,6 +86,10 @@ enum Part {
     Reactions,
     /// Pages, reports, visitors and filters, with a year of clicks
     Scale,
+    /// With the figures in ClickHouse: redirects for five minutes, and what PostgreSQL writes
+    ClickhouseLoad,
+    /// With the figures in ClickHouse: pages and filters, and the size of a visit
+    ClickhouseQuestions,
 }
 
 #[tokio::main]
@@ -106,6 +115,8 @@ async fn main() -> anyhow::Result<()> {
                 pressure::run().await?;
             }
             Part::Scale => scale::run(&options).await?,
+            Part::ClickhouseLoad => clickhouse::load::run(&options).await?,
+            Part::ClickhouseQuestions => clickhouse::questions::run(&options).await?,
             Part::Variants => redirects::variants(&options).await?,
         }
     }

@@ -12,7 +12,7 @@ use crate::rig::Rig;
 use crate::wrk::{self, CONNECTIONS, Load};
 use crate::{Options, usage};
 
-const SUSTAINED_SECONDS: u64 = 300;
+pub const SUSTAINED_SECONDS: u64 = 300;
 
 enum Server<'a> {
     Duan(&'a Rig),

@@ -41,23 +41,27 @@ async fn measure(links: u64, clicks: u64) -> Result<(Rig, Vec<(String, f64)>)> {
     rig.settle().await?;
     report_size(&rig, links, clicks, began).await?;
 
-    let (client, cookie) = (client()?, sign_in(&rig).await?);
-    let mut figures = Vec::new();
+    let (cookie, mut figures) = (sign_in(&rig).await?, Vec::new());
     for (name, paths) in questions(&rig, links).await? {
-        let mut times = Vec::new();
-        for path in paths {
-            let address = if path.starts_with("/app/") { in_workspace(&path, Some(TEAM)) } else { path.clone() };
-            let request = client.get(format!("{}{address}", rig.base)).header("X-Workspace", TEAM.0);
-            let request = request.bearer_auth(&rig.key).header(COOKIE, &cookie);
-            let began = Instant::now();
-            let answer = request.send().await?;
-            let (status, body) = (answer.status(), answer.text().await?);
-            times.push(began.elapsed().as_secs_f64() * 1000.0);
-            ensure!(status == 200 && !body.contains(r#""items":[]"#), "{path} answers {status}: {body}");
-        }
-        figures.push((name, percentile(times, 0.95)));
+        figures.push((name, slow_answer_ms(&rig, &cookie, paths).await?));
     }
     Ok((rig, figures))
+}
+
+/// The 95th percentile, of pages or of the API, in the team's workspace.
+pub async fn slow_answer_ms(rig: &Rig, cookie: &str, paths: Vec<String>) -> Result<f64> {
+    let (client, mut times) = (client()?, Vec::new());
+    for path in paths {
+        let address = if path.starts_with("/app/") { in_workspace(&path, Some(TEAM)) } else { path.clone() };
+        let request = client.get(format!("{}{address}", rig.base)).header("X-Workspace", TEAM.0);
+        let request = request.bearer_auth(&rig.key).header(COOKIE, cookie);
+        let began = Instant::now();
+        let answer = request.send().await?;
+        let (status, body) = (answer.status(), answer.text().await?);
+        times.push(began.elapsed().as_secs_f64() * 1000.0);
+        ensure!(status == 200 && !body.contains(r#""items":[]"#), "{path} answers {status}: {body}");
+    }
+    Ok(percentile(times, 0.95))
 }
 
 async fn report_size(rig: &Rig, links: u64, clicks: u64, began: Instant) -> Result<()> {
@@ -77,7 +81,7 @@ async fn report_size(rig: &Rig, links: u64, clicks: u64, began: Instant) -> Resu
     Ok(())
 }
 
-async fn sign_in(rig: &Rig) -> Result<String> {
+pub async fn sign_in(rig: &Rig) -> Result<String> {
     let form = format!("_action=/app/fn/sign-in&email={ADMIN}&password={PASSWORD}");
     let request = client()?.post(format!("{}/app/login", rig.base));
     let answer = request.header(CONTENT_TYPE, "application/x-www-form-urlencoded").body(form).send().await?;

@@ -6,9 +6,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use duan_core::db::Db;
+use duan_core::stats::clickhouse::{Shipper, Warehouse};
 use duan_core::stats::storage::{self, Tally};
 use duan_core::stats::visits::{self, Stretch};
-use duan_edge::journal::Click;
+use duan_edge::Domains;
+use duan_edge::journal::format::HEADER_BYTES;
+use duan_edge::journal::{Click, SEGMENT_BYTES};
 use duan_edge::visitor::{Classifier, DAY_SECONDS, Headers, Visitor};
 use duan_model::{LinkId, WorkspaceId};
 
@@ -20,8 +23,8 @@ use sqlx::{AssertSqlSafe, PgPool};
 const YEAR: u32 = 365 * 86_400;
 /// How many clicks go into one flush.
 const FLUSH: usize = 1_000_000;
-/// How many visits are stored at a time.
-const STRETCH: usize = 50_000;
+/// About what a click takes in the journal.
+const RECORD_BYTES: usize = 48;
 const KEEP: Duration = Duration::from_secs(400 * 86_400);
 const COUNTRIES: [&[u8; 2]; 12] = [b"US", b"CN", b"IN", b"DE", b"GB", b"TW", b"JP", b"BR", b"FR", b"ID", b"NP", b"SE"];
 const AGENTS: [&str; 8] = [
@@ -76,50 +79,85 @@ pub fn link_ranked(rank: u64, links: u64) -> i64 {
     (links - rank * 40_692_221 % links) as i64
 }
 
-/// About `count` visits, Zipf-distributed over the links and spread evenly over the year before `now`. Each day draws
-/// them from twice as many people as it has visits.
-pub async fn clicks(pool: &PgPool, links: u64, count: u64, now: u32) -> Result<()> {
-    let mut random = SmallRng::seed_from_u64(1);
-    let kinds = visitors(&mut random);
-    let click = |&(at, link, person): &(u32, u32, u32)| {
+/// Visits, Zipf-distributed over the links and spread evenly over a year. Each day draws them from twice as many people
+/// as it has visits.
+struct Year {
+    /// A time, a link and a person.
+    drawn: Vec<(u32, u32, u32)>,
+    kinds: Vec<Visitor>,
+}
+
+impl Year {
+    /// About `count`, up to `now`, by link.
+    fn draw(links: u64, count: u64, now: u32) -> Self {
+        let mut random = SmallRng::seed_from_u64(1);
+        let kinds = visitors(&mut random);
+        let harmonic: f64 = (1..=links).map(|rank| 1.0 / rank as f64).sum();
+        let people = (2 * count / 365).max(1) as u32;
+        let mut drawn = Vec::new();
+        for rank in 0..links {
+            let visits = (count as f64 / harmonic / (rank + 1) as f64 + random.random::<f64>()) as u64;
+            let link = link_ranked(rank, links) as u32;
+            drawn.extend(
+                (0..visits).map(|_| (now - random.random_range(0..YEAR), link, random.random_range(0..people))),
+            );
+        }
+        Self { drawn, kinds }
+    }
+
+    fn click(&self, &(at, link, person): &(u32, u32, u32)) -> Click {
         let mut hasher = DefaultHasher::new();
         (at / DAY_SECONDS, person).hash(&mut hasher);
-        let kind = kinds[person as usize % kinds.len()];
+        let kind = self.kinds[person as usize % self.kinds.len()];
         let visitor = Visitor { hash: if kind.bot { 0 } else { hasher.finish() as i64 }, ..kind };
         Click { link_id: LinkId(link.into()), at, target: None, visitor }
-    };
-    let harmonic: f64 = (1..=links).map(|rank| 1.0 / rank as f64).sum();
-    let people = (2 * count / 365).max(1) as u32;
-    let mut all = Vec::new();
-    for rank in 0..links {
-        let visits = (count as f64 / harmonic / (rank + 1) as f64 + random.random::<f64>()) as u64;
-        let link = link_ranked(rank, links) as u32;
-        all.extend((0..visits).map(|_| (now - random.random_range(0..YEAR), link, random.random_range(0..people))));
     }
-    for flush in all.chunks(FLUSH) {
+
+    /// In order of time, as they would have come: one link's rows lie far apart. Each is a file's, with positions.
+    fn files(&mut self) -> impl Iterator<Item = Vec<(u64, Click)>> {
+        self.drawn.sort_unstable();
+        let files = self.drawn.chunks(SEGMENT_BYTES as usize / RECORD_BYTES - 1);
+        files.map(|file| {
+            (HEADER_BYTES as u64..).step_by(RECORD_BYTES).zip(file.iter().map(|drawn| self.click(drawn))).collect()
+        })
+    }
+}
+
+pub async fn clicks(pool: &PgPool, links: u64, count: u64, now: u32) -> Result<()> {
+    let mut year = Year::draw(links, count, now);
+    for flush in year.drawn.chunks(FLUSH) {
         let mut tally = Tally::default();
-        flush.iter().for_each(|drawn| tally.add(&click(drawn)));
+        flush.iter().for_each(|drawn| tally.add(&year.click(drawn)));
         let mut txn = pool.begin().await?;
         tally.store(&mut txn).await?;
         txn.commit().await?;
     }
     storage::settle_all(pool).await?;
-
-    // In order of time, as they would have come: one link's rows lie far apart.
-    all.sort_unstable();
-    let (db, domains) = (database(pool).await?, duan_edge::Domains::new("http://localhost".parse()?));
-    for stretch in all.chunks(STRETCH) {
-        let clicks = (0..).zip(stretch.iter().map(click)).collect();
-        visits::append(
-            &db,
-            &domains,
-            KEEP,
-            Stretch { file: Uuid::from_u128(random.random()), positions: 0..1, clicks },
-        )
-        .await?;
+    let db = database(pool).await?;
+    for clicks in year.files() {
+        visits::append(&db, &domains()?, KEEP, Stretch { file: Uuid::new_v4(), positions: 0..1, clicks }).await?;
     }
+    keep_since_last_year(pool).await
+}
+
+/// The same, for the figures in ClickHouse.
+pub async fn shipments(pool: &PgPool, house: Warehouse, links: u64, count: u64, now: u32) -> Result<()> {
+    let (mut year, mut shipper) = (Year::draw(links, count, now), Shipper::new(house, KEEP));
+    for clicks in year.files() {
+        let mut parcel = shipper.parcel(Uuid::new_v4()).await?;
+        (parcel.clicks, parcel.end) = (clicks, SEGMENT_BYTES as i64);
+        shipper.ship(&domains()?, vec![parcel]).await?;
+    }
+    keep_since_last_year(pool).await
+}
+
+async fn keep_since_last_year(pool: &PgPool) -> Result<()> {
     sqlx::query("UPDATE visits_kept SET since = since - interval '366 days'").execute(pool).await?;
     Ok(())
+}
+
+fn domains() -> Result<Domains> {
+    Ok(Domains::new("http://localhost".parse()?))
 }
 
 pub async fn database(pool: &PgPool) -> Result<Db> {

@@ -47,7 +47,7 @@ pub async fn run(rig: &Rig, links: u64) -> Result<()> {
 }
 
 /// The first day of the shortest range up to today that has this many visits, or else of the year, and how many it has.
-async fn reaching_back_for(rig: &Rig, path: &str, visits: i64) -> Result<(NaiveDate, i64)> {
+pub async fn reaching_back_for(rig: &Rig, path: &str, visits: i64) -> Result<(NaiveDate, i64)> {
     let today = Utc::now().date_naive();
     let count = async |days| {
         let (stats, _) = ask(rig, &format!("{path}&from={}&only=clicks", today - Days::new(days))).await?;
@@ -61,7 +61,7 @@ async fn reaching_back_for(rig: &Rig, path: &str, visits: i64) -> Result<(NaiveD
     Ok((today - Days::new(enough), count(enough).await?))
 }
 
-async fn ask(rig: &Rig, path: &str) -> Result<(Value, Duration)> {
+pub async fn ask(rig: &Rig, path: &str) -> Result<(Value, Duration)> {
     let request = client()?.get(format!("{}/api/v1{path}", rig.base));
     let request = request.header("X-Workspace", TEAM.0).bearer_auth(&rig.key);
     let began = Instant::now();

@@ -6,20 +6,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use futures::future::try_join_all;
 use reqwest::Method;
 use serde_json::json;
 use tokio::net::TcpListener;
-use tokio::time::{interval_at, sleep};
+use tokio::time::sleep;
 
 use crate::figures::{percentile, spread};
-use crate::rig::{CLIENT_CORE, Rig, client, pin_this_thread};
+use crate::rig::{Rig, client};
+use crate::steady::{self, BROWSER, STEADY, on_client_core};
 use crate::{Options, links, usage};
 
-const BROWSER: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
-const VISITORS: u32 = 50;
 const VISITS_A_SECOND: u32 = 5000;
-const STEADY: Duration = Duration::from_secs(60);
 
 struct Trial {
     rig: Rig,
@@ -60,15 +57,6 @@ async fn start_receiver(heard: Arc<AtomicI64>) -> Result<String> {
     Ok(url)
 }
 
-fn on_client_core<T: Send + 'static>(
-    work: impl Future<Output = Result<T>> + Send + 'static,
-) -> std::thread::JoinHandle<Result<T>> {
-    std::thread::spawn(|| {
-        pin_this_thread(CLIENT_CORE)?;
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(work)
-    })
-}
-
 impl Trial {
     async fn add_webhook(&self) -> Result<String> {
         let fields = json!({"url": self.receiver, "events": ["link.clicked"]});
@@ -101,8 +89,7 @@ impl Trial {
     async fn steadily(&self, has_webhook: bool) -> Result<()> {
         self.rig.settle().await?;
         let (heard, cpu, began) = (self.heard.load(Relaxed), usage::cpu_seconds(self.rig.id())?, Instant::now());
-        let visiting = on_client_core(paced_visits(self.rig.base.clone(), self.links));
-        let times = tokio::task::spawn_blocking(|| visiting.join().expect("the visitors do not panic")).await??;
+        let times = steady::visit(&self.rig.base, self.links, VISITS_A_SECOND).await?;
         let (took, cpu) = (began.elapsed().as_secs_f64(), usage::cpu_seconds(self.rig.id())? - cpu);
         let made = times.len() as i64;
         let lag = if has_webhook { format!("{:.1?}", self.until_heard(heard + made).await?) } else { String::new() };
@@ -117,22 +104,4 @@ impl Trial {
         );
         Ok(())
     }
-}
-
-/// Gives each visit's milliseconds, counted from when it was due.
-async fn paced_visits(base: String, links: u64) -> Result<Vec<f64>> {
-    let (client, began) = (client()?, tokio::time::Instant::now());
-    let pause = Duration::from_secs(1) * VISITORS / VISITS_A_SECOND;
-    let visitor = async |number| {
-        let (mut ticks, mut times) = (interval_at(began + pause * number / VISITORS, pause), Vec::new());
-        while let due = ticks.tick().await
-            && due < began + STEADY
-        {
-            let visit = client.get(format!("{base}/{}", links::code(links::popular_rank(links))));
-            ensure!(visit.header("user-agent", BROWSER).send().await?.status().is_redirection(), "a visit was refused");
-            times.push(due.elapsed().as_secs_f64() * 1e3);
-        }
-        Ok(times)
-    };
-    Ok(try_join_all((0..VISITORS).map(visitor)).await?.concat())
 }

@@ -25,8 +25,24 @@ test_lint() {
 test_rust() {
     need_programs pgbouncer:pgbouncer faketime:faketime pebble:pebble h2load:nghttp2-client curl:curl openssl:openssl
     need_test_database
-    # The tests spend much of their time waiting for a server.
-    RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} cargo_test --no-fail-fast -- ${DUAN_TEST_DATA:+--include-ignored} "$@"
+    need_test_clickhouse
+    rust_tests -- "$@"
+}
+
+# The tests spend much of their time waiting for a server.
+rust_tests() { RUST_TEST_THREADS=${RUST_TEST_THREADS:-4} cargo_test --no-fail-fast "$@" ${DUAN_TEST_DATA:+--include-ignored}; }
+
+test_clickhouse() {
+    local port folder suite=(--test api -- stats:: automation::events::)
+    need_test_database
+    need_test_clickhouse
+    DUAN_TEST_FIGURES=clickhouse rust_tests "${suite[@]}" --skip stats::switching::
+    need_python_tools
+    port=$(free_port)
+    folder=$(mktemp -d)
+    at_exit "rm -rf '$folder'"
+    start_current_clickhouse "$folder" "$port"
+    DUAN_TEST_FIGURES=clickhouse DUAN_TEST_CLICKHOUSE=http://127.0.0.1:$port rust_tests "${suite[@]}"
 }
 
 test_browser() {
@@ -63,6 +79,17 @@ need_test_database() {
     export DUAN_TEST_POSTGRES=postgres://postgres@127.0.0.1:$port/postgres
 }
 
+need_test_clickhouse() {
+    need_clickhouse
+    [[ -z ${DUAN_TEST_CLICKHOUSE:-} ]] || return 0
+    local port folder
+    port=$(free_port)
+    folder=$(mktemp -d)
+    at_exit "rm -rf '$folder'"
+    start_clickhouse "$folder" "$port"
+    export DUAN_TEST_CLICKHOUSE=http://duan:p%40ss%20word@127.0.0.1:$port
+}
+
 need_test_binary() {
     [[ -z ${DUAN_BIN:-} ]] || return 0
     # `cargo build` would compile it again, without the features that the tests' dependencies switch on.
@@ -72,7 +99,7 @@ need_test_binary() {
 }
 
 run_tests() {
-    local stage stages=(lint rust browser clients) started
+    local stage stages=(lint rust clickhouse browser clients) started
     if (($#)); then
         [[ " ${stages[*]} " == *" $1 "* ]] || fail "There is no stage $1. The stages are: ${stages[*]}."
         stages=("$1")

@@ -122,6 +122,10 @@ pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
     ] {
         registry.register(name, help, ConstGauge::new(value));
     }
+    if let Some(server) = app.db.clickhouse() {
+        let is_up = ConstGauge::new(i64::from(server.trouble().is_none()));
+        registry.register("clickhouse_up", "1 while ClickHouse and all its shards answer", is_up);
+    }
     let outcomes = Family::<[(&str, &str); 1], Counter>::default();
     for (name, counter) in OUTCOMES.into_iter().zip(&metrics.outcomes) {
         outcomes.get_or_create(&[("outcome", name)]).inc_by(counter.get());

@@ -30,7 +30,8 @@ pub const MIGRATIONS: &[Sql] = files![
     "m0017_visits",
     "m0018_serving",
     "m0019_link_options",
-    "m0020_automation"
+    "m0020_automation",
+    "m0021_clickhouse"
 ];
 
 pub struct Migrator;

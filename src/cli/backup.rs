@@ -7,13 +7,15 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use duan_core::db::backup::{self, Archive, Unfinished};
 use duan_core::db::{self, Db};
+use duan_core::stats::clickhouse;
 
 const STANDARD_STREAM: &str = "-";
 
 pub async fn backup(db: Db, file: &Path) -> Result<()> {
     if file == STANDARD_STREAM {
         ensure!(!stdout().is_terminal(), "a backup is not text. Name a file, or redirect standard output");
-        return backup::write(&db, stdout()).await.map(drop);
+        backup::write(&db, stdout()).await?;
+        return say_what_it_lacks(&db).await;
     }
     let cannot_write = || format!("cannot write {}", file.display());
     // Renaming over a device or a pipe would replace it.
@@ -22,6 +24,16 @@ pub async fn backup(db: Db, file: &Path) -> Result<()> {
     let rows = backup::write(&db, unfinished.file()).await?;
     unfinished.finish().with_context(cannot_write)?;
     eprintln!("Wrote {rows} rows to {}.", file.display());
+    say_what_it_lacks(&db).await
+}
+
+async fn say_what_it_lacks(db: &Db) -> Result<()> {
+    if clickhouse::is_in_use(db).await? {
+        eprintln!(
+            "Visits and statistics are in ClickHouse. Of them, this backup holds only each link's total. Back up \
+             ClickHouse next, as docs/clickhouse.md says."
+        );
+    }
     Ok(())
 }
 

@@ -29,12 +29,12 @@ pub async fn serve(config: Config) -> Result<()> {
     let _claim = claim(&data_dir)?;
     let opener = Opener::Server(config.db_connections);
     if let Some(options) = config.database_url.clone() {
-        let db = Db::unreached(options, opener);
+        let db = Db::unreached(options, opener).with_clickhouse(config.clickhouse());
         return startup::serve(config, db.clone(), async || reach(&db, &database).await).await;
     }
 
     let cluster = Cluster::open(&data_dir, config.postgres_bin.as_deref()).await?;
-    let db = Db::unreached(cluster.options(), opener);
+    let db = Db::unreached(cluster.options(), opener).with_clickhouse(config.clickhouse());
     let (watched, started) = (cluster.clone(), db.clone());
     let supervisor = tokio::spawn(async move {
         started.until_reachable().await;
@@ -57,7 +57,7 @@ where
     let (data_dir, name) = locate(config)?;
     eprintln!("Database: {name}");
     let work = async |options| {
-        let db = Db::unreached(options, Opener::Command(config.db_connections));
+        let db = Db::unreached(options, Opener::Command(config.db_connections)).with_clickhouse(config.clickhouse());
         reach(&db, &name).await.map_err(|unreached| unreached.error)?;
         db.begin_work();
         work(db).await

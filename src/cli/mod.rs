@@ -7,6 +7,7 @@ mod database;
 mod health;
 mod imports;
 mod output;
+mod visits;
 mod workspaces;
 
 use std::io::{Write, stdout};
@@ -37,7 +38,7 @@ enum Command {
     Serve,
     #[command(flatten)]
     Task(Task),
-    /// Write one snapshot of everything, while the server runs or not
+    /// Write one snapshot of the database, while the server runs or not
     Backup {
         /// The file to write, or - for standard output
         file: PathBuf,
@@ -74,6 +75,9 @@ enum Task {
     /// Block the hosts in a list
     #[command(subcommand)]
     Block(blocks::BlockCommand),
+    /// Move earlier visits and sums to ClickHouse
+    #[command(subcommand)]
+    Visits(visits::VisitsCommand),
 }
 
 impl Task {
@@ -88,6 +92,7 @@ impl Task {
             Self::Import(command) => return command.run(app).await,
             Self::Export(command) => command.run(app).await?,
             Self::Block(command) => blocks::block(&app, command).await?,
+            Self::Visits(command) => command.run(&app).await?,
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use duan_core::config::Config;
 use duan_core::db::{self, Db};
+use duan_core::stats::clickhouse;
 use duan_edge::Edge;
 use duan_edge::snapshot::{Restored, restore};
 use duan_model::postgres::warn_seldom;
@@ -85,6 +86,7 @@ async fn try_once(db: Db, reach: &impl AsyncFn() -> Result<(), Unreached>) -> Re
     reach().await?;
     let migrated = async {
         db::migrate(&db).await?;
+        clickhouse::must_be_named(&db).await?;
         db::installation(&db).await
     };
     migrated.await.map_err(|error| Unreached { may_pass: db::is_outage(&error), error })

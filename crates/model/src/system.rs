@@ -13,6 +13,8 @@ pub struct SystemState {
     /// None if no node has a folder for them.
     pub backups: Option<BackupState>,
     pub failed_jobs: Vec<FailedJob>,
+    /// In PostgreSQL, though statistics now come from ClickHouse.
+    pub has_figures_left_behind: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +24,8 @@ pub struct DatabaseFacts {
     pub connections: i64,
     pub most_connections: i64,
     pub is_private: bool,
+    /// Its address, where it has the figures.
+    pub clickhouse: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,6 +54,7 @@ pub struct NodeReport {
     pub free_bytes: Option<u64>,
     pub snapshot_failure: Option<String>,
     pub writes_backups: bool,
+    pub clickhouse_trouble: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

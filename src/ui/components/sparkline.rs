@@ -19,7 +19,7 @@ pub fn Curve(values: Vec<i64>, top: i64) -> impl IntoView {
     for (index, value) in values.iter().enumerate() {
         write!(line, "{}{index} {}", if index == 0 { 'M' } else { 'L' }, 1000 - value * 1000 / top.max(1)).ok();
     }
-    let area = format!("{line}V1000H0z");
+    let area = if values.is_empty() { String::new() } else { format!("{line}V1000H0z") };
     view! {
         <svg class="curve" viewBox=format!("0 0 {} 1000", values.len().max(2) - 1) preserveAspectRatio="none">
             <path class="area" d=area/>

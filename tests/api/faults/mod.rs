@@ -1,5 +1,6 @@
 //! Faults, on real processes and a real PostgreSQL: no click is lost or doubled, and known links go on redirecting.
 
+mod clickhouse;
 mod connections;
 mod crashes;
 mod database;

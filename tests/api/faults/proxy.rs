@@ -109,7 +109,9 @@ async fn relay(mut client: TcpStream, mut database: TcpStream, state: Arc<Mutex<
             |message: &&[u8]| message.starts_with(b"C\0\0\0") && message[5..].iter().all(u8::is_ascii_uppercase);
         state.lock().statements += bytes.windows(8).filter(completes).count() as u64;
         if says(b"SET LOCAL synchronous_commit") {
-            storing = Some(if says(b"pg_advisory_xact_lock_shared") { Storing::Visits } else { Storing::Sums });
+            storing = Some(Storing::Sums);
+        } else if says(b"pg_advisory_xact_lock_shared") {
+            storing = storing.and(Some(Storing::Visits));
         }
         let ending = storing.take_if(|_| says(b"COMMIT"));
         let last_commit = state.lock().cut_at_next_commit.take_if(|cut| Some(cut.0) == ending).map(|cut| cut.1);

@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde_json::json;
 
 use super::{by_name, clicks_in, fold, link, settle, stats};
-use crate::support::{BROWSER, Reply, Server, eventually};
+use crate::support::{BROWSER, Database, Reply, Server, eventually};
 
 #[tokio::test]
 async fn robots_are_counted_apart_and_head_and_prefetches_not_at_all() {
@@ -51,8 +51,8 @@ async fn each_target_of_a_split_has_its_clicks() {
 }
 
 #[tokio::test]
-async fn invented_referrers_become_other_and_take_no_room() {
-    let server = Server::start().await;
+async fn invented_referrers_become_other_and_take_no_room_in_postgresql() {
+    let server = Server::on(Database::with(None).await, &[]).await;
     let owner = server.user("owner@example.com").await;
     let (id, now) = (link(&owner, "a").await, Utc::now());
     for round in 0..4 {
@@ -86,7 +86,8 @@ async fn dump(server: &Server) -> String {
 
 #[tokio::test]
 async fn no_address_full_agent_or_full_referrer_reaches_the_database_the_journal_a_backup_or_the_log() {
-    let server = Server::with(&[("DUAN_TRUSTED_PROXIES", "127.0.0.1/32")]).await;
+    // ClickHouse is given nothing but what the journal has.
+    let server = Server::on(Database::with(None).await, &[("DUAN_TRUSTED_PROXIES", "127.0.0.1/32")]).await;
     let owner = server.user("owner@example.com").await;
     link(&owner, "a").await;
     let agent = format!("{BROWSER} Private/1");

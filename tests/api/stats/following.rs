@@ -27,6 +27,7 @@ async fn seen_by(clients: [&Client; 2]) -> [i64; 2] {
 async fn visits_follow_a_move_a_deletion_and_its_undoing() {
     let server = Server::start().await;
     let own = server.user("owner@example.com").await;
+    let own_id = server.db.number("SELECT id FROM users").await;
     let team_id = create_team(&own, "Team").await;
     let team = own.within(team_id);
     let (moved, stays) = (link(&own, "moved").await, link(&own, "stays").await);
@@ -39,11 +40,12 @@ async fn visits_follow_a_move_a_deletion_and_its_undoing() {
     own.patch(&path, json!({"workspace_id": team_id})).await.expect(200);
     keep(&server, &clicks[..1]).await;
     assert_eq!(seen_by([&own, &team]).await, [1, 6]);
-    let in_team = format!("SELECT count(*) FROM visits WHERE workspace_id = {team_id}");
-    assert_eq!(server.db.number(&in_team).await, 1);
+    // In ClickHouse, rows stay where their link began.
+    let (in_team, follow) = (format!("workspace_id = {team_id}"), i64::from(in_postgres(&server)));
+    assert_eq!(visit_rows(&server, &in_team).await, follow);
     held.rollback().await.unwrap();
     eventually(0, async || server.db.number("SELECT count(*) FROM stray_visits").await).await;
-    assert_eq!((server.db.number(&in_team).await, seen_by([&own, &team]).await), (6, [1, 6]));
+    assert_eq!((visit_rows(&server, &in_team).await, seen_by([&own, &team]).await), (6 * follow, [1, 6]));
 
     own.delete(&path).await.expect(204);
     keep(&server, &clicks[..1]).await;
@@ -51,7 +53,9 @@ async fn visits_follow_a_move_a_deletion_and_its_undoing() {
     let browser = server.signed_in("owner@example.com").await;
     browser.form("/app/fn/restore-link", &[("id", &moved.to_string())]).await.expect(200);
     assert_eq!(seen_by([&own, &team]).await, [1, 7]);
-    eventually(7, async || server.db.number(&in_team).await).await;
+    eventually(7 * follow, async || visit_rows(&server, &in_team).await).await;
+    own.patch(&path, json!({"workspace_id": own_id})).await.expect(200);
+    assert_eq!(seen_by([&own, &team]).await, [8, 0]);
 }
 
 #[tokio::test]
@@ -65,6 +69,9 @@ async fn deleting_an_account_erases_its_visits_and_its_shared_pages() {
     server.signed_in("leaver@example.com").await.form("/app/fn/delete-account", &form).await.expect(200);
     // The sweep runs at a start.
     server.restart().await;
-    eventually(2, async || server.db.number("SELECT count(*) FROM visits").await).await;
+    eventually(1, async || server.db.number("SELECT count(*) FROM link_totals").await).await;
+    settle(&server).await;
+    eventually(2, async || visit_rows(&server, "0 = 0").await).await;
+    assert_eq!(server.db.number("SELECT count(*) FROM link_homes").await, 0);
     assert_eq!((visits_of(&stayer, "").await.len(), server.db.number("SELECT count(*) FROM shares").await), (2, 0));
 }

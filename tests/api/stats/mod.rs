@@ -1,4 +1,4 @@
-//! What is counted, and what the statistics then say.
+//! What is counted, and what the statistics then say. `./x test` runs these with the figures in each store.
 
 mod all_time;
 mod counting;
@@ -13,17 +13,15 @@ mod reading;
 mod resets;
 mod retention;
 mod sharing;
+mod stores;
+mod switching;
 mod targets;
 mod visitors;
 
 use std::net::Ipv4Addr;
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use duan_core::db::Db;
-use duan_core::stats::storage::{self, Tally};
-use duan_core::stats::visits::{self, Stretch};
 use duan_edge::journal::Click;
 use duan_edge::visitor::{Classifier, Headers};
 use duan_model::LinkId;
@@ -31,6 +29,7 @@ use duan_model::LinkId;
 use serde_json::{Value, json};
 
 use crate::support::{BROWSER, Client, Server};
+pub use stores::{add_to_sums, in_postgres, keep, settle, visit_rows};
 
 static CLASSIFIER: LazyLock<Classifier> = LazyLock::new(|| Classifier::new(None));
 
@@ -47,27 +46,6 @@ fn click((link_id, at, referer): Past) -> Click {
     let mut visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
     visitor.hash = at.timestamp() / 86_400;
     Click { link_id: LinkId(link_id), at: at.timestamp() as u32, target: None, visitor }
-}
-
-/// Stores clicks with their visits.
-async fn keep(server: &Server, clicks: &[Click]) {
-    add_to_sums(server, clicks).await;
-    let stretch = Stretch { file: uuid::Uuid::new_v4(), positions: 0..1, clicks: (0..).zip(clicks.to_vec()).collect() };
-    let db = Db::connect(server.db.url.parse().unwrap()).await.unwrap();
-    let domains = duan_edge::Domains::new("http://localhost".parse().unwrap());
-    visits::append(&db, &domains, Duration::from_secs(400 * 86_400), stretch).await.unwrap();
-}
-
-async fn add_to_sums(server: &Server, clicks: &[Click]) {
-    let mut tally = Tally::default();
-    clicks.iter().for_each(|click| tally.add(click));
-    let mut txn = server.db.pool.begin().await.unwrap();
-    tally.store(&mut txn).await.unwrap();
-    txn.commit().await.unwrap();
-}
-
-async fn settle(server: &Server) {
-    storage::settle_all(&server.db.pool).await.unwrap();
 }
 
 /// `count` direct clicks, `hours` ago.

@@ -71,8 +71,11 @@ async fn clicks_follow_a_link_to_its_new_owner_and_leave_with_it() {
     fold(&server, ago(moved, 0, 1)).await;
     settle(&server).await;
     assert_eq!(totals().await, [40, 0]);
-    // What is left is one day each for the kept link, its owner and the site.
-    assert_eq!(server.db.number("SELECT count(*) FROM click_days").await, 3);
+    match &server.db.clickhouse {
+        Some(house) => assert_eq!(house.rows("sums", &format!("link_id = {moved}")).await, 0),
+        // What is left is one day each for the kept link, its owner and the site.
+        None => assert_eq!(server.db.number("SELECT count(*) FROM click_days").await, 3),
+    }
 }
 
 #[tokio::test]

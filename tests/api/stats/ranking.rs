@@ -3,7 +3,7 @@
 use duan_core::stats::storage;
 use serde_json::{Value, json};
 
-use super::{ago, fold, link, settle};
+use super::{ago, fold, in_postgres, link, settle};
 use crate::support::{Client, Server};
 
 /// Codes and clicks, best first.
@@ -25,6 +25,10 @@ async fn each_period_ranks_its_own_clicks_and_forgets_them_as_time_passes() {
     assert_eq!(top(&owner, "period=month").await, json!([["old", 12], ["new", 4]]));
     assert_eq!(top(&owner, "period=all&limit=1").await, json!([["old", 28]]));
 
+    // ClickHouse has no counters that could fail to forget.
+    if !in_postgres(&server) {
+        return;
+    }
     let later = async |hours: i32| {
         // The server would bring back a window that is ahead of the database's idea of the quarter.
         let shifted = format!(
@@ -70,7 +74,7 @@ async fn the_ranking_is_exact_while_a_bulk_fold_has_left_the_ranks_behind() {
     let crowd = (1..=1200).flat_map(|id| ago(id, 0, 1));
     fold(&server, crowd.chain(ago(rising, 0, 150)).chain(ago(small, 0, 9))).await;
     let behind = "SELECT count(*) FROM link_totals WHERE ranked_day <> day OR ranked_clicks <> clicks";
-    for ranks_behind in [1202, 0] {
+    for ranks_behind in [if in_postgres(&server) { 1202 } else { 0 }, 0] {
         assert_eq!(server.db.number(behind).await, ranks_behind);
         assert_eq!(top(&owner, "period=day&limit=1").await, json!([["rising", 350]]));
         assert_eq!(top(&owner, "period=all&limit=3").await, json!([["rising", 350], ["ahead", 300], ["small", 9]]));

@@ -34,8 +34,8 @@ async fn a_reset_takes_a_links_clicks_out_of_everything_and_refills_no_limit() {
         assert_eq!(totals(&owner, "/stats").await, json!([3, 2, false]));
         assert_eq!(visits_of(&owner, "").await.len(), 3);
         for period in ["week", "all"] {
-            let top = owner.get(&format!("/api/v1/stats/top?period={period}&scope=all")).await.json();
-            assert_eq!(clicks_in(&top["items"]), [2, 1], "{period}");
+            let top = format!("/api/v1/stats/top?period={period}&scope=all");
+            eventually(vec![2, 1], async || clicks_in(&owner.get(&top).await.json()["items"])).await;
         }
         let site = server.signed_in("owner@example.com").await.form("/app/fn/overview", &[]).await.expect(200).json();
         assert_eq!(site["stats"]["clicks"], 3);
@@ -43,7 +43,7 @@ async fn a_reset_takes_a_links_clicks_out_of_everything_and_refills_no_limit() {
     check().await;
     held.rollback().await.unwrap();
     settle(&server).await;
-    eventually(3, async || server.db.number("SELECT count(*) FROM visits").await).await;
+    eventually(3, async || visit_rows(&server, "0 = 0").await).await;
     check().await;
 }
 

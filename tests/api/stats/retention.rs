@@ -3,8 +3,6 @@
 use super::*;
 use crate::support::eventually;
 
-const ROWS: &str = "SELECT count(*) FROM visits";
-
 #[tokio::test]
 async fn old_visits_are_hidden_at_once_and_dropped_whole_while_their_sums_stay() {
     let mut server = Server::start().await;
@@ -22,13 +20,18 @@ async fn old_visits_are_hidden_at_once_and_dropped_whole_while_their_sums_stay()
     assert_eq!(visits_of(&owner, "").await.len(), 1);
     let since: DateTime<Utc> = stats(&owner, "/stats").await["visits_since"].as_str().unwrap().parse().unwrap();
     assert_eq!((Utc::now() - since).num_days(), 10);
-    eventually(0, async || server.db.number(&format!("{ROWS} WHERE at < now() - interval '17 days'")).await).await;
+    settle(&server).await;
+    let old = format!("at < '{} 00:00:00'", (Utc::now() - TimeDelta::days(18)).date_naive());
+    eventually(0, async || visit_rows(&server, &old).await).await;
+    assert_eq!(totals(&owner, "/stats").await, json!([7, 1, true]));
 
     server.settings.push(("DUAN_KEEP_VISITS".into(), "off".into()));
     server.restart().await;
     server.visit("/a").await.expect(302);
     eventually(json!([8, 0, true]), async || totals(&owner, "/stats").await).await;
-    eventually(0, async || server.db.number(ROWS).await).await;
+    settle(&server).await;
+    eventually(0, async || visit_rows(&server, "0 = 0").await).await;
+    assert_eq!(totals(&owner, "/stats").await, json!([8, 0, true]));
 
     server.settings.push(("DUAN_KEEP_VISITS".into(), "3d".into()));
     server.restart().await;

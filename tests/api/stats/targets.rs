@@ -41,13 +41,8 @@ impl Experiment {
     async fn fold_at_place(&self, place: u8, count: usize, at: DateTime<Utc>) {
         let headers = Headers { user_agent: BROWSER.as_bytes(), ..Headers::default() };
         let visitor = CLASSIFIER.classify(headers, Ipv4Addr::LOCALHOST.into(), false);
-        let mut tally = Tally::default();
-        for _ in 0..count {
-            tally.add(&Click { link_id: LinkId(self.id), at: at.timestamp() as u32, target: Some(place), visitor });
-        }
-        let mut txn = self.server.db.pool.begin().await.unwrap();
-        tally.store(&mut txn).await.unwrap();
-        txn.commit().await.unwrap();
+        let click = Click { link_id: LinkId(self.id), at: at.timestamp() as u32, target: Some(place), visitor };
+        add_to_sums(&self.server, &vec![click; count]).await;
     }
 
     async fn expect(&self, clicks: &[i64]) {

@@ -1,12 +1,16 @@
 //! Starts real servers on databases of their own, and talks to them.
 
+mod clickhouse;
 mod client;
+mod database;
 mod server;
 
 use std::time::{Duration, Instant};
 
+pub use clickhouse::ClickHouseDatabase;
 pub use client::{Client, Reply};
-pub use server::{Database, Server};
+pub use database::Database;
+pub use server::Server;
 
 /// A browser's User-Agent: what `Server::visit` sends, so that it counts as a click.
 pub const BROWSER: &str = "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0";
@@ -23,4 +27,9 @@ pub async fn eventually<T: PartialEq + std::fmt::Debug>(expected: T, mut read: i
         }
         tokio::time::sleep(Duration::from_millis(50)).await;
     }
+}
+
+fn finish_in_drop(work: impl Future<Output = ()> + Send + 'static) {
+    let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    std::thread::spawn(move || runtime().block_on(work)).join().ok();
 }

@@ -1,78 +1,16 @@
-//! The real binary as a child process, and the database under it.
+//! The real binary as a child process.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::{ExitStatus, Output, Stdio};
-use std::sync::Arc;
 
 use reqwest::Method;
 use rustix::process::{Pid, Signal, kill_process};
-use sqlx::postgres::PgPoolOptions;
-use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool};
 use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, Command};
 
-use super::{BROWSER, Client, PASSWORD, Reply, eventually};
-
-/// An empty database on the server that `DUAN_TEST_POSTGRES` names. It is dropped with its last clone.
-#[derive(Clone)]
-pub struct Database {
-    pub url: String,
-    pub pool: PgPool,
-    _cleanup: Option<Arc<Cleanup>>,
-}
-
-struct Cleanup(String);
-
-impl Database {
-    pub async fn new() -> Self {
-        let name = format!("duan_{}", uuid::Uuid::new_v4().simple());
-        administer(format!("CREATE DATABASE {name}")).await;
-        let mut url = postgres();
-        url.set_path(&name);
-        Self { _cleanup: Some(Arc::new(Cleanup(name))), ..Self::at(url.into()) }
-    }
-
-    /// A database that the test made itself.
-    pub fn at(url: String) -> Self {
-        Self { pool: PgPoolOptions::new().max_connections(3).connect_lazy(&url).unwrap(), url, _cleanup: None }
-    }
-
-    /// The one `bigint` that a query gives.
-    pub async fn number(&self, query: &str) -> i64 {
-        sqlx::query_scalar(AssertSqlSafe(query)).fetch_one(&self.pool).await.unwrap()
-    }
-
-    /// Until this many statements wait for a lock.
-    pub async fn wait_until_blocked(&self, count: i64) {
-        let blocked =
-            "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
-        eventually(count, async || self.number(blocked).await).await;
-    }
-
-    pub async fn execute(&self, statements: &str) {
-        sqlx::raw_sql(AssertSqlSafe(statements)).execute(&self.pool).await.unwrap();
-    }
-}
-
-impl Drop for Cleanup {
-    fn drop(&mut self) {
-        let statement = format!("DROP DATABASE {} WITH (FORCE)", self.0);
-        let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        std::thread::spawn(move || runtime().block_on(administer(statement))).join().ok();
-    }
-}
-
-fn postgres() -> url::Url {
-    let url = std::env::var("DUAN_TEST_POSTGRES");
-    url.expect("run ./x test, or set DUAN_TEST_POSTGRES to the URL of a PostgreSQL server").parse().unwrap()
-}
-
-async fn administer(statement: String) {
-    let mut connection = PgConnection::connect(postgres().as_str()).await.unwrap();
-    sqlx::raw_sql(AssertSqlSafe(statement)).execute(&mut connection).await.unwrap();
-}
+use super::{BROWSER, Client, Database, PASSWORD, Reply, eventually};
 
 /// One `duan serve`. The rate limit is off unless the test sets one.
 pub struct Server {
@@ -108,7 +46,9 @@ impl Server {
     /// A node that `restart` will start.
     pub fn stopped(db: Database, settings: &[(&str, &str)]) -> Self {
         let defaults = [("DATABASE_URL", &*db.url), ("DUAN_LISTEN", "127.0.0.1:0"), ("DUAN_RATE_LIMIT", "off")];
-        let settings = defaults.iter().chain(settings).map(|&(name, value)| (name.into(), value.into())).collect();
+        let figures = db.clickhouse.as_ref().map(|house| ("DUAN_CLICKHOUSE_URL", &*house.url));
+        let settings =
+            defaults.iter().chain(&figures).chain(settings).map(|&(name, value)| (name.into(), value.into())).collect();
         Self {
             process: None,
             db,

@@ -13,6 +13,7 @@ use sqlx::postgres::PgConnectOptions;
 use url::{Host, Url};
 use values::{checked, choice, parsed, secret};
 
+use crate::db::clickhouse::{ClickHouse, ClickHouseAddress};
 use crate::machine::memory_mib;
 
 pub use values::{CodeStrategy, LogFormat, RateLimit, Signup, is_loopback};
@@ -150,6 +151,16 @@ pub struct Config {
     #[arg(value_parser = checked(values::duration_or_off, "90d"))]
     pub keep_visits: Duration,
 
+    /// A ClickHouse server's HTTP interface and a database on it, to keep clicks and visits there
+    #[arg(long, env = "DUAN_CLICKHOUSE_URL", global = true, value_name = "URL", hide_env_values = true)]
+    #[arg(value_parser = secret(values::clickhouse_url, "http://duan:PASSWORD@localhost:8123/duan"))]
+    clickhouse_url: Option<ClickHouseAddress>,
+
+    /// The cluster on which duan makes replicated and distributed tables [default: that one server]
+    #[arg(long, env = "DUAN_CLICKHOUSE_CLUSTER", global = true, value_name = "NAME")]
+    #[arg(value_parser = checked(parsed::<String>, "main"))]
+    clickhouse_cluster: Option<String>,
+
     /// Most memory for links [default: a quarter of the machine's]
     #[arg(long, env = "DUAN_CACHE_MB", global = true, value_name = "MIB")]
     #[arg(value_parser = checked(values::count::<usize>, "256"))]
@@ -285,6 +296,10 @@ impl Config {
         !self.keep_visits.is_zero()
     }
 
+    pub fn clickhouse(&self) -> Option<ClickHouse> {
+        Some(ClickHouse::new(self.clickhouse_url.clone()?, self.clickhouse_cluster.clone()))
+    }
+
     /// Refuses a setting that lacks another which it needs.
     pub fn check(&self) -> anyhow::Result<()> {
         let has_issuer = self.oidc_issuer.is_some();
@@ -292,7 +307,9 @@ impl Config {
         let with_issuer = "DUAN_OIDC_ISSUER=https://id.example.com";
         let (has_cert, has_key) = (self.tls_cert.is_some(), self.tls_key.is_some());
         let has_proxies = !self.trusted_proxies.is_empty();
+        let (has_cluster, has_clickhouse) = (self.clickhouse_cluster.is_some(), self.clickhouse_url.is_some());
         for (setting, is_set, is_met, example) in [
+            ("DUAN_CLICKHOUSE_CLUSTER", has_cluster, has_clickhouse, "DUAN_CLICKHOUSE_URL=http://localhost:8123/duan"),
             ("DUAN_COUNTRY_HEADER", self.country_header.is_some(), has_proxies, "DUAN_TRUSTED_PROXIES=10.0.0.0/8"),
             ("DUAN_TLS_CERT", has_cert, has_key, "DUAN_TLS_KEY=/etc/duan/key.pem"),
             ("DUAN_TLS_KEY", has_key, has_cert, "DUAN_TLS_CERT=/etc/duan/fullchain.pem"),

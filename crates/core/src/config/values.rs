@@ -18,6 +18,7 @@ use sqlx::postgres::PgConnectOptions;
 use url::{Host, Url};
 
 use crate::db::FEWEST_CONNECTIONS;
+use crate::db::clickhouse::ClickHouseAddress;
 
 /// Reads a setting. Its error is one line, with the variable's name and an example.
 #[derive(Clone)]
@@ -161,10 +162,18 @@ pub fn base_url(text: &str) -> Result<Url> {
     Ok(url)
 }
 
+fn url_with_password(schemes: [&str; 2], text: &str) -> Result<Url> {
+    url_with(schemes, text)
+        .map_err(|cause| anyhow!("{cause}, and any of / ? # @ in the password must be percent-encoded"))
+}
+
 pub fn database_url(text: &str) -> Result<PgConnectOptions> {
-    url_with(["postgres", "postgresql"], text)
-        .map_err(|cause| anyhow!("{cause}, and any of / ? # @ in the password must be percent-encoded"))?;
+    url_with_password(["postgres", "postgresql"], text)?;
     parsed(text)
+}
+
+pub fn clickhouse_url(text: &str) -> Result<ClickHouseAddress> {
+    ClickHouseAddress::new(url_with_password(["http", "https"], text)?)
 }
 
 /// Gives its base URL.

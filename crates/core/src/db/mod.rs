@@ -3,6 +3,7 @@
 mod activity;
 pub mod backup;
 mod capacity;
+pub mod clickhouse;
 mod clock;
 pub mod cluster;
 mod connections;

@@ -18,6 +18,7 @@ use tokio::time::timeout;
 
 use super::activity::Activity;
 use super::capacity::{self, ConnectionLimit};
+use super::clickhouse::ClickHouse;
 use super::clock::{self, Clock};
 use super::connections::{Plan, Pools};
 use super::hot_rows::{HotRows, LockedRow};
@@ -36,7 +37,7 @@ pub enum Opener {
 
 /// Cheap to clone.
 #[derive(Clone)]
-pub struct Db(Arc<DbInner>);
+pub struct Db(Arc<DbInner>, Option<ClickHouse>);
 
 struct DbInner {
     options: PgConnectOptions,
@@ -83,7 +84,7 @@ impl Db {
         // PgBouncer refuses `extra_float_digits`, which PostgreSQL has not needed since version 12.
         let options = options.application_name("duan").extra_float_digits(None::<i8>).disable_statement_logging();
         let node = matches!(opener, Opener::Server(_)).then(|| rand::random_range(0..i32::MAX));
-        Self(Arc::new(DbInner {
+        let inner = DbInner {
             state: RwLock::new(Arrangement::new(&options, opener, node, &[])),
             options,
             opener,
@@ -92,7 +93,18 @@ impl Db {
             activity: Activity::default(),
             clock: Clock::default(),
             hot_rows: HotRows::default(),
-        }))
+        };
+        Self(Arc::new(inner), None)
+    }
+
+    #[must_use]
+    pub fn with_clickhouse(self, clickhouse: Option<ClickHouse>) -> Self {
+        Self(self.0, clickhouse)
+    }
+
+    /// Where the figures are, if not in PostgreSQL.
+    pub fn clickhouse(&self) -> Option<&ClickHouse> {
+        self.1.as_ref()
     }
 
     /// Fails at once, with the cause, if the server cannot be reached or duan cannot work there.

@@ -1,7 +1,5 @@
 //! What a page's address asks for. Unlike the API it has presets, and gets an interval that suits its range.
 
-use std::collections::BTreeMap;
-
 use chrono::{Days, NaiveDate};
 use chrono_tz::Tz;
 use duan_model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Preset, StatsFilter, StatsQuery};
@@ -10,7 +8,8 @@ use duan_model::{Error, ErrorCode, Result};
 use serde::Deserialize;
 
 use super::range::{self, Span};
-use super::storage::{self, Whose};
+use super::storage::Whose;
+use super::sums::{self, Wanted};
 use crate::db::Db;
 
 pub struct Asked {
@@ -76,9 +75,7 @@ fn date<T: std::str::FromStr>(field: &str, typed: Option<String>) -> Result<Opti
 }
 
 async fn first_day(db: &Db, whose: Whose<'_>, zone: Tz) -> Result<Option<NaiveDate>> {
-    let mut by_quarter = BTreeMap::<i32, i64>::new();
-    let add = |sum: storage::QuarterSum| *by_quarter.entry(sum.quarter).or_default() += sum.clicks + sum.bots;
-    storage::each_sum(&db.pool(), whose, 0..i32::MAX, add).await?;
-    let first = by_quarter.into_iter().find(|&(_, count)| count > 0);
-    Ok(first.map(|(quarter, _)| range::local(quarter, zone).date_naive()))
+    let summed = sums::sum(db, whose, 0..i32::MAX, Wanted::default()).await?;
+    let first = summed.first_quarter(|sum| sum.clicks + sum.bots > 0);
+    Ok(first.map(|quarter| range::local(quarter, zone).date_naive()))
 }

@@ -6,9 +6,9 @@ use duan_model::link_list::LinkQuery;
 use duan_model::stats::{Facet, StatsFilter};
 use duan_model::text::stats as text;
 use duan_model::{Error, LinkId, Result};
-use foldhash::HashMap;
 
 use super::storage::Whose;
+use super::sums::Summed;
 use super::visits::{Chosen, Trait};
 use super::{Topic, sources};
 use crate::limits::turns::Asker;
@@ -96,12 +96,14 @@ async fn narrow(
 impl Chosen {
     /// For the sums, which know nothing of its traits.
     pub(super) fn whose(&self) -> Whose<'_> {
-        self.links.as_deref().map_or(Whose::AllOf(Reach::Workspace(self.workspace)), Whose::Links)
+        let reach = Reach::Workspace(self.workspace);
+        self.links.as_deref().map_or(Whose::AllOf(reach), |links| Whose::Links(reach, links))
     }
 
     /// Leaves out the named links of which the sums have nothing, since each would cost a look into each partition.
-    pub(super) fn clicked(&self, sums: &HashMap<LinkId, i64>) -> Self {
-        let links = self.links.as_ref().map(|links| links.iter().copied().filter(|id| sums.contains_key(id)).collect());
+    pub(super) fn clicked(&self, sums: &Summed) -> Self {
+        let has_sums = |id: &LinkId| sums.by_link.as_ref().is_none_or(|by_link| by_link.contains_key(id));
+        let links = self.links.as_ref().map(|links| links.iter().copied().filter(has_sums).collect());
         Self { workspace: self.workspace, links, traits: self.traits.clone() }
     }
 

@@ -9,11 +9,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use duan_edge::journal::format::{self, HEADER_BYTES};
-use duan_edge::journal::{Journal, Segment, Segments};
+use duan_edge::journal::{Click, Journal, Segment, Segments};
 use duan_model::postgres::internal;
 use duan_model::{Error, Result};
 use sea_orm::{ColumnTrait, EntityTrait, QueryFilter};
-use sqlx::Executor;
+use sqlx::{Executor, PgConnection, PgTransaction};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
@@ -66,24 +66,34 @@ async fn flush_part(db: &Db, journal: &Arc<Journal>, segments: Vec<Segment>) -> 
         return Ok(unread);
     }
 
-    let mut txn = db.pool().begin().await?;
-    // The files are deleted after this commit, so it must be durable whatever the server's default.
-    txn.execute("SET LOCAL synchronous_commit = on; SET LOCAL idle_in_transaction_session_timeout = '10s'").await?;
+    let mut txn = begin_durable(db).await?;
     // Other nodes' flushes hold the same lock, each for as long as its clicks take.
     txn.execute("SET LOCAL lock_timeout = '60s'").await?;
     for Advance { file, from, to } in advances {
-        let moved = sqlx::query(
-            "INSERT INTO journal_positions AS stored (file, position) VALUES ($1, $3)
-             ON CONFLICT (file) DO UPDATE SET position = $3 WHERE stored.position = $2",
-        );
-        if moved.bind(file).bind(from).bind(to).execute(&mut *txn).await?.rows_affected() == 0 {
-            tracing::info!(%file, "these clicks were counted meanwhile; reading the journal again");
-            return Err(Error::unavailable());
-        }
+        advance(&mut txn, file, from, to).await?;
     }
     tally.store(&mut txn).await?;
     txn.commit().await?;
     Ok(unread)
+}
+
+/// For a commit after which something else is deleted, and which must be durable whatever the server's default.
+pub(super) async fn begin_durable(db: &Db) -> Result<PgTransaction<'static>> {
+    let begin = "BEGIN; SET LOCAL synchronous_commit = on; SET LOCAL idle_in_transaction_session_timeout = '10s'";
+    Ok(db.pool().begin_with(begin).await?)
+}
+
+/// Fails unless the file's position is still `from`.
+pub(super) async fn advance(txn: &mut PgConnection, file: Uuid, from: i64, to: i64) -> Result<()> {
+    let moved = sqlx::query(
+        "INSERT INTO journal_positions AS stored (file, position) VALUES ($1, $3)
+         ON CONFLICT (file) DO UPDATE SET position = $3 WHERE stored.position = $2",
+    );
+    if moved.bind(file).bind(from).bind(to).execute(txn).await?.rows_affected() == 0 {
+        tracing::info!(%file, "these clicks were counted meanwhile; reading the journal again");
+        return Err(Error::unavailable());
+    }
+    Ok(())
 }
 
 fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>) -> NewClicks {
@@ -93,36 +103,48 @@ fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>)
     let mut advances = Vec::new();
     let mut unread = Vec::new();
     for segment in segments {
-        let file = segment.path.display();
         let from = position(segment);
-        if from as u64 > segment.end {
-            tracing::warn!(%file, "a journal file is shorter than what has been counted of it; nothing in it is new");
-        }
-        let bytes = match segment.read_from(from as u64) {
-            Ok(bytes) => bytes,
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            Err(cause) => {
-                journal.complain(segment, &cause);
-                journal.mishaps.read_failures.fetch_add(1, Relaxed);
-                unread.push(segment.id);
-                continue;
-            }
-        };
-        let missing = segment.end.saturating_sub(from as u64) - bytes.len() as u64;
-        if missing > 0 {
-            tracing::error!(%file, bytes = missing, "a journal file was deleted or cut short; those clicks are lost");
-            journal.mishaps.damaged_bytes.fetch_add(missing, Relaxed);
-            journal.abandon(segment);
-        }
-        let scan = format::scan(segment.layout, &bytes, |_, click| tally.add(&click));
-        let damaged = scan.damaged_bytes as u64;
-        if damaged > 0 {
-            tracing::error!(%file, bytes = damaged, "a journal file is damaged; clicks in that part are lost");
-            journal.mishaps.damaged_bytes.fetch_add(damaged, Relaxed);
-        }
-        if scan.end > 0 {
-            advances.push(Advance { file: segment.id, from, to: from + scan.end as i64 });
+        match read_clicks(journal, segment, from as u64, |_, click| tally.add(&click)) {
+            Some(to) if to as i64 > from => advances.push(Advance { file: segment.id, from, to: to as i64 }),
+            Some(_) => {}
+            None => unread.push(segment.id),
         }
     }
     NewClicks { tally, advances, unread }
+}
+
+/// Gives `each` the file's clicks from a position on, each with its own, and notes any damage. Gives the position after
+/// them, or none if the file cannot be read now.
+pub(super) fn read_clicks(
+    journal: &Journal,
+    segment: &Segment,
+    from: u64,
+    mut each: impl FnMut(u64, Click),
+) -> Option<u64> {
+    let file = segment.path.display();
+    if from > segment.end {
+        tracing::warn!(%file, "a journal file is shorter than what has been counted of it; nothing in it is new");
+    }
+    let bytes = match segment.read_from(from) {
+        Ok(bytes) => bytes,
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
+        Err(cause) => {
+            journal.complain(segment, &cause);
+            journal.mishaps.read_failures.fetch_add(1, Relaxed);
+            return None;
+        }
+    };
+    let missing = segment.end.saturating_sub(from) - bytes.len() as u64;
+    if missing > 0 {
+        tracing::error!(%file, bytes = missing, "a journal file was deleted or cut short; those clicks are lost");
+        journal.mishaps.damaged_bytes.fetch_add(missing, Relaxed);
+        journal.abandon(segment);
+    }
+    let scan = format::scan(segment.layout, &bytes, |at, click| each(from + at as u64, click));
+    let damaged = scan.damaged_bytes as u64;
+    if damaged > 0 {
+        tracing::error!(%file, bytes = damaged, "a journal file is damaged; clicks in that part are lost");
+        journal.mishaps.damaged_bytes.fetch_add(damaged, Relaxed);
+    }
+    Some(from + scan.end as u64)
 }

@@ -9,9 +9,10 @@ use anyhow::Context;
 use duan_edge::Edge;
 use duan_edge::journal::{Journal, Segments};
 use tokio::task::spawn_blocking;
-use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout_at};
+use tokio::time::{MissedTickBehavior, interval, sleep, sleep_until, timeout_at};
 use uuid::Uuid;
 
+use super::clickhouse::{Shipper, Warehouse};
 use super::flush::flush;
 use super::visits::Keeper;
 use crate::config::Config;
@@ -26,6 +27,9 @@ const BUSY_BYTES: u64 = 40 << 10;
 const BUSY_LAG: Duration = Duration::from_secs(13);
 /// A visit costs nearly what its redirect does, so visits wait for a burst to end. Load that outlasts this is no burst.
 const LONGEST_BURST: Duration = Duration::from_secs(40);
+/// ClickHouse wants few inserts, and each that fails leaves rows for it to erase. So the pause doubles after one.
+const SHIPPING_PAUSE: Duration = Duration::from_secs(1);
+const LONGEST_SHIPPING_PAUSE: Duration = Duration::from_secs(60);
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -85,10 +89,18 @@ impl Flusher {
         self.journal.close();
         self.sync().await;
         let deadline = Instant::now() + time;
+        let mut shipper = self.shipper();
+        let mut once = async || match &mut shipper {
+            Some(shipper) => self.ship(shipper).await,
+            None => self.flush(&self.journal.segments()).await,
+        };
         // The first try fails if the commit of the background flush that was just cut off lands under it.
-        let twice = async { self.flush(&self.journal.segments()).await || self.flush(&self.journal.segments()).await };
+        let twice = async { once().await || once().await };
         if timeout_at(deadline.into(), twice).await != Ok(true) {
             return tracing::warn!("some clicks stay in the journal, to be counted at the next start");
+        }
+        if shipper.is_some() {
+            return;
         }
         let mut keeper = self.keeper();
         keeper.follow(&self.journal.segments());
@@ -107,9 +119,41 @@ impl Flusher {
         self.db.guard(Workload::Flush.run(flush(&self.db, &self.journal, files))).await.is_ok()
     }
 
+    fn shipper(&self) -> Option<Shipper> {
+        Some(Shipper::new(Warehouse::of(&self.db)?, self.keep_visits))
+    }
+
+    async fn ship(&self, shipper: &mut Shipper) -> bool {
+        let files = self.journal.segments();
+        self.db.guard(Workload::Flush.run(shipper.flush(&self.edge.domains, &self.journal, &files))).await.is_ok()
+    }
+
+    async fn keep_shipping(&self, mut shipper: Shipper) {
+        let mut pause = SHIPPING_PAUSE;
+        loop {
+            let written = self.journal.written();
+            let is_away = !self.db.is_reachable() || self.db.clickhouse().is_some_and(|it| it.trouble().is_some());
+            if written == self.flushed.load(Relaxed) || is_away {
+                pause = SHIPPING_PAUSE;
+                sleep(TICK / 5).await;
+                continue;
+            }
+            if self.ship(&mut shipper).await {
+                self.flushed.store(written, Relaxed);
+                pause = SHIPPING_PAUSE;
+            } else {
+                pause = LONGEST_SHIPPING_PAUSE.min(pause * 2);
+            }
+            sleep(pause).await;
+        }
+    }
+
     async fn keep_flushing(self) {
         // Until then the journal may turn out to be another installation's.
         self.db.until_reachable().await;
+        if let Some(shipper) = self.shipper() {
+            return self.keep_shipping(shipper).await;
+        }
         let mut keeper = self.keeper();
         let (mut last_began, mut last_took) = (Instant::now(), Duration::ZERO);
         let mut last_quiet = Instant::now();

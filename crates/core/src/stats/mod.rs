@@ -1,9 +1,11 @@
 //! Statistics: how clicks get from the journal into the database, and what can be asked of them.
 //!
 //! `storage` has the sums, which are kept for good, and `visits` has a row for each recent click.
+//! `clickhouse` takes the place of both, where it is set up.
 
 mod asked;
 mod choice;
+pub mod clickhouse;
 mod flush;
 mod flusher;
 mod overview;
@@ -16,6 +18,7 @@ pub mod sharing;
 pub mod sheets;
 mod sources;
 pub mod storage;
+mod sums;
 mod top;
 mod topic;
 pub mod visit_list;
@@ -39,5 +42,8 @@ pub use topic::Topic;
 pub fn start(store: &LinkStore, tasks: &Tasks) {
     storage::start(&store.db, tasks);
     visits::start(&store.db, store.config.keep_visits, tasks);
+    if let Some(house) = clickhouse::Warehouse::of(&store.db) {
+        house.start(store.config.keep_visits, tasks);
+    }
     tasks.every(Duration::from_secs(5), "count links", &store.db, overview::count_links);
 }

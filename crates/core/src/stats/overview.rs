@@ -4,8 +4,8 @@ use duan_model::Result;
 use duan_model::stats::{Overview, Period, Share, SiteTotals};
 
 use super::range::Span;
-use super::storage::{self, Whose};
-use super::{Asked, report, rows};
+use super::storage::Whose;
+use super::{Asked, report, rows, sums};
 use crate::db::Db;
 use crate::links::LinkStore;
 use crate::scope::{Reach, Scope};
@@ -95,7 +95,7 @@ async fn hosts_by_links(db: &Db) -> Result<Vec<Share>> {
 }
 
 async fn hosts_by_clicks(db: &Db) -> Result<Vec<Share>> {
-    let best = storage::best(&db.pool(), Reach::Site, Period::Month, VISITED_LINKS).await?;
+    let best = sums::best(db, Reach::Site, Period::Month, VISITED_LINKS).await?;
     let (ids, clicks): (Vec<_>, Vec<_>) = best.into_iter().unzip();
     let hosts = "SELECT host, sum(clicks)::bigint FROM unnest($1::bigint[], $2::bigint[]) AS best (id, clicks)
                  JOIN links USING (id) GROUP BY host";

@@ -1,16 +1,18 @@
 //! The statistics of a topic over a range of dates: clicks from the sums, and visitors from the visits.
 
+use duan_model::Result;
 use duan_model::stats::{Point, Share, Stats, StatsFilter, StatsQuery};
-use duan_model::{LinkId, Result};
 use foldhash::HashMap;
 
 use super::choice::choose;
 use super::range::Span;
-use super::storage::{self, Figures, Numbering, QuarterSum, Whose, quarter};
+use super::storage::{Numbering, Whose, quarter};
+use super::sums::{self, Summed, Wanted};
 use super::visits::{self, Chosen, Detail, VisitCounts};
 use super::{Topic, rows};
 use crate::db::Db;
 use crate::links::LinkStore;
+use crate::scope::Reach;
 
 /// About what can be gone through while a page is on its way.
 const FEW_VISITS: i64 = 10_000;
@@ -50,8 +52,11 @@ pub(super) async fn report(
 ) -> Result<(Stats, bool)> {
     let db = &store.db;
     let is_filtered = !chosen.traits.is_empty();
-    let mut sums = Sums::read(db, chosen.whose(), span).await?;
-    let visits_to_read = sums.figures.clicks() + sums.figures.bots() + sums.clicks_before();
+    // Where visits are read, they are likely to give the breakdowns.
+    let wanted = Wanted { links: false, breakdowns: !is_filtered && effort != Effort::Whole };
+    let mut sums = Sums::read(db, chosen.whose(), span, wanted).await?;
+    let total_now = sums.now.total();
+    let visits_to_read = total_now.clicks + total_now.bots + sums.before.total().clicks;
     let goes_on = match effort {
         Effort::Sums => is_filtered,
         Effort::Quick => visits_to_read <= FEW_VISITS,
@@ -67,23 +72,26 @@ pub(super) async fn report(
     }
 
     let keep = store.config.keep_visits;
-    let (now, earlier) = (chosen.clicked(&sums.by_link), chosen.clicked(&sums.by_link_before));
+    let (now, earlier) = (chosen.clicked(&sums.now), chosen.clicked(&sums.before));
     let counts = visits::count(db, keep, &now, span, Detail::All(targets.numbering.clone())).await?;
     let before = visits::count(db, keep, &earlier, &span.before(), Detail::Series).await?;
     // Where each click has its visit the two agree, and visits know each link and each rare referrer as well.
-    let by_visits = is_filtered || counts.kept == sums.figures.clicks();
-    if !by_visits && chosen.links.is_none() {
+    let by_visits = is_filtered || counts.kept == total_now.clicks;
+    if !by_visits {
         let ids = chosen.each_link(store).await?;
-        if effort == Effort::Quick && ids.len() > FEW_LINKS {
+        if effort == Effort::Quick && chosen.links.is_none() && ids.len() > FEW_LINKS {
             return Ok((without_visits(&sums), false));
         }
-        sums = Sums::read(db, Whose::Links(&ids), span).await?;
+        let (whose, all) =
+            (Whose::Links(Reach::Workspace(chosen.workspace), &ids), Wanted { links: true, breakdowns: true });
+        sums.now = sums::sum(db, whose, span.quarters.clone(), all).await?;
     }
 
     let mut stats = sums.stats(span);
     stats.partial = counts.kept < stats.clicks;
     stats.previous_partial = before.kept < stats.previous_clicks;
-    let had_clicks_before = |since| sums.first_quarter.is_some_and(|first| first <= quarter(since));
+    let first_quarter = sums.now.first_quarter(|sum| sum.clicks > 0);
+    let had_clicks_before = |since| first_quarter.is_some_and(|first| first <= quarter(since));
     stats.visits_since = Some(counts.since).filter(|since| stats.partial && had_clicks_before(since.timestamp()));
     lay_over(&mut stats.series, &counts, by_visits);
     lay_over(&mut stats.previous_series, &before, is_filtered);
@@ -95,12 +103,13 @@ pub(super) async fn report(
     }
     rows::by_traits(
         &mut stats,
-        |kind| if by_visits { counts.of(kind).clicks() } else { sums.figures.of(kind) },
+        |kind| if by_visits { counts.of(kind).clicks() } else { sums.now.breakdowns[kind as usize].clone() },
         &counts,
     );
     stats.targets = targets.rows(by_visits, &counts);
     if topic.link.is_none() {
-        let clicks = if by_visits { counts.links.clicks() } else { sums.by_link.into_iter().collect() };
+        let of_sums = sums.now.by_link.into_iter().flatten().map(|(link, sum)| (link, sum.clicks));
+        let clicks = if by_visits { counts.links.clicks() } else { of_sums.collect() };
         rows::by_links(store, &mut stats, clicks, &counts.links).await?;
     }
     Ok((stats, true))
@@ -108,7 +117,7 @@ pub(super) async fn report(
 
 /// What the sums alone say, for any reach.
 pub(super) async fn of_sums(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Stats> {
-    Ok(Sums::read(db, whose, span).await?.stats(span))
+    Ok(Sums::read(db, whose, span, Wanted { links: false, breakdowns: true }).await?.stats(span))
 }
 
 fn blank(span: &Span) -> Stats {
@@ -137,62 +146,35 @@ fn lay_over(series: &mut [Point], counts: &VisitCounts, with_clicks: bool) {
     }
 }
 
+/// Of a span, and of the one before it.
 struct Sums {
-    figures: Figures,
-    /// For each point.
-    series: Vec<i64>,
-    series_before: Vec<i64>,
-    /// Only where links were named. One that only robots followed has 0.
-    by_link: HashMap<LinkId, i64>,
-    by_link_before: HashMap<LinkId, i64>,
-    first_quarter: Option<i32>,
+    now: Summed,
+    before: Summed,
 }
 
 impl Sums {
-    async fn read(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Self> {
-        let (pool, before) = (db.pool(), span.before());
-        let (mut series, mut series_before) = (vec![0; span.points()], vec![0; before.points()]);
-        let (mut by_link, mut by_link_before, mut first_quarter) =
-            (HashMap::default(), HashMap::default(), None::<i32>);
-        let add_to_link = |by_link: &mut HashMap<LinkId, i64>, sum: &QuarterSum| {
-            if let (Whose::Links(_), Some(link)) = (whose, sum.link) {
-                *by_link.entry(link).or_default() += sum.clicks;
-            }
-        };
-        let figures = storage::figures(&pool, whose, span.quarters.clone(), |sum| {
-            series[span.place(sum.quarter)] += sum.clicks;
-            add_to_link(&mut by_link, &sum);
-            if sum.clicks > 0 {
-                first_quarter = Some(first_quarter.map_or(sum.quarter, |first| first.min(sum.quarter)));
-            }
-        })
-        .await?;
-        let add = |sum: QuarterSum| {
-            series_before[before.place(sum.quarter)] += sum.clicks;
-            add_to_link(&mut by_link_before, &sum);
-        };
-        storage::each_sum(&pool, whose, before.quarters.clone(), add).await?;
-        Ok(Self { figures, series, series_before, by_link, by_link_before, first_quarter })
-    }
-
-    fn clicks_before(&self) -> i64 {
-        self.series_before.iter().sum()
+    async fn read(db: &Db, whose: Whose<'_>, span: &Span, wanted: Wanted) -> Result<Self> {
+        let now = sums::sum(db, whose, span.quarters.clone(), wanted).await?;
+        Ok(Self { now, before: sums::sum(db, whose, span.before().quarters, Wanted::default()).await? })
     }
 
     fn stats(&self, span: &Span) -> Stats {
-        let (clicks, previous_clicks) = (self.figures.clicks(), self.clicks_before());
+        let (now, previous_clicks) = (self.now.total(), self.before.total().clicks);
         let mut stats = Stats {
-            clicks,
-            bots: self.figures.bots(),
-            partial: clicks > 0,
+            clicks: now.clicks,
+            bots: now.bots,
+            partial: now.clicks > 0,
             previous_clicks,
             previous_partial: previous_clicks > 0,
             ..blank(span)
         };
-        for (points, sums) in [(&mut stats.series, &self.series), (&mut stats.previous_series, &self.series_before)] {
-            points.iter_mut().zip(sums).for_each(|(point, &clicks)| point.clicks = clicks);
+        let before = span.before();
+        for (points, span, summed) in
+            [(&mut stats.series, span, &self.now), (&mut stats.previous_series, &before, &self.before)]
+        {
+            summed.by_quarter.iter().for_each(|(&quarter, sum)| points[span.place(quarter)].clicks += sum.clicks);
         }
-        rows::by_traits(&mut stats, |kind| self.figures.of(kind), &VisitCounts::default());
+        rows::by_traits(&mut stats, |kind| self.now.breakdowns[kind as usize].clone(), &VisitCounts::default());
         stats
     }
 }
@@ -213,7 +195,7 @@ impl<'a> Targets<'a> {
         let numbering = Numbering::read(&db.pool(), link.id).await?;
         let clicks = match chosen.links.as_deref() {
             Some([]) => HashMap::default(),
-            _ => storage::clicks_by_target(&db.pool(), link.id, &numbering, span.quarters.clone()).await?,
+            _ => sums::by_target(db, link.id, &numbering, span.quarters.clone()).await?,
         };
         Ok(Self { names: &link.targets, numbering, clicks })
     }

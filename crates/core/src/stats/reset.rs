@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, Utc};
 use duan_model::{Error, LinkId, Result};
+use foldhash::HashMap;
+use sqlx::PgConnection;
 use tokio::time::sleep;
 
 use super::storage;
@@ -35,4 +37,10 @@ pub async fn reset(store: &LinkStore, scope: &Scope, id: LinkId) -> Result<()> {
     // So that any click which follows the answer counts.
     sleep((starts - store.db.now()).to_std().unwrap_or_default()).await;
     Ok(())
+}
+
+/// The links that were reset after a Unix time, and when.
+pub(super) async fn resets_after(db: &mut PgConnection, time: i64) -> Result<HashMap<LinkId, i64>> {
+    let later = "SELECT link_id, date_part('epoch', at)::bigint FROM link_resets WHERE at > to_timestamp($1)";
+    Ok(sqlx::query_as::<_, (LinkId, i64)>(later).bind(time).fetch_all(db).await?.into_iter().collect())
 }

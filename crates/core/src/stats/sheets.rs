@@ -10,7 +10,8 @@ use foldhash::HashMap;
 use futures::stream::{self, BoxStream, StreamExt};
 
 use super::choice::choose;
-use super::storage::{self, Numbering, Whose};
+use super::storage::{Numbering, Whose};
+use super::sums::{self, Wanted};
 use super::visits::{self, Detail, VisitCounts};
 use super::{Asked, Topic};
 use crate::documents::spreadsheet::Spreadsheet;
@@ -79,29 +80,25 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
     let span = asked.span(db, chosen.whose(), scope.time_zone).await?;
     let mut ids = chosen.each_link(store).await?;
     let count = async |span| visits::count(db, keep, &chosen, span, Detail::All(Numbering::default())).await;
-    let mut clicks = 0;
-    storage::each_sum(&db.pool(), chosen.whose(), span.quarters.clone(), |sum| clicks += sum.clicks).await?;
+    let clicks = sums::sum(db, chosen.whose(), span.quarters.clone(), Wanted::default()).await?.total().clicks;
     let VisitCounts { links: visited, kept, .. } = count(&span).await?;
     let is_filtered = !chosen.traits.is_empty();
     let mut sums = HashMap::<_, LinkSums>::default();
     let before = span.before();
     if is_filtered {
-        visited.clicks().into_iter().for_each(|(id, clicks)| sums.entry(Some(id)).or_default().clicks = clicks);
+        visited.clicks().into_iter().for_each(|(id, clicks)| sums.entry(id).or_default().clicks = clicks);
         let earlier = count(&before).await?.links.clicks();
-        earlier.into_iter().for_each(|(id, clicks)| sums.entry(Some(id)).or_default().before = clicks);
+        earlier.into_iter().for_each(|(id, clicks)| sums.entry(id).or_default().before = clicks);
     } else {
-        storage::each_sum(&db.pool(), Whose::Links(&ids), before.quarters.start..span.quarters.end, |sum| {
-            let sums = sums.entry(sum.link).or_default();
-            if span.quarters.contains(&sum.quarter) {
-                sums.clicks += sum.clicks;
-                sums.bots += sum.bots;
-            } else {
-                sums.before += sum.clicks;
-            }
-        })
-        .await?;
+        let (whose, wanted) = (Whose::Links(scope.own_links(), &ids), Wanted { links: true, breakdowns: false });
+        for (id, sum) in sums::sum(db, whose, span.quarters.clone(), wanted).await?.by_link.unwrap_or_default() {
+            sums.insert(id, LinkSums { clicks: sum.clicks, before: 0, bots: sum.bots });
+        }
+        for (id, sum) in sums::sum(db, whose, before.quarters, wanted).await?.by_link.unwrap_or_default() {
+            sums.entry(id).or_default().before = sum.clicks;
+        }
     }
-    let sums_of = move |id| sums.get(&Some(id)).copied().unwrap_or_default();
+    let sums_of = move |id| sums.get(&id).copied().unwrap_or_default();
     ids.sort_by_cached_key(|&id| Reverse((sums_of(id).clicks, id)));
 
     let headings = [

@@ -1,9 +1,8 @@
 //! The most visited links, and trend lines.
 
 use std::cmp::Reverse;
-use std::ops::Range;
+use std::time::Duration;
 
-use chrono::Utc;
 use duan_model::link::Link;
 use duan_model::stats::{Period, Ranked, Ranking, TopLink, TopQuery, TopScope};
 use duan_model::text::stats as text;
@@ -11,9 +10,12 @@ use duan_model::{Error, LinkId, Result};
 use foldhash::HashMap;
 use futures::TryStreamExt;
 use futures::stream::{BoxStream, StreamExt};
+use tokio::time::timeout;
 
+use super::clickhouse::Warehouse;
 use super::range::Span;
 use super::storage::{self, Whose};
+use super::sums::{self, hour_end, lines};
 use super::{Asked, overview, report};
 use crate::db::Db;
 use crate::links::{self, Filter, LinkStore};
@@ -23,6 +25,7 @@ const DEFAULT_LIMIT: u32 = 20;
 const MOST: u32 = 500;
 /// Bounds the links that are read for the ranking of a range.
 const MOST_CANDIDATES: u32 = 160_000;
+const TREND_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The links with the most clicks in a period, in parts. Those with none are left out.
 pub async fn top(
@@ -43,13 +46,8 @@ async fn asked_for(db: &Db, scope: &Scope, query: TopQuery) -> Result<(Vec<LinkI
     if !(1..=MOST).contains(&limit) {
         return Err(Error::invalid("limit", text::limit_out_of_range(MOST)));
     }
-    let best = storage::best(
-        &db.pool(),
-        reach(scope, query.scope.unwrap_or_default())?,
-        query.period.unwrap_or_default(),
-        limit,
-    )
-    .await?;
+    let best =
+        sums::best(db, reach(scope, query.scope.unwrap_or_default())?, query.period.unwrap_or_default(), limit).await?;
     Ok((best.iter().map(|&(id, _)| id).collect(), best.into_iter().collect()))
 }
 
@@ -63,8 +61,10 @@ async fn read_ranking(store: &LinkStore, scope: &Scope, reach: Reach, asked: &As
     let span = asked.span(db, Whose::AllOf(reach), scope.time_zone).await?;
     let stats = report::of_sums(db, Whose::AllOf(reach), &span).await?;
     let (best, imported) = if asked.is_all_time() {
-        let best = storage::best(&pool, reach, Period::All, DEFAULT_LIMIT).await?;
+        let best = sums::best(db, reach, Period::All, DEFAULT_LIMIT).await?;
         (best, links::imported_clicks(store, reach, &Filter::default()).await?)
+    } else if let Some(house) = Warehouse::of(db) {
+        (house.best(reach, span.quarters.clone(), DEFAULT_LIMIT).await?, 0)
     } else {
         (best_within(db, reach, &span, stats.clicks).await?, 0)
     };
@@ -111,25 +111,8 @@ async fn best_within(db: &Db, reach: Reach, span: &Span, total: i64) -> Result<V
     }
 }
 
-/// For each link, its clicks within `quarters` in so many `steps`.
-async fn lines(
-    db: &Db,
-    ids: &[LinkId],
-    quarters: Range<i32>,
-    steps: usize,
-    step_of: impl Fn(i32) -> usize,
-) -> Result<HashMap<LinkId, Vec<i64>>> {
-    let mut lines: HashMap<_, _> = ids.iter().map(|&id| (id, vec![0; steps])).collect();
-    storage::each_sum(&db.pool(), Whose::Links(ids), quarters, |sum| {
-        if let Some(line) = sum.link.and_then(|id| lines.get_mut(&id)) {
-            line[step_of(sum.quarter)] += sum.clicks;
-        }
-    })
-    .await?;
-    Ok(lines)
-}
-
-/// For each link, its clicks in equal steps of the period, oldest first.
+/// For each link, its clicks in equal steps of the period, oldest first. A list does not wait for ClickHouse: while that
+/// is away or slow, there are no steps.
 pub async fn trends<'a>(db: &Db, links: impl IntoIterator<Item = &'a Link>, period: Period) -> Result<Vec<Vec<i64>>> {
     let (steps, hours) = match period {
         Period::Day => (24, 1),
@@ -141,8 +124,12 @@ pub async fn trends<'a>(db: &Db, links: impl IntoIterator<Item = &'a Link>, peri
     let end = hour_end();
     let start = end - steps * step;
     let ids: Vec<_> = links.into_iter().map(|link| link.id).collect();
-    let lines = lines(db, &ids, start..end, steps as usize, |quarter| ((quarter - start) / step) as usize).await?;
-    Ok(ids.iter().map(|id| lines[id].clone()).collect())
+    let reading = lines(db, &ids, start..end, steps as usize, |quarter| ((quarter - start) / step) as usize);
+    let lines = match db.clickhouse() {
+        Some(_) => timeout(TREND_PATIENCE, reading).await.ok().and_then(Result::ok).unwrap_or_default(),
+        None => reading.await?,
+    };
+    Ok(ids.iter().map(|id| lines.get(id).cloned().unwrap_or_default()).collect())
 }
 
 /// Whose links are ranked.
@@ -151,9 +138,4 @@ fn reach(scope: &Scope, whose: TopScope) -> Result<Reach> {
         TopScope::Mine => Ok(scope.own_links()),
         TopScope::All => scope.all_links(),
     }
-}
-
-/// The quarter with which the next hour begins.
-fn hour_end() -> i32 {
-    (storage::quarter(Utc::now().timestamp()) / 4 + 1) * 4
 }

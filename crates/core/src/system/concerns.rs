@@ -23,6 +23,7 @@ pub fn concerns(state: &SystemState, now: DateTime<Utc>) -> Vec<Text> {
         let is_late = backups.last.as_ref().is_some_and(|last| now - last.at > LATE_BACKUP);
         found.extend(backups.failure.as_ref().map(text::backup_failed).or(is_late.then(text::backup_overdue)));
     }
+    found.extend(state.has_figures_left_behind.then(text::figures_left_behind));
     found.extend((!state.failed_jobs.is_empty()).then(|| text::jobs_failed(state.failed_jobs.len())));
     found
 }
@@ -33,6 +34,7 @@ fn of_node(NodeState { name, is_silent, report, .. }: &NodeState) -> Vec<Text> {
     }
     let found = [
         (report.clicks_dropped > 0).then(|| text::clicks_dropped(name, report.clicks_dropped)),
+        report.clickhouse_trouble.as_ref().map(|cause| text::clickhouse_away(name, cause)),
         report.free_bytes.filter(|&free| free < LEAST_FREE_BYTES).map(|_| text::disk_low(name)),
         (report.feed_lag_seconds > MOST_FEED_LAG_SECONDS).then(|| text::node_behind(name, report.feed_lag_seconds)),
         (report.backlog_bytes > MOST_BACKLOG_BYTES).then(|| text::journal_behind(name)),

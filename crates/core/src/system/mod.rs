@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::db::Db;
 use crate::jobs::failures;
 use crate::scope::Admin;
+use crate::stats::clickhouse::has_figures_left_behind;
 
 pub use backups::{Backups, back_up_now};
 pub use concerns::concerns;
@@ -25,6 +26,7 @@ pub async fn state(db: &Db, certifier: &Certifier, admin: Admin<'_>) -> Result<S
         certificates: certifier.statuses(admin),
         backups: if has_backups { Some(backups::state(db).await?) } else { None },
         failed_jobs: failures::list(db, admin).await?,
+        has_figures_left_behind: has_figures_left_behind(db).await?,
     })
 }
 
@@ -36,5 +38,6 @@ pub async fn database(db: &Db, config: &Config, _: Admin<'_>) -> Result<Database
     );
     let (version, bytes, connections, most_connections) = facts.fetch_one(&db.pool()).await?;
     let is_private = config.database_url.is_none();
-    Ok(DatabaseFacts { version, bytes: bytes.unsigned_abs(), connections, most_connections, is_private })
+    let clickhouse = db.clickhouse().map(|server| server.address().to_string());
+    Ok(DatabaseFacts { version, bytes: bytes.unsigned_abs(), connections, most_connections, is_private, clickhouse })
 }

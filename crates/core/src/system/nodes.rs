@@ -14,6 +14,7 @@ use sqlx::types::Json;
 
 use crate::config::Config;
 use crate::db::Db;
+use crate::db::clickhouse::ClickHouse;
 use crate::feed::Feed;
 use crate::machine;
 use crate::scope::Admin;
@@ -61,6 +62,7 @@ impl Heartbeat {
             free_bytes: free_bytes(&self.config.data_dir()).ok(),
             snapshot_failure: self.snapshot.failure(),
             writes_backups: self.config.backup_dir.is_some(),
+            clickhouse_trouble: self.feed.db.clickhouse().and_then(ClickHouse::trouble),
         };
         let beat = sqlx::query(
             "WITH forgotten AS (DELETE FROM nodes WHERE seen_at < now() - $3 AND name <> $1)

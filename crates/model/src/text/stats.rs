@@ -1,6 +1,12 @@
 //! Messages about statistics.
 
 super::messages! {
+    clickhouse_away => "The statistics are in ClickHouse, which cannot be reached just now. Links still work, and their clicks will be counted when it is back.",
+        "统计数据存放在 ClickHouse 中，目前无法连接。短链接仍可正常使用，点击会在连接恢复后计入。",
+        "統計資料存放在 ClickHouse 中，目前無法連線。短連結仍可正常使用，點擊會在連線恢復後計入。";
+    clickhouse_failed => "ClickHouse, which has the statistics, could not answer this. Try again, or choose a shorter range. The server's log has the cause.",
+        "存放统计数据的 ClickHouse 未能完成此查询。请重试或缩短日期范围。原因已记入服务器日志。",
+        "存放統計資料的 ClickHouse 未能完成此查詢。請重試或縮短日期範圍。原因已記入伺服器日誌。";
     unknown_zone => "That time zone is not known. Use a name such as Asia/Shanghai or UTC.",
         "无法识别该时区，请使用 Asia/Shanghai 或 UTC 这样的名称。", "無法辨識該時區，請使用 Asia/Taipei 或 UTC 這樣的名稱。";
     date_out_of_range => "Give a date between 1970 and 2999, such as 2026-03-31.",

@@ -73,7 +73,8 @@ fn fact(name: Text, value: String) -> AnyView {
     view! { <dt>{t(name)}</dt><dd>{value}</dd> }.into_any()
 }
 
-fn software(DatabaseFacts { version, bytes, connections, most_connections, is_private }: DatabaseFacts) -> AnyView {
+fn software(database: DatabaseFacts) -> AnyView {
+    let DatabaseFacts { version, bytes, connections, most_connections, is_private, clickhouse } = database;
     let whose = if is_private { format!(" ({})", t(text::private_cluster())) } else { String::new() };
     view! {
         <Card title="duan">
@@ -82,6 +83,7 @@ fn software(DatabaseFacts { version, bytes, connections, most_connections, is_pr
                 {fact(text::database(), format!("PostgreSQL {version}{whose}"))}
                 {fact(text::database_size(), size(bytes))}
                 {fact(text::connections(), t(text::some_of(connections, most_connections)))}
+                {clickhouse.map(|address| fact(text::clickhouse(), address))}
             </dl>
         </Card>
     }

@@ -13,15 +13,7 @@ impl Figures {
         Self(counts)
     }
 
-    pub fn clicks(&self) -> i64 {
-        self.0.clicks
-    }
-
-    pub fn bots(&self) -> i64 {
-        self.0.bots
-    }
-
-    /// They add up to `clicks`. A name may come twice.
+    /// They add up to the clicks. A name may come twice.
     pub fn of(&self, kind: Trait) -> Vec<(String, i64)> {
         let named = |dimension, name: fn(u16) -> String| {
             self.0.of(dimension).map(|(value, clicks)| (name(value), clicks)).collect()

@@ -1,4 +1,4 @@
-//! How the figures are kept. The schema is in the migration `m0004_stats`. Nothing outside this folder knows the packed
+//! How PostgreSQL keeps the sums. The schema is in the migration `m0004_stats`. Nothing outside this folder knows the packed
 //! form: a [`Tally`] goes in, and [`figures`], [`each_sum`], [`best`] and [`clicks_by_target`] read without writing.
 //!
 //! A flush raises each link's counters and appends the detail as *batches*. `settle` later merges batches into one row
@@ -14,6 +14,7 @@ mod erase;
 mod owners;
 mod read;
 mod settle;
+mod take;
 mod tally;
 mod targets;
 mod windows;
@@ -32,6 +33,7 @@ pub use erase::erase;
 pub use owners::{follow_owners, forget};
 pub use read::{QuarterSum, Whose, each_sum, figures};
 pub use settle::settle_all;
+pub use take::take_sums;
 pub use tally::Tally;
 pub use targets::{Numbering, clicks_by_target};
 pub use windows::{advance_windows, hours_in, slide_windows};
@@ -41,7 +43,8 @@ const REFERRERS: usize = 50;
 /// While a bulk batch waits, a link's counter stays below twice its rank plus this.
 const RANK_SLACK: i64 = 64;
 pub const QUARTER_SECONDS: i64 = 900;
-const DAY: i32 = 96;
+/// In quarters.
+pub const DAY: i32 = 96;
 
 /// Starts the upkeep of the figures.
 pub(super) fn start(db: &Db, tasks: &Tasks) {
@@ -103,7 +106,7 @@ async fn lock(txn: &mut PgConnection) -> Result<()> {
 }
 
 /// A transaction that holds the lock, and loses it if this node hangs or is cut off.
-async fn begin(pool: &PgPool) -> Result<PgTransaction<'static>> {
+pub(super) async fn begin(pool: &PgPool) -> Result<PgTransaction<'static>> {
     let mut txn = pool.begin().await?;
     sqlx::query("SET LOCAL idle_in_transaction_session_timeout = '30s'").execute(&mut *txn).await?;
     lock(&mut txn).await?;

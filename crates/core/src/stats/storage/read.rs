@@ -18,7 +18,8 @@ use crate::scope::Reach;
 
 #[derive(Clone, Copy)]
 pub enum Whose<'a> {
-    Links(&'a [LinkId]),
+    /// All of them are within the reach.
+    Links(Reach, &'a [LinkId]),
     AllOf(Reach),
 }
 
@@ -75,7 +76,7 @@ async fn read(
 ) -> Result<()> {
     let reach = match whose {
         Whose::AllOf(reach) => reach,
-        Whose::Links(links) => {
+        Whose::Links(_, links) => {
             let subjects: Vec<_> = links.iter().copied().map(Subject::link).collect();
             return read_as(pool, &subjects, quarters, true, |entry| visit(entry, 1)).await;
         }

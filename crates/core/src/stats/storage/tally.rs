@@ -20,6 +20,7 @@ use super::batches::Batches;
 use super::counts::{Counts, Dimension};
 use super::windows::Windows;
 use super::{QUARTER_SECONDS, RANK_SLACK, Subject};
+use crate::stats::reset::resets_after;
 
 /// A flush of more links than this puts off keeping their ranks exact.
 const BULK: usize = 1000;
@@ -107,10 +108,8 @@ impl Tally {
     /// Drops the clicks from before their link's figures were reset.
     async fn leave_out_reset(&mut self, txn: &mut PgConnection) -> Result<()> {
         let oldest = self.clicks.iter().map(|click| i64::from(click.at)).min();
-        let later = "SELECT link_id, date_part('epoch', at)::bigint FROM link_resets WHERE at > to_timestamp($1)";
-        let resets: Vec<(LinkId, i64)> = sqlx::query_as(later).bind(oldest).fetch_all(txn).await?;
+        let resets = resets_after(txn, oldest.unwrap_or_default()).await?;
         if !resets.is_empty() {
-            let resets: HashMap<_, _, RandomState> = resets.into_iter().collect();
             self.clicks.retain(|click| resets.get(&click.link).is_none_or(|&reset| i64::from(click.at) >= reset));
         }
         Ok(())

@@ -54,7 +54,7 @@ pub async fn anyone_listens(db: &Db) -> Result<bool> {
 pub async fn announce(
     domains: &Domains,
     txn: &mut PgConnection,
-    links: &[i64],
+    links: &[LinkId],
     file_number: i64,
     clicks: &[(u64, Click)],
 ) -> Result<()> {

@@ -91,7 +91,7 @@ impl Keeper {
         if self.keep.is_zero() && !anyone_listens(&self.db).await? {
             return Ok(Some(file.end));
         }
-        let stored = super::position(&self.db, file.id).await?.unwrap_or(HEADER_BYTES as u64);
+        let stored = super::postgres::position(&self.db, file.id).await?.unwrap_or(HEADER_BYTES as u64);
         let start = self.read.get(&file.id).map_or(stored, |&read| read.max(stored));
         let end = file.end.min(start + STEP_BYTES);
         let segment = file.clone();

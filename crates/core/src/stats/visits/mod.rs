@@ -1,5 +1,4 @@
-//! Single visits. The types here say what a store of them is asked, and only `postgres` knows where they are kept:
-//! [`append`], [`count`], [`list`] and [`total`] are all that the rest of duan calls.
+//! Single visits. The types here say what a store of them is asked: `postgres`, or else `stats::clickhouse`.
 
 mod announce;
 mod counter;
@@ -12,16 +11,20 @@ use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use duan_edge::journal::{Click, SEGMENT_BYTES};
-use duan_model::{LinkId, WorkspaceId};
+use duan_model::{LinkId, Result, WorkspaceId};
 use uuid::Uuid;
 
-use super::storage::Numbering;
+use super::clickhouse::Warehouse;
+use super::range::Span;
+use super::storage::{Numbering, quarter};
 use crate::db::Db;
 use crate::tasks::Tasks;
 
+pub(super) use announce::{announce, anyone_listens};
+pub(super) use counter::{Counter, PATIENCE, Piece, coded};
 pub(super) use keeper::Keeper;
+pub(super) use postgres::take_visits;
 pub use postgres::{append, drop_old, follow_strays};
-pub(super) use postgres::{count, list, position, total};
 pub(super) use spread::Spread;
 
 pub(super) fn start(db: &Db, keep: Duration, tasks: &Tasks) {
@@ -30,6 +33,50 @@ pub(super) fn start(db: &Db, keep: Duration, tasks: &Tasks) {
         while follow_strays(&db).await? {}
         Ok(())
     });
+}
+
+pub(super) async fn count(
+    db: &Db,
+    keep: Duration,
+    chosen: &Chosen,
+    span: &Span,
+    detail: Detail,
+) -> Result<VisitCounts> {
+    match Warehouse::of(db) {
+        Some(house) => Box::pin(house.count(keep, chosen, span, detail)).await,
+        None => postgres::count(db, keep, chosen, span, detail).await,
+    }
+}
+
+pub(super) async fn list(db: &Db, keep: Duration, chosen: &Chosen, listing: &VisitListing) -> Result<Vec<StoredVisit>> {
+    match Warehouse::of(db) {
+        Some(house) => Box::pin(house.list(keep, chosen, listing)).await,
+        None => postgres::list(db, keep, chosen, listing).await,
+    }
+}
+
+/// How many the whole list has.
+pub(super) async fn total(db: &Db, keep: Duration, chosen: &Chosen, listing: &VisitListing) -> Result<i64> {
+    match Warehouse::of(db) {
+        Some(house) => Box::pin(house.total(keep, chosen, listing)).await,
+        None => postgres::total(db, keep, chosen, listing).await,
+    }
+}
+
+/// No earlier visit is shown.
+pub(super) fn oldest_kept(keep: Duration, now: DateTime<Utc>) -> DateTime<Utc> {
+    if keep.is_zero() { now + Duration::from_secs(1) } else { now - keep }
+}
+
+/// Whether a click gets a visit. A person has no hash if the node kept no visits at the time.
+pub(super) fn is_kept(Click { at, visitor, .. }: &Click, keep: Duration, now: DateTime<Utc>) -> bool {
+    !keep.is_zero() && i64::from(*at) >= (now - keep).timestamp() && (visitor.bot || visitor.hash != 0)
+}
+
+/// As in the sums, a click from a clock that is ahead counts as of now.
+pub(super) fn stamp_no_later(clicks: &mut [(u64, Click)], now: DateTime<Utc>) {
+    let ahead = clicks.iter_mut().filter(|(_, click)| quarter(click.at.into()) > quarter(now.timestamp()));
+    ahead.for_each(|(_, click)| click.at = now.timestamp() as u32);
 }
 
 /// What a visit has, and a filter can ask for.
@@ -43,7 +90,7 @@ pub enum Trait {
 }
 
 impl Trait {
-    const ALL: [Self; 5] = [Self::Referrer, Self::Country, Self::Device, Self::Browser, Self::System];
+    pub(super) const ALL: [Self; 5] = [Self::Referrer, Self::Country, Self::Device, Self::Browser, Self::System];
 }
 
 /// Which visits are meant.
@@ -66,7 +113,7 @@ pub struct Stretch {
 }
 
 /// `file_number` is what the store calls the journal file.
-fn visit_id(file_number: i64, position: u64) -> i64 {
+pub(super) fn visit_id(file_number: i64, position: u64) -> i64 {
     file_number * SEGMENT_BYTES as i64 + position as i64
 }
 
@@ -91,7 +138,7 @@ pub(super) struct VisitCounts {
     pub links: Spread<LinkId>,
     /// By place in the split.
     pub targets: Spread<Option<usize>>,
-    traits: [Spread<String>; 5],
+    pub(super) traits: [Spread<String>; 5],
 }
 
 impl VisitCounts {

@@ -1,7 +1,7 @@
 //! Clicks and visitors by the values of one thing, in a form that still gives exact visitors once values are grouped.
 //!
-//! Visitors do not add up: someone who follows two links of a tag is one visitor of the tag. So the few who had several
-//! values are also counted by their set of values, and taken off where a group would have them twice.
+//! Visitors do not add up: someone who follows two links of a tag is one visitor of the tag. So for those who had several
+//! values the set is kept, and they are taken off where a group would have them twice.
 
 use std::hash::Hash;
 
@@ -12,24 +12,28 @@ use indexmap::{Equivalent, IndexMap};
 pub struct Spread<K> {
     /// Clicks and visitors. A value's number is its place here.
     values: IndexMap<K, (i64, i64), RandomState>,
-    /// Visitors, by the numbers of their values.
-    several: HashMap<Vec<u32>, i64>,
+    /// For each visitor who had several values: how many, and then their numbers.
+    several: Vec<u32>,
 }
 
 impl<K> Default for Spread<K> {
     fn default() -> Self {
-        Self { values: IndexMap::default(), several: HashMap::default() }
+        Self { values: IndexMap::default(), several: Vec::new() }
     }
 }
 
 impl<K: Hash + Eq> Spread<K> {
+    pub(super) fn number<Q: Hash + Equivalent<K> + ToOwned<Owned = K> + ?Sized>(&mut self, value: &Q) -> u32 {
+        self.values.get_index_of(value).unwrap_or_else(|| self.values.insert_full(value.to_owned(), (0, 0)).0) as u32
+    }
+
     /// Gives the value's number.
-    pub(super) fn add_click<Q: Hash + Equivalent<K> + ToOwned<Owned = K> + ?Sized>(&mut self, value: &Q) -> u32 {
-        if let Some((number, _, (clicks, _))) = self.values.get_full_mut(value) {
-            *clicks += 1;
-            return number as u32;
-        }
-        self.values.insert_full(value.to_owned(), (1, 0)).0 as u32
+    pub(super) fn add_click(&mut self, value: &K) -> u32
+    where
+        K: Clone,
+    {
+        let number = self.number(value);
+        self.add_click_of(number)
     }
 
     /// Its clicks and its visitors.
@@ -39,22 +43,47 @@ impl<K: Hash + Eq> Spread<K> {
 }
 
 impl<K> Spread<K> {
-    /// `numbers` are those of the values of each of their clicks.
-    pub(super) fn add_visitor(&mut self, numbers: &mut Vec<u32>) {
-        numbers.sort_unstable();
-        numbers.dedup();
-        for &number in &*numbers {
-            let (_, visitors) = &mut self.values[number as usize];
-            *visitors += 1;
+    pub(super) fn add_click_of(&mut self, number: u32) -> u32 {
+        self.values[number as usize].0 += 1;
+        number
+    }
+
+    /// `numbers` are those of the values of each of their clicks. It leaves the different ones in `set`.
+    pub(super) fn add_visitor(&mut self, numbers: impl Iterator<Item = u32>, set: &mut Vec<u32>) {
+        self.count_visitor(numbers, set);
+        self.keep_set(set);
+    }
+
+    /// The same, where values are never grouped.
+    #[inline]
+    pub(super) fn count_visitor(&mut self, numbers: impl Iterator<Item = u32>, set: &mut Vec<u32>) {
+        set.clear();
+        set.extend(numbers);
+        if set.len() > 1 {
+            set.sort_unstable();
+            set.dedup();
         }
-        if numbers.len() > 1 {
-            *self.several.entry(numbers.clone()).or_default() += 1;
+        set.iter().for_each(|&number| self.values[number as usize].1 += 1);
+    }
+
+    fn keep_set(&mut self, set: &[u32]) {
+        if set.len() > 1 {
+            self.several.push(set.len() as u32);
+            self.several.extend(set);
         }
     }
 
-    /// How many things it holds in memory.
+    fn sets(&self) -> impl Iterator<Item = &[u32]> {
+        let mut rest = &self.several[..];
+        std::iter::from_fn(move || {
+            let length = *rest.split_off_first()? as usize;
+            rest.split_off(..length)
+        })
+    }
+
+    /// Its memory, in about the size of a value.
     pub(super) fn size(&self) -> usize {
-        self.values.len() + self.several.len()
+        self.values.len() + self.several.len() / 32
     }
 
     pub fn clicks(&self) -> Vec<(K, i64)>
@@ -81,11 +110,11 @@ impl<K> Spread<K> {
             groups_by_number.push(groups(value).into_iter().map(join).collect::<Vec<_>>());
         }
         let mut places = Vec::new();
-        for (numbers, visitors) in &self.several {
+        for numbers in self.sets() {
             places.clear();
             places.extend(numbers.iter().flat_map(|&number| &groups_by_number[number as usize]).copied());
             places.sort_unstable();
-            places.windows(2).filter(|pair| pair[0] == pair[1]).for_each(|pair| totals[pair[0]] -= visitors);
+            places.windows(2).filter(|pair| pair[0] == pair[1]).for_each(|pair| totals[pair[0]] -= 1);
         }
         totals.into_iter().collect()
     }
@@ -101,15 +130,14 @@ impl<K> Spread<K> {
             number
         };
         let new_numbers: Vec<u32> = self.values.iter().map(&mut join).collect();
-        for (numbers, &visitors) in &self.several {
-            let mut numbers: Vec<_> = numbers.iter().map(|&number| new_numbers[number as usize]).collect();
-            numbers.sort_unstable();
-            let repeats = numbers.windows(2).filter(|pair| pair[0] == pair[1]);
-            repeats.for_each(|pair| merged.values[pair[0] as usize].1 -= visitors);
-            numbers.dedup();
-            if numbers.len() > 1 {
-                *merged.several.entry(numbers).or_default() += visitors;
-            }
+        let mut set = Vec::new();
+        for numbers in self.sets() {
+            set.clear();
+            set.extend(numbers.iter().map(|&number| new_numbers[number as usize]));
+            set.sort_unstable();
+            set.windows(2).filter(|pair| pair[0] == pair[1]).for_each(|pair| merged.values[pair[0] as usize].1 -= 1);
+            set.dedup();
+            merged.keep_set(&set);
         }
         merged
     }

@@ -15,13 +15,11 @@ use super::EPOCH_SECONDS;
 use super::select::{Sql, VisitReading, column};
 use crate::db::Db;
 use crate::stats::range::Span;
-use crate::stats::visits::counter::{Counter, Piece};
+use crate::stats::visits::counter::{Counter, PATIENCE, Piece, coded};
 use crate::stats::visits::{Chosen, Detail, Trait, VisitCounts};
 
 /// A piece also has the other visits of its last second.
 const PIECE: i64 = 100_000;
-/// After this long the older visits are left out, and the answer says so.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 pub async fn count(db: &Db, keep: Duration, chosen: &Chosen, span: &Span, detail: Detail) -> Result<VisitCounts> {
     let began = Instant::now();
@@ -39,6 +37,7 @@ pub async fn count(db: &Db, keep: Duration, chosen: &Chosen, span: &Span, detail
         bots += row.try_get::<i64, _>("bots")?;
         let counting = move || {
             counter.add(&piece(&row, is_detailed)?);
+            counter.end_days_from(earliest.timestamp());
             Ok::<_, sqlx::Error>((counter.is_full(), counter))
         };
         let is_full;
@@ -84,8 +83,8 @@ fn piece(row: &PgRow, is_detailed: bool) -> sqlx::Result<Piece> {
     let mut piece = Piece { seconds, visitors: unpacked(row, 1, i64::from_be_bytes)?, ..Piece::default() };
     if is_detailed && !piece.seconds.is_empty() {
         (piece.links, piece.marks) = (unpacked(row, 2, i64::from_be_bytes)?, unpacked(row, 3, i16::from_be_bytes)?);
-        for (which, lines) in piece.traits.iter_mut().enumerate() {
-            *lines = row.try_get(4 + which)?;
+        for (which, column) in piece.traits.iter_mut().enumerate() {
+            *column = coded(row.try_get::<&str, _>(4 + which)?.split('\n'), str::to_owned);
         }
     }
     Ok(piece)

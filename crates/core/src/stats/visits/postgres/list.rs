@@ -24,7 +24,6 @@ pub async fn list(db: &Db, keep: Duration, chosen: &Chosen, listing: &VisitListi
     Ok(visits)
 }
 
-/// How many the whole list has.
 pub async fn total(db: &Db, keep: Duration, chosen: &Chosen, listing: &VisitListing) -> Result<i64> {
     let mut reading = VisitReading::begin(db, keep, chosen).await?;
     let mut sql = Sql::new("SELECT count(*) FROM (");

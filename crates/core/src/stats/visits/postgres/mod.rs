@@ -5,12 +5,14 @@ mod list;
 mod partitions;
 mod select;
 mod strays;
+mod take;
 mod write;
 
 pub use count::count;
 pub use list::{list, total};
 pub use partitions::drop_old;
 pub use strays::follow_strays;
+pub use take::take_visits;
 pub use write::{append, position};
 
 /// The second keys of `Lock::Visits`.

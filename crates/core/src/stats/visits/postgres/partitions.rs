@@ -15,10 +15,10 @@ use crate::db::Db;
 const WEEKLY_FROM: Duration = Duration::from_secs(60 * 86_400);
 
 /// Days of UTC.
-struct Partition(Range<NaiveDate>);
+pub(super) struct Partition(Range<NaiveDate>);
 
 impl Partition {
-    fn name(&self) -> String {
+    pub fn name(&self) -> String {
         format!("visits_{}_{}", self.0.start.format("%Y%m%d"), (self.0.end - self.0.start).num_days())
     }
 
@@ -28,7 +28,7 @@ impl Partition {
         Some(Self(first..first + Days::new(days.parse().ok()?)))
     }
 
-    async fn all(db: impl PgExecutor<'_>) -> Result<Vec<Self>> {
+    pub async fn all(db: impl PgExecutor<'_>) -> Result<Vec<Self>> {
         let names = "SELECT relname::text FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = 'visits'::regclass";
         let names: Vec<String> = sqlx::query_scalar(names).fetch_all(db).await?;
         Ok(names.iter().filter_map(|name| Self::named(name)).collect())

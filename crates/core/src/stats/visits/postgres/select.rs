@@ -8,7 +8,7 @@ use duan_model::{LinkId, Result};
 use sqlx::{PgTransaction, Postgres, QueryBuilder};
 
 use crate::db::Db;
-use crate::stats::visits::{Chosen, Trait};
+use crate::stats::visits::{Chosen, Trait, oldest_kept};
 
 /// PostgreSQL weighs each value of a list for each partition, so a longer one is given as a table.
 const LISTED_LINKS: usize = 20;
@@ -41,7 +41,7 @@ impl<'a> VisitReading<'a> {
         );
         let (began, has_strays, own_strays): (DateTime<Utc>, _, _) =
             state.bind(chosen.workspace).fetch_one(&mut *txn).await?;
-        let oldest = if keep.is_zero() { db.now() + Duration::from_secs(1) } else { db.now() - keep };
+        let oldest = oldest_kept(keep, db.now());
         Ok(Self { txn, since: began.max(oldest), oldest, chosen, has_strays, own_strays })
     }
 

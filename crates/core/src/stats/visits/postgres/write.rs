@@ -7,7 +7,7 @@ use duan_edge::Domains;
 use duan_edge::journal::Click;
 use duan_edge::visitor::{Agent, DAY_SECONDS, country_name, referrer_name};
 use duan_model::postgres::internal;
-use duan_model::{Error, Result};
+use duan_model::{Error, LinkId, Result};
 use sqlx::{AssertSqlSafe, Executor, PgConnection};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
@@ -15,9 +15,9 @@ use uuid::Uuid;
 use super::partitions::make_room;
 use super::{EPOCH_SECONDS, VisitsLock};
 use crate::db::Db;
-use crate::stats::storage::quarter;
+use crate::stats::flush::begin_durable;
 use crate::stats::visits::announce::announce;
-use crate::stats::visits::{Stretch, visit_id};
+use crate::stats::visits::{Stretch, is_kept, stamp_no_later, visit_id};
 
 const COPY: &str = "COPY visits (id, at, link_id, workspace_id, visitor, target, bot, country, device, browser, system,
     referrer) FROM STDIN (FORMAT binary)";
@@ -37,18 +37,13 @@ pub async fn position(db: &Db, file: Uuid) -> Result<Option<u64>> {
 pub async fn append(db: &Db, domains: &Domains, keep: Duration, stretch: Stretch) -> Result<()> {
     let Stretch { file, positions, mut clicks } = stretch;
     let now = db.now();
-    // A person has no hash if the node kept no visits at the time.
-    let is_kept = move |Click { at, visitor, .. }: &Click| {
-        !keep.is_zero() && i64::from(*at) >= (now - keep).timestamp() && (visitor.bot || visitor.hash != 0)
-    };
+    let is_kept = move |click: &Click| is_kept(click, keep, now);
     let sorting = move || {
-        // As in the sums, a click from a clock that is ahead counts as of now.
-        let ahead = clicks.iter_mut().filter(|(_, click)| quarter(click.at.into()) > quarter(now.timestamp()));
-        ahead.for_each(|(_, click)| click.at = now.timestamp() as u32);
+        stamp_no_later(&mut clicks, now);
         let kept = clicks.iter().filter(|(_, click)| is_kept(click));
         let mut days: Vec<_> = kept.map(|(_, click)| click.at / DAY_SECONDS).collect();
         days.dedup();
-        let mut links: Vec<_> = clicks.iter().map(|(_, click)| click.link_id.0).collect();
+        let mut links: Vec<_> = clicks.iter().map(|(_, click)| click.link_id).collect();
         links.sort_unstable();
         links.dedup();
         (clicks, days, links)
@@ -58,11 +53,9 @@ pub async fn append(db: &Db, domains: &Domains, keep: Duration, stretch: Stretch
     make_room(db, keep, days.into_iter().filter_map(start_of).map(|start| start.date_naive()).collect()).await?;
 
     end_hung_copies(db).await?;
-    let mut txn = db.pool().begin().await?;
-    // The file is deleted after this commit, so it must be durable whatever the server's default.
+    let mut txn = begin_durable(db).await?;
     let settings = format!(
-        "SET LOCAL synchronous_commit = on; SET LOCAL idle_in_transaction_session_timeout = '10s';
-         SET LOCAL lock_timeout = '1s'; SET LOCAL statement_timeout = '10s';
+        "SET LOCAL lock_timeout = '1s'; SET LOCAL statement_timeout = '10s';
          SELECT pg_advisory_xact_lock_shared({})",
         VisitsLock::Writers.keys()
     );
@@ -107,7 +100,7 @@ async fn end_hung_copies(db: &Db) -> Result<()> {
 struct Homes(foldhash::HashMap<i64, (i64, i64)>);
 
 impl Homes {
-    async fn read(txn: &mut PgConnection, links: Vec<i64>) -> Result<Self> {
+    async fn read(txn: &mut PgConnection, links: Vec<LinkId>) -> Result<Self> {
         let query = sqlx::query_as(
             "SELECT coalesce(array_agg(link_id), '{}'), coalesce(array_agg(coalesce(user_id, 0)), '{}'),
                     coalesce(array_agg(coalesce(date_part('epoch', at)::bigint, 0)), '{}')
