@@ -68,7 +68,7 @@ say_what_is_wrong() { [[ $(curl --silent --header "X-Api-Key: $key" "$front/api/
 counted() { api GET /stats?only=clicks | field clicks; }
 totals() { api GET /links | python3 -c "import json, sys; print(sum(link['clicks'] for link in json.load(sys.stdin)['items']))"; }
 all_is_counted() { statistics_answer && (($(counted) >= redirects && $(counted) == $(totals))); }
-visits_are_erased() { (($(rows 1 visits) + $(rows 2 visits) == 0)); }
+visits_are_erased() { statistics_answer && (($(rows 1 visits) + $(rows 2 visits) == 0)); }
 
 echo "Starting"
 # shellcheck disable=SC2016 # expanded at exit, when the ids are those of the latest processes

@@ -28,10 +28,19 @@ async fn check_links(server: &Server) {
     server.visit("/off").await.expect(410);
 }
 
+async fn check_since_0_2(server: &Server, admin: &Client) {
+    let items = async |path: &str| admin.get(&format!("/api/v1{path}")).await.expect(200).json()["items"].clone();
+    assert_eq!(items("/visits").await.as_array().unwrap().len(), 5);
+    assert_eq!(items("/webhooks").await[0]["url"], "https://hooks.example/");
+    assert_eq!(items("/shares").await[0]["tag"], "print");
+    assert_eq!(items("/workspaces").await[1]["name"], "团队");
+    assert_eq!(server.visit("/go/wiki/Home").await.expect(307).header("location"), "https://example.com/wiki/Home");
+}
+
 #[tokio::test]
 async fn each_releases_backup_and_journal_open() {
     for release in releases() {
-        let mut server = Server::stopped(Database::new().await, &[]);
+        let mut server = Server::stopped(Database::new().await, &[("DUAN_KEEP_VISITS", "10000d")]);
         succeeds(&server, &["restore", release.join("backup.gz").to_str().unwrap()]).await;
         let journal = server.data_dir().join("journal");
         fs::create_dir_all(&journal).unwrap();
@@ -51,6 +60,8 @@ async fn each_releases_backup_and_journal_open() {
         assert!(admin.get(&path).await.json()["last_clicked_at"].as_str().unwrap().starts_with(day));
         if release.ends_with("0.1.0") {
             assert_eq!((&stats["visitors"], &stats["partial"]), (&json!(0), &json!(true)), "it kept no visits");
+        } else {
+            check_since_0_2(&server, &admin).await;
         }
         check_links(&server).await;
         let unlocked = server.visitor().form("/locked", &[("password", "open sesame")]).await.expect(303);
