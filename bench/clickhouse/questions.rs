@@ -98,6 +98,7 @@ async fn filters(rig: &Rig, visits: i64) -> Result<()> {
             clicks = stats["clicks"].to_string();
         }
         let ms = percentile(times, 1.0);
+        let filter = if filter.is_empty() { "None" } else { filter };
         println!("| {filter} | {clicks} | {ms:.0} | {} |", verdict(ms, TARGET_FILTER_MS));
     }
     Ok(())

@@ -64,6 +64,10 @@ for (const javaScriptEnabled of [true, false]) {
 
       await toTwo("Add tag", "春 sale");
       await expect(rows(page).getByRole("link", { name: "春 sale" })).toHaveCount(2);
+      await toTwo("Remove tag", "春 sale");
+      await expect(rows(page).getByRole("link", { name: "春 sale" })).toHaveCount(0);
+      await page.getByRole("button", { name: "Undo" }).click();
+      await expect(rows(page).getByRole("link", { name: "春 sale" })).toHaveCount(2);
       await toTwo("Disable");
       await expect(rows(page).getByText("Disabled", { exact: true })).toHaveCount(2);
       await page.getByRole("button", { name: "Undo" }).click();

@@ -97,6 +97,20 @@ test("saving an old page keeps what was changed elsewhere meanwhile", async ({ p
   await expect.poll(stored).toMatchObject({ title: "Only this", ...newer });
 });
 
+test("saving an old page merges tags, and asks before it overwrites", async ({ page, duan }) => {
+  const { user, link, stored } = await edit(page, duan, { url: "https://example.com/", title: "Old", tags: ["a", "b"] });
+  await user.api("PATCH", `/links/${link.id}`, { title: "Theirs", tags: ["a", "theirs"] });
+  await field(page, "Title").fill("Mine");
+  await field(page, "Tags").fill("b, mine");
+  await press(page, "Save");
+  await expect(page.getByText("This was changed elsewhere")).toBeVisible();
+  expect(await stored()).toMatchObject({ title: "Theirs" });
+  await screenshots(page, "edit-conflict");
+  await page.getByLabel("Overwrite the other change").check();
+  await press(page, "Save");
+  await expect.poll(stored).toMatchObject({ title: "Mine", tags: ["mine", "theirs"] });
+});
+
 test("rules, a split and query forwarding are set row by row", async ({ page, newPage, duan, destination }) => {
   const { link } = await edit(page, duan, { url: destination, alias: "spring", title: "Spring campaign" });
   const row = (name: string, label: string) => page.getByRole("group", { name, exact: true }).getByLabel(label);

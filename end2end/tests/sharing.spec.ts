@@ -68,6 +68,21 @@ test("a shared link asks for its password, with JavaScript or without", async ({
   }
 });
 
+test("any tag can be shared, under its name as it was typed, and Back keeps the filters", async ({ page, duan }) => {
+  const user = await duan.user();
+  await user.link({ url: "https://example.com/", tags: ["q1 & 新"] });
+  await signIn(page, user.email);
+  await page.goto("/app/stats?country=DE");
+  await page.getByRole("link", { name: "Share statistics" }).click();
+  await page.getByLabel("What to share").selectOption("tag:q1 & 新");
+  await page.getByRole("button", { name: "Create address" }).click();
+  const address = await page.locator(".shared-pages code").innerText();
+  await page.getByRole("link", { name: "Back to the statistics" }).click();
+  await expect(page).toHaveURL(/country=DE/);
+  await page.goto(address);
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("q1 & 新");
+});
+
 test("sharing from a filtered page warns that the filters stay behind", async ({ page, duan }) => {
   const { owner, letter } = await campaign(duan);
   await signIn(page, owner.email);

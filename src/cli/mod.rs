@@ -75,7 +75,7 @@ enum Task {
     /// Block the hosts in a list
     #[command(subcommand)]
     Block(blocks::BlockCommand),
-    /// Move earlier visits and sums to ClickHouse
+    /// Look after the visits and sums in ClickHouse
     #[command(subcommand)]
     Visits(visits::VisitsCommand),
 }

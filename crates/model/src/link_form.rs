@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::link::{Condition, LinkInput, Patch, PreviewCard, Rule, RuleDevice, SplitTarget, limits};
+use crate::link::{Condition, Link, LinkInput, Patch, PreviewCard, Rule, RuleDevice, SplitTarget, limits};
 use crate::post::split_shared;
 use crate::text::{links as text, ungrouped};
 use crate::utm::{self, UtmField};
@@ -12,6 +12,8 @@ use crate::{Error, ErrorCode, Result, tag_list};
 
 /// The checkbox that says that the field `url` holds one URL, though it looks like a URL among words.
 pub const WHOLE_URL: &str = "whole_url";
+/// The checkbox that says to save over what someone else has changed meanwhile.
+pub const OVERWRITE: &str = "overwrite";
 pub const DEVICES: [(&str, RuleDevice); 7] = [
     ("ios", RuleDevice::Ios),
     ("android", RuleDevice::Android),
@@ -50,11 +52,29 @@ impl LinkForm {
         if is_same_url { self.input() } else { self.new_link() }
     }
 
-    /// The same question is asked of a destination that was changed.
-    pub fn edited_link(&self) -> Result<LinkInput> {
-        let input = self.input()?;
+    /// The same question is asked of a destination that was changed. `link` is as it is now, maybe not as the form showed
+    /// it: tags that were added or removed meanwhile stay so, and other work is not overwritten unasked.
+    pub fn edited_link(&self, link: &Link) -> Result<LinkInput> {
+        let mut input = self.input()?;
         if input.url.is_some() {
             self.ask_about_words()?;
+        }
+        if let Some(tags) = input.tags.as_mut().filter(|_| self.0.contains_key("was_tags")) {
+            let (shown, tags) = (tag_list::read(self.get("was_tags")), tags.get_or_insert_default());
+            tags.retain(|tag| link.tags.contains(tag) || !shown.contains(tag));
+            tags.extend(link.tags.iter().filter(|tag| !shown.contains(tag)).cloned());
+        }
+        let typed = |name| self.changed(name).map(Option::unwrap_or_default);
+        for (name, now, typed) in [
+            ("url", shown_url(link), typed("url")),
+            ("title", link.title.clone().unwrap_or_default(), typed("title")),
+            ("rules", as_twin(&link.rules), input.rules.iter().flatten().map(|rules| as_twin(rules)).next()),
+            ("split", as_twin(&link.split), input.split.iter().flatten().map(|split| as_twin(split)).next()),
+        ] {
+            let has_moved_on = self.0.get(&format!("was_{name}")).is_some_and(|shown| shown.trim() != now);
+            if has_moved_on && typed.is_some_and(|typed| typed != now) && self.get(OVERWRITE).is_empty() {
+                return Err(ErrorCode::Conflict.because(text::changed_meanwhile()).at(name));
+            }
         }
         Ok(input)
     }
@@ -184,6 +204,11 @@ impl LinkForm {
 /// The refusal that [`WHOLE_URL`] answers.
 pub fn url_or_words() -> Error {
     ErrorCode::InvalidUrl.because(text::url_or_words()).at("url")
+}
+
+/// A parser has escaped the braces of `{path}`, and does so again on saving.
+pub fn shown_url(link: &Link) -> String {
+    if link.forward_path { link.url.replace("%7Bpath%7D", "{path}") } else { link.url.clone() }
 }
 
 /// What the hidden twin of a list of rows holds.

@@ -129,6 +129,8 @@ pub struct Report {
     pub owner_id: Option<UserId>,
     /// The owner's email.
     pub owner: Option<String>,
+    /// The name of the team that has the link. Its owner may have left that team.
+    pub workspace: Option<String>,
     /// How many reports were folded into this entry.
     pub count: i64,
     pub reasons: Vec<ReasonCount>,

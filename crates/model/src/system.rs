@@ -54,6 +54,7 @@ pub struct NodeReport {
     pub free_bytes: Option<u64>,
     pub snapshot_failure: Option<String>,
     pub writes_backups: bool,
+    pub uses_clickhouse: bool,
     pub clickhouse_trouble: Option<String>,
 }
 

@@ -191,8 +191,13 @@ async fn while_clickhouse_is_not_started_frozen_or_stopped_links_work_and_pages_
         eventually(true, async || browser.get("/app/admin/system").await.text().contains("cannot use ClickHouse"))
             .await;
         let id = owner.link(json!({"url": URL})).await["id"].clone();
-        owner.patch(&format!("/api/v1/links/{id}"), json!({"title": "Meanwhile"})).await.expect(200);
+        owner
+            .patch(&format!("/api/v1/links/{id}"), json!({"title": "Meanwhile", "tags": ["outage"]}))
+            .await
+            .expect(200);
         assert!(browser.get("/app/links").await.expect(200).text().contains("Meanwhile"));
+        let tags = browser.get("/app/tags").await.expect(200).text();
+        assert!(tags.contains("tag=outage") && tags.contains("in ClickHouse, which"));
         owner.delete(&format!("/api/v1/links/{id}")).await.expect(204);
         assert!(metric(&server, "journal_backlog_bytes").await > 0);
         let seen = load.end().await;

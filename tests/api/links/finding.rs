@@ -21,6 +21,8 @@ async fn search_finds_part_of_a_code_url_or_title_in_any_script() {
         ("sale spring", &["after"]),
         (&pasted, &["after"]),
         ("example", &["after", "b_k", "春节"]),
+        ("Example.ORG", &["after"]),
+        ("www.example.org", &[]),
         ("z", &[]),
         ("\\", &[]),
         ("\0", &[]),

@@ -22,6 +22,10 @@ async fn switch(server: &mut Server) {
     server.db.clickhouse = Some(Arc::new(house));
     server.restart().await;
     server.logs("ClickHouse is ready", 1).await;
+    eventually(1, async || {
+        server.db.number("SELECT count(*) FROM nodes WHERE report->'uses_clickhouse' = 'true'").await
+    })
+    .await;
 }
 
 /// What the command said.
@@ -164,6 +168,10 @@ async fn figures_are_never_split_between_stores_or_shared_between_installations(
     let mut server = on_postgres().await;
     let owner = server.user("owner@example.com").await;
     assert!(said(&server, &["visits", "move"], false).await.contains("set DUAN_CLICKHOUSE_URL"));
+    eventually(1, async || server.db.number("SELECT count(*) FROM nodes").await).await;
+    let elsewhere = ClickHouseDatabase::new();
+    let astray = Server::stopped(server.db.clone(), &[("DUAN_CLICKHOUSE_URL", &elsewhere.url)]);
+    assert!(said(&astray, &["visits", "move"], false).await.contains("first restart these nodes"));
     switch(&mut server).await;
     fold(&server, ago(link(&owner, "a").await, 1, 1)).await;
 
@@ -173,6 +181,30 @@ async fn figures_are_never_split_between_stores_or_shared_between_installations(
     let other = Server::stopped(Database::with(None).await, &[url]);
     let refusal = said(&other, &["visits", "move"], false).await;
     assert!(refusal.contains("another installation") && !refusal.contains("word"), "{refusal}");
+    assert!(said(&astray, &["visits", "move"], false).await.contains("does not have this installation's figures"));
+    // The same holds for an installation that has figures of its own.
+    let mut other = Server::stopped(other.db.clone(), &[("DUAN_CLICKHOUSE_URL", &elsewhere.url)]);
+    said(&other, &["visits", "move"], true).await;
+    other.settings.push((url.0.into(), url.1.into()));
+    assert!(said(&other, &["visits", "start-over"], false).await.contains("another installation"));
     let clustered = Server::stopped(server.db.clone(), &[("DUAN_CLICKHOUSE_CLUSTER", "main")]);
     assert!(said(&clustered, &["visits", "move"], false).await.contains("made for one server"));
+}
+
+#[tokio::test]
+async fn clicks_wait_while_the_database_is_not_the_one_until_someone_starts_over() {
+    let mut server = Server::on(Database::with(Some(ClickHouseDatabase::new())).await, &[]).await;
+    let owner = server.user("owner@example.com").await;
+    fold(&server, ago(link(&owner, "a").await, 1, 2)).await;
+    let empty = ClickHouseDatabase::new();
+    server.settings.push(("DUAN_CLICKHOUSE_URL".into(), empty.url.clone()));
+    server.restart().await;
+    server.visit("/a").await.expect(302);
+    server.logs("duan visits start-over", 1).await;
+    for path in ["/stats", "/visits?format=csv"] {
+        owner.get(&format!("/api/v1{path}")).await.expect(503);
+    }
+    said(&server, &["visits", "start-over"], true).await;
+    eventually(3, async || server.db.number("SELECT clicks FROM link_totals").await).await;
+    assert_eq!(totals(&owner, "/stats").await, json!([1, 1, false]));
 }

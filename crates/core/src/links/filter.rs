@@ -177,8 +177,20 @@ fn push_words(sql: &mut QueryBuilder<Postgres>, domains: &Domains, words: &str) 
     for word in words.split_whitespace().take(MOST_WORDS) {
         // Every link has a scheme, so it would only slow the index down.
         let word = ["https://", "http://"].iter().find_map(|scheme| word.strip_prefix(scheme)).unwrap_or(word);
-        sql.push(" AND search LIKE ").push_bind(containing(word));
+        let telling = telling_part(word);
+        sql.push(" AND search LIKE ").push_bind(containing(telling));
+        if telling != word {
+            sql.push(" AND strpos(search, ").push_bind(search_term(word)).push(") > 0");
+        }
     }
+}
+
+/// A host without its `www.` and its last label, which most links share: the index would read all of those.
+fn telling_part(word: &str) -> &str {
+    let is_host = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-".contains(&byte));
+    let name = word.strip_prefix("www.").unwrap_or(word);
+    // The dot stays, since it tells the index where a label ends.
+    name.rfind('.').filter(|&dot| is_host && dot >= 4).map_or(word, |dot| &name[..=dot])
 }
 
 /// The `LIKE` pattern for a `search` column that holds `text`.

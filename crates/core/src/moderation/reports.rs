@@ -153,6 +153,7 @@ struct ReportRow {
     urls: Vec<String>,
     owner_id: Option<UserId>,
     owner: Option<String>,
+    workspace: Option<String>,
     reasons: Json<HashMap<String, i64>>,
     notes: Vec<String>,
     count: i64,
@@ -173,7 +174,8 @@ pub async fn list(moderation: &Moderation, scope: &Scope, closed: bool, search: 
     let found = sqlx::query_as::<_, ReportRow>(
         "SELECT r.id, r.link_id, r.short_url, r.reasons, r.notes, r.count, r.first_at, r.last_at,
                 r.closed_at, r.closed_by, r.stopped, r.by_ban, coalesce(l.preview, r.preview) AS preview,
-                r.urls AS reported_urls, coalesce(link_urls(l), r.urls) AS urls, u.id AS owner_id, u.email AS owner
+                r.urls AS reported_urls, coalesce(link_urls(l), r.urls) AS urls, u.id AS owner_id, u.email AS owner,
+                (SELECT name FROM workspaces WHERE id = l.workspace_id) AS workspace
          FROM reports r
          LEFT JOIN links l ON l.id = r.link_id
          LEFT JOIN users u ON u.id = coalesce(l.user_id, r.owner_id)
@@ -220,6 +222,7 @@ fn shown(row: ReportRow, link: Option<&Link>) -> Report {
         clicks: link.map_or(0, |link| link.clicks),
         owner_id: row.owner_id,
         owner: row.owner,
+        workspace: row.workspace,
         count: row.count,
         reasons: Reason::ALL.into_iter().filter_map(given).collect(),
         notes: row.notes,

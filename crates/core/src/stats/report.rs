@@ -3,6 +3,7 @@
 use duan_model::Result;
 use duan_model::stats::{Point, Share, Stats, StatsFilter, StatsQuery};
 use foldhash::HashMap;
+use futures::future::try_join;
 
 use super::choice::choose;
 use super::range::Span;
@@ -72,47 +73,50 @@ pub(super) async fn report(
     }
 
     let keep = store.config.keep_visits;
-    let (now, earlier) = (chosen.clicked(&sums.now), chosen.clicked(&sums.before));
-    let counts = visits::count(db, keep, &now, span, Detail::All(targets.numbering.clone())).await?;
-    let before = visits::count(db, keep, &earlier, &span.before(), Detail::Series).await?;
-    // Where each click has its visit the two agree, and visits know each link and each rare referrer as well.
-    let by_visits = is_filtered || counts.kept == total_now.clicks;
-    if !by_visits {
-        let ids = chosen.each_link(store).await?;
-        if effort == Effort::Quick && chosen.links.is_none() && ids.len() > FEW_LINKS {
-            return Ok((without_visits(&sums), false));
+    let (now, earlier, span_before) = (chosen.clicked(&sums.now), chosen.clicked(&sums.before), span.before());
+    let had_clicks_before = sums.before.total().clicks > 0;
+    let counting = async {
+        let counts = visits::count(db, keep, &now, span, Detail::All(targets.numbering.clone())).await?;
+        // Where each click has its visit the two agree, and visits know each link and each rare referrer as well.
+        let by_visits = is_filtered || counts.kept == total_now.clicks;
+        if !by_visits {
+            let ids = chosen.each_link(store).await?;
+            if effort == Effort::Quick && chosen.links.is_none() && ids.len() > FEW_LINKS {
+                return Ok((without_visits(&sums), false));
+            }
+            let whose = Whose::Links(Reach::Workspace(chosen.workspace), &ids);
+            sums.now = sums::sum(db, whose, span.quarters.clone(), Wanted { links: true, breakdowns: true }).await?;
         }
-        let (whose, all) =
-            (Whose::Links(Reach::Workspace(chosen.workspace), &ids), Wanted { links: true, breakdowns: true });
-        sums.now = sums::sum(db, whose, span.quarters.clone(), all).await?;
+        let mut stats = sums.with_visits(span, &counts, by_visits);
+        stats.targets = targets.rows(by_visits, &counts);
+        if is_filtered {
+            stats.bots = counts.bots;
+        }
+        if topic.link.is_none() {
+            let of_sums = sums.now.by_link.into_iter().flatten().map(|(link, sum)| (link, sum.clicks));
+            let clicks = if by_visits { counts.links.clicks() } else { of_sums.collect() };
+            rows::by_links(store, &mut stats, clicks, &counts.links).await?;
+        }
+        Ok((stats, true))
+    };
+    let counting_before = async {
+        match had_clicks_before {
+            true => visits::count(db, keep, &earlier, &span_before, Detail::Series).await,
+            false => Ok(VisitCounts::default()),
+        }
+    };
+    let ((mut stats, is_whole), before) = both(db, Box::pin(counting), Box::pin(counting_before)).await?;
+    if is_whole {
+        stats.previous_partial = before.kept < stats.previous_clicks;
+        lay_over(&mut stats.previous_series, &before, is_filtered);
+        (stats.previous_clicks, stats.previous_visitors) = (total(&stats.previous_series), before.visitors);
     }
+    Ok((stats, is_whole))
+}
 
-    let mut stats = sums.stats(span);
-    stats.partial = counts.kept < stats.clicks;
-    stats.previous_partial = before.kept < stats.previous_clicks;
-    let first_quarter = sums.now.first_quarter(|sum| sum.clicks > 0);
-    let had_clicks_before = |since| first_quarter.is_some_and(|first| first <= quarter(since));
-    stats.visits_since = Some(counts.since).filter(|since| stats.partial && had_clicks_before(since.timestamp()));
-    lay_over(&mut stats.series, &counts, by_visits);
-    lay_over(&mut stats.previous_series, &before, is_filtered);
-    stats.clicks = total(&stats.series);
-    stats.previous_clicks = total(&stats.previous_series);
-    (stats.visitors, stats.previous_visitors) = (counts.visitors, before.visitors);
-    if is_filtered {
-        stats.bots = counts.bots;
-    }
-    rows::by_traits(
-        &mut stats,
-        |kind| if by_visits { counts.of(kind).clicks() } else { sums.now.breakdowns[kind as usize].clone() },
-        &counts,
-    );
-    stats.targets = targets.rows(by_visits, &counts);
-    if topic.link.is_none() {
-        let of_sums = sums.now.by_link.into_iter().flatten().map(|(link, sum)| (link, sum.clicks));
-        let clicks = if by_visits { counts.links.clicks() } else { of_sums.collect() };
-        rows::by_links(store, &mut stats, clicks, &counts.links).await?;
-    }
-    Ok((stats, true))
+/// At once in ClickHouse. In PostgreSQL each holds a connection, and a turn has only one.
+async fn both<A, B>(db: &Db, a: impl Future<Output = Result<A>>, b: impl Future<Output = Result<B>>) -> Result<(A, B)> {
+    if db.clickhouse().is_some() { try_join(a, b).await } else { Ok((a.await?, b.await?)) }
 }
 
 /// What the sums alone say, for any reach.
@@ -154,8 +158,24 @@ struct Sums {
 
 impl Sums {
     async fn read(db: &Db, whose: Whose<'_>, span: &Span, wanted: Wanted) -> Result<Self> {
-        let now = sums::sum(db, whose, span.quarters.clone(), wanted).await?;
-        Ok(Self { now, before: sums::sum(db, whose, span.before().quarters, Wanted::default()).await? })
+        let now = sums::sum(db, whose, span.quarters.clone(), wanted);
+        let (now, before) = both(db, now, sums::sum(db, whose, span.before().quarters, Wanted::default())).await?;
+        Ok(Self { now, before })
+    }
+
+    /// With the span's visitors and breakdowns. Its clicks are those of the sums, unless they go `by_visits`.
+    fn with_visits(&self, span: &Span, counts: &VisitCounts, by_visits: bool) -> Stats {
+        let mut stats = self.stats(span);
+        stats.partial = counts.kept < stats.clicks;
+        let first_quarter = self.now.first_quarter(|sum| sum.clicks > 0);
+        let had_clicks_before = |since| first_quarter.is_some_and(|first| first <= quarter(since));
+        stats.visits_since = Some(counts.since).filter(|since| stats.partial && had_clicks_before(since.timestamp()));
+        lay_over(&mut stats.series, counts, by_visits);
+        (stats.clicks, stats.visitors) = (total(&stats.series), counts.visitors);
+        let clicks =
+            |kind| if by_visits { counts.of(kind).clicks() } else { self.now.breakdowns[kind as usize].clone() };
+        rows::by_traits(&mut stats, clicks, counts);
+        stats
     }
 
     fn stats(&self, span: &Span) -> Stats {

@@ -61,4 +61,8 @@ impl Topic {
     pub(super) fn reach(&self) -> Reach {
         Reach::Workspace(self.workspace)
     }
+
+    pub fn is_of_link(&self) -> bool {
+        self.link.is_some()
+    }
 }

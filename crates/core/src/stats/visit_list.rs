@@ -44,6 +44,10 @@ impl VisitList {
         with_bots: bool,
     ) -> Result<Self> {
         let topic = Topic::find(store, scope, link).await?;
+        // A sheet can no longer say so once it has begun.
+        if let Some(server) = store.db.clickhouse() {
+            server.ready().await?;
+        }
         let chosen = store.turns.costly(scope, choose(store, &topic, filter)).await?;
         let listing = VisitListing { times, with_bots, after: None, offset: 0, limit: DEFAULT_LIMIT.into() };
         Ok(Self { store: store.clone(), topic, chosen, listing })

@@ -16,7 +16,7 @@ use crate::stats::clickhouse::has_figures_left_behind;
 
 pub use backups::{Backups, back_up_now};
 pub use concerns::concerns;
-pub use nodes::{Heartbeat, forget_node};
+pub use nodes::{Heartbeat, forget_node, nodes_without_clickhouse};
 
 pub async fn state(db: &Db, certifier: &Certifier, admin: Admin<'_>) -> Result<SystemState> {
     let nodes = nodes::all(db).await?;

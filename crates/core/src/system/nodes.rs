@@ -62,6 +62,7 @@ impl Heartbeat {
             free_bytes: free_bytes(&self.config.data_dir()).ok(),
             snapshot_failure: self.snapshot.failure(),
             writes_backups: self.config.backup_dir.is_some(),
+            uses_clickhouse: self.feed.db.clickhouse().is_some(),
             clickhouse_trouble: self.feed.db.clickhouse().and_then(ClickHouse::trouble),
         };
         let beat = sqlx::query(
@@ -87,6 +88,12 @@ pub(super) async fn all(db: &Db) -> Result<Vec<NodeState>> {
     let rows = query.bind(SILENT_AFTER).fetch_all(&db.pool()).await?;
     let state = |(name, seen_at, is_silent, Json(report))| NodeState { name, seen_at, is_silent, report };
     Ok(rows.into_iter().map(state).collect())
+}
+
+/// The names of those that run, and keep their figures in PostgreSQL.
+pub async fn nodes_without_clickhouse(db: &Db) -> Result<Vec<String>> {
+    let without = all(db).await?.into_iter().filter(|node| !node.is_silent && !node.report.uses_clickhouse);
+    Ok(without.map(|node| node.name).collect())
 }
 
 /// Takes a silent node off the list.

@@ -28,6 +28,7 @@ super::messages! {
     use_the_url => "Use the URL, with the rest as its title", "使用该网址，其余文字作为标题", "使用該網址，其餘文字作為標題";
     use_the_url_alone => "Use the URL alone", "只使用该网址", "只使用該網址";
     all_one_url => "No, it is all one address", "不，整段都是网址", "不，整段都是網址";
+    overwrite => "Overwrite the other change", "覆盖别处的修改", "覆寫別處的修改";
     bookmarklet => "Shorten with duan", "用 duan 缩短", "用 duan 縮短";
     drag_it => "To shorten any page in one click, drag this to your bookmarks bar:",
         "把它拖到书签栏，即可一键缩短任意页面：", "把它拖到書籤列，即可一鍵縮短任何頁面：";
@@ -77,6 +78,7 @@ super::messages! {
     all_selected => "Selected:", "已选：", "已選取：";
     unselect => "Clear the selection", "取消选择", "取消選取";
     add_tag => "Add tag", "添加标签", "加上標籤";
+    remove_tag => "Remove tag", "移除标签", "移除標籤";
     disable => "Disable", "停用", "停用";
     enable => "Enable", "启用", "啟用";
     tagged(count) => "Tagged {count} {count|link|links}.", "已为 {count} 条链接添加标签。", "已為 {count} 個連結加上標籤。";

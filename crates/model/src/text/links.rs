@@ -12,6 +12,8 @@ super::messages! {
         "网址旁还有其他文字，请删除；网址中的空格请写成 %20。", "網址旁還有其他文字，請移除；網址中的空格請寫成 %20。";
     url_or_words => "This looks like a URL with words beside it. Remove them, or say below what you meant.",
         "这看起来是一个网址加上一些文字，请删除文字，或在下方选择如何处理。", "這看起來是一個網址加上一些文字，請移除文字，或在下方選擇如何處理。";
+    changed_meanwhile => "This was changed elsewhere after you opened the page. Reload to see how, or tick the box above Save to overwrite it.",
+        "你打开此页面后，这一项已在别处被修改。请刷新查看，或勾选“保存”上方的选项以覆盖。", "你開啟此頁面後，這一項已在別處被修改。請重新整理查看，或勾選「儲存」上方的選項以覆寫。";
     url_line_break => "The address has a line break inside. Enter one address, on one line.",
         "网址中含有换行，请只填写一个网址。", "網址中含有換行，請只填寫一個網址。";
     url_scheme(scheme, allowed) => "Links cannot lead to \"{scheme}:\" addresses here. Allowed: {allowed}.",

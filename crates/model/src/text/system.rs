@@ -37,10 +37,10 @@ super::messages! {
         "{node} 自启动以来因点击日志或磁盘已满丢弃了 {count} 次点击。", "{node} 自啟動以來因點擊日誌或磁碟已滿捨棄了 {count} 次點擊。";
     journal_damaged(node) => "Part of the click journal of {node} could not be counted. Its log names the files.",
         "{node} 的部分点击日志无法统计，文件名见其日志。", "{node} 的部分點擊日誌無法統計，檔名請見其記錄檔。";
-    clickhouse_away(node, cause) => "{node} cannot use ClickHouse, so its clicks wait in its journal: {cause}",
-        "{node} 无法使用 ClickHouse，其点击暂存在点击日志中：{cause}", "{node} 無法使用 ClickHouse，其點擊暫存在點擊日誌中：{cause}";
-    figures_left_behind => "Earlier clicks are still in PostgreSQL, and statistics leave them out. Run: duan visits move",
-        "较早的点击仍在 PostgreSQL 中，未计入统计。请运行：duan visits move", "較早的點擊仍在 PostgreSQL 中，未計入統計。請執行：duan visits move";
+    clickhouse_away(node, cause) => "{node} cannot use ClickHouse, so its clicks wait in its journal: {cause}.",
+        "{node} 无法使用 ClickHouse，其点击暂存在点击日志中：{cause}。", "{node} 無法使用 ClickHouse，其點擊暫存在點擊日誌中：{cause}。";
+    figures_left_behind => "Earlier clicks are still in PostgreSQL, and statistics leave them out. Run “duan visits move”.",
+        "较早的点击仍在 PostgreSQL 中，未计入统计。请运行“duan visits move”。", "較早的點擊仍在 PostgreSQL 中，未計入統計。請執行「duan visits move」。";
     journal_behind(node) => "Clicks are piling up on {node}, because the database does not take them fast enough.",
         "数据库写入不够快，点击正在 {node} 上积压。", "資料庫寫入不夠快，點擊正在 {node} 上積壓。";
     disk_low(node) => "The disk of {node} is nearly full.", "{node} 的磁盘即将用完。", "{node} 的磁碟即將用完。";

@@ -59,6 +59,15 @@ pub fn LinkList(in_use: Data<InUse>) -> impl IntoView {
             picked.keep_only(|id| rows.iter().any(|(link, _)| link.id == *id));
         }
     });
+    // Whoever comes back from trying a link looks for its click.
+    Effect::new(move || {
+        let listener = window_event_listener_untyped("visibilitychange", move |_| {
+            if !document().hidden() && untrack(|| picked.count()) == 0 {
+                listing.refetch();
+            }
+        });
+        on_cleanup(move || listener.remove());
+    });
     let links = listing.view(move |LinkRows { rows, count, next, previous }| {
         if rows.is_empty() {
             return Nothing().into_any();

@@ -100,7 +100,7 @@ impl Picked {
         self.ids.update(|ids| ids.retain(is_shown));
     }
 
-    fn count(self) -> usize {
+    pub fn count(self) -> usize {
         self.ids.with(Vec::len)
     }
 
@@ -184,6 +184,7 @@ pub fn SelectionBar(shown: Vec<(LinkId, String)>, count: i64, picked: Picked) ->
             <div class="row">
                 <Field name="tag" label=t(text::tag()) placeholder=t(text::tag()) hide_label=true list=TAGS autocomplete="off"/>
                 {button("tag", text::add_tag(), "small")}
+                {button("untag", text::remove_tag(), "small")}
                 {button("disable", text::disable(), "small")}
                 {button("enable", text::enable(), "small")}
                 <button class="button small" formaction="/app/qr.zip" formmethod="get" on:click=design>

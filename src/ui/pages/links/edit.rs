@@ -3,9 +3,9 @@
 use duan_model::health::{Checkup, Health};
 use duan_model::link::limits::TRASH_DAYS;
 use duan_model::link::{Audience, Link, Revisions};
-use duan_model::link_form::{LinkForm, WHOLE_URL, url_or_words};
+use duan_model::link_form::{LinkForm, OVERWRITE, WHOLE_URL, shown_url, url_or_words};
 use duan_model::link_list::InUse;
-use duan_model::text::{dashboard, layout, link_pages as text, qr};
+use duan_model::text::{dashboard, layout, link_pages as text, links, qr};
 use duan_model::{LinkId, tag_list};
 
 use super::history::History;
@@ -27,7 +27,7 @@ async fn link_to_edit(id: LinkId) -> Result<(Link, Revisions, Checkup)> {
 #[server(prefix = "/app/fn", endpoint = "save-link")]
 async fn save_link(id: LinkId, #[server(flatten)] form: LinkForm) -> Result<Done> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    let input = form.edited_link()?;
+    let input = form.edited_link(&duan_core::links::get(&app.links, &scope, id).await?)?;
     let has_new_url = input.url.is_some();
     let link = duan_core::links::update(&app.links, &scope, id, input).await?;
     let warning = if has_new_url { link.audience_of_url().once_saved() } else { None };
@@ -90,12 +90,17 @@ fn delete_card(id: LinkId) -> AnyView {
 
 fn form(link: &Link, in_use: Data<InUse>) -> AnyView {
     let link = link.clone();
+    let has_conflict =
+        Memo::new(|_| failure(SaveLink::PATH).is_some_and(|error| *error.detail == links::changed_meanwhile()));
+    let overwrite =
+        move || has_conflict.get().then(|| view! { <Checkbox name=OVERWRITE label=t(dashboard::overwrite())/> });
     view! {
         <Card>
             <Form action=SaveLink::PATH reset=true>
                 <Hidden name="id" value=link.id/>
                 {link_fields(&link, SaveLink::PATH, in_use)}
                 {switch("disabled", text::disabled(), link.disabled, text::disabled_hint())}
+                {overwrite}
                 <Submit label=t(layout::save())/>
             </Form>
         </Card>
@@ -115,8 +120,7 @@ pub(super) fn link_fields(link: &Link, action: &'static str, in_use: Data<InUse>
     let whole_url =
         move || is_unclear.get().then(|| view! { <Checkbox name=WHOLE_URL label=t(dashboard::all_one_url())/> });
     let expiry = link.expires_at.map(input_date_time);
-    // A parser has escaped the braces, and does so again on saving.
-    let url = if link.forward_path { link.url.replace("%7Bpath%7D", "{path}") } else { link.url.clone() };
+    let url = shown_url(link);
     let (code, tags) = (link.code.clone(), tag_list::written(&link.tags));
     let alias_hint = (!code.is_empty()).then(|| t(text::alias_hint()));
     view! {

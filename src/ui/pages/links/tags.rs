@@ -22,6 +22,8 @@ pub struct TagRanking {
     stats: Stats,
     is_whole: bool,
     keeps_visits: bool,
+    /// Why there are no figures. The tags can be edited all the same.
+    trouble: Option<Text>,
 }
 
 #[server(prefix = "/app/fn", endpoint = "list-tags")]
@@ -40,10 +42,16 @@ async fn find_tags(
     let (app, scope) = crate::http::call::signed_in().await?;
     let tags = duan_core::links::find_tags(&app.links, &scope, &words).await?;
     let (asked, effort) = (Asked::read(&asked, Preset::USUAL)?, crate::http::board::effort(waits));
-    let page = for_page(&app.links, &Topic::workspace(&scope), &asked, effort).await?;
+    let page = match for_page(&app.links, &Topic::workspace(&scope), &asked, effort).await {
+        Err(error) if error.code == ErrorCode::Unavailable => {
+            let (stats, trouble) = (Stats::default(), Some(*error.detail));
+            return Ok(TagRanking { tags, stats, is_whole: true, keeps_visits: false, trouble });
+        }
+        page => page?,
+    };
     let Stats { from, to, tags: figures, partial, visits_since, .. } = page.stats;
     let stats = Stats { from, to, tags: figures, partial, visits_since, ..Stats::default() };
-    Ok(TagRanking { tags, stats, is_whole: page.is_whole, keeps_visits: page.keeps_visits })
+    Ok(TagRanking { tags, stats, is_whole: page.is_whole, keeps_visits: page.keeps_visits, trouble: None })
 }
 
 #[server(prefix = "/app/fn", endpoint = "rename-tag")]
@@ -113,6 +121,7 @@ pub fn TagsPage() -> impl IntoView {
 /// The cursor is a page's number. The last page stands in for one that deleting has emptied.
 fn page_of(ranking: &TagRanking) -> AnyView {
     let has_visitors = ranking.is_whole && ranking.keeps_visits;
+    let has_clicks = ranking.is_whole && ranking.trouble.is_none();
     let metric = if has_visitors { Metric::chosen() } else { Metric::Clicks };
     let count = |share: &Share| metric.of(share.clicks, share.visitors);
     let figures_of =
@@ -128,14 +137,14 @@ fn page_of(ranking: &TagRanking) -> AnyView {
             let count = is_known.then(|| grouped(of.of(figures.clicks, figures.visitors)));
             view! { <span class=class data-unit=t(of.label())>{count}</span> }
         };
-        let numbers = (number(Metric::Visitors, has_visitors), number(Metric::Clicks, ranking.is_whole));
+        let numbers = (number(Metric::Visitors, has_visitors), number(Metric::Clicks, has_clicks));
         row((*tag).clone(), meter(count(figures), most), numbers.into_any())
     };
     let rows = tags.iter().skip((number - 1) * PAGE_SIZE).take(PAGE_SIZE).map(ranked).collect_view();
     let head = match (ranking.is_whole, has_visitors) {
         (false, _) => while_counting(),
         (true, true) => sorting(),
-        (true, false) => view! { <span>{t(stats::clicks())}</span> }.into_any(),
+        (true, false) => view! { <span>{t(ranking.trouble.clone().unwrap_or_else(stats::clicks))}</span> }.into_any(),
     };
     let next = (number < last).then(|| (number + 1).to_string());
     let gap = has_visitors.then(|| missing_visits(&ranking.stats));

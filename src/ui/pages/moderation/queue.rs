@@ -92,6 +92,7 @@ fn entry(report: Report) -> AnyView {
                     <div class="row"><h2 class="anywhere">{name}</h2>{status}</div>
                     <p class="facts">
                         {owner}
+                        {report.workspace.map(|name| view! { <span>{t(text::in_workspace(name))}</span> })}
                         <span>{t(text::click_count(report.clicks))}</span>
                         <span>{t(text::report_count(report.count))}</span>
                         <span>{t(text::last_reported(date_time(report.last_at)))}</span>

@@ -17,7 +17,8 @@ pub fn counted_days<T: DeserializeOwned + 'static>(figures: Answered<T>, stats: 
     let days = RwSignal::new(None);
     Effect::new(move || {
         let current = figures.get().filter(|(question, _)| *question == asked());
-        days.set(current.map(|(_, figures)| stats(figures)).map(|stats| [stats.from, stats.to]));
+        let counted = current.map(|(_, figures)| stats(figures)).filter(|stats| !stats.from.is_empty());
+        days.set(counted.map(|stats| [stats.from, stats.to]));
     });
     days
 }

@@ -11,6 +11,7 @@ use super::board::{Board, board};
 use super::downloads::Downloads;
 use super::loading::{Answered, current, in_two_steps, live};
 use super::range::{RangePicker, counted_days};
+use crate::ui::context::here;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "statistics")]
@@ -109,7 +110,8 @@ fn actions(link: Option<LinkId>, usual: Preset) -> AnyView {
         let (link, tag) = (link.map(|id| id.to_string()).or_else(|| only(Facet::Link)), only(Facet::Tag));
         // A shared page can stand for one link or one tag, and for no other filter.
         let loses_filters = choices > usize::from(link.is_some() || tag.is_some());
-        let offered = [("link_id", link), ("tag", tag), ("filtered", loses_filters.then(|| "true".to_owned()))];
+        let filtered = loses_filters.then(|| "true".to_owned());
+        let offered = [("link_id", link), ("tag", tag), ("filtered", filtered), ("back", Some(here()))];
         let offered = offered.map(|(name, value)| (name.to_owned(), value.unwrap_or_default()));
         scoped(&address("/app/shares", &offered))
     };

@@ -23,7 +23,10 @@ pub struct SharedHeading {
 async fn shared_page(token: String) -> Result<Option<SharedHeading>> {
     use crate::http::call;
     let opened = call::browser().await?.open_shared(&call::parts()?, &token).await?;
-    Ok(opened.map(|opened| SharedHeading { name: opened.name, days: opened.topic.usual_range().to_string() }))
+    Ok(opened.map(|opened| {
+        let name = opened.name.map(|name| if opened.topic.is_of_link() { bare(&name) } else { name });
+        SharedHeading { name, days: opened.topic.usual_range().to_string() }
+    }))
 }
 
 #[server(prefix = "/app/fn", endpoint = "shared-statistics")]
@@ -58,7 +61,7 @@ pub fn SharedStatsPage() -> impl IntoView {
     let page = heading.view(move |heading| {
         let Some(SharedHeading { name, days }) = heading else { return locked(token.get()) };
         let usual = Preset::parse(&days).unwrap_or(Preset::USUAL);
-        let title = name.map_or_else(|| t(text::all_links()), |name| bare(&name));
+        let title = name.unwrap_or_else(|| t(text::all_links()));
         view! {
             <Page title lead=t(text::shared_statistics())>
                 <RangePicker counted usual/>

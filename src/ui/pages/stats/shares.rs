@@ -6,13 +6,14 @@ use duan_model::{LinkId, ShareId};
 
 use crate::ui::kit::*;
 
-/// The shared pages, and the short URL of the link that is offered for a new one.
+/// The shared pages, and what is offered for a new one: a link's short URL, and the workspace's tags.
 #[server(prefix = "/app/fn", endpoint = "shares")]
-async fn list_shares(link: Option<LinkId>) -> Result<(Vec<SharedPage>, Option<String>)> {
+async fn list_shares(link: Option<LinkId>) -> Result<(Vec<SharedPage>, Option<String>, Vec<String>)> {
     let (app, scope) = crate::http::call::signed_in().await?;
     let pages = duan_core::stats::sharing::shared_pages(&app.links, &scope).await?;
-    let Some(id) = link else { return Ok((pages, None)) };
-    Ok((pages, Some(duan_core::links::get(&app.links, &scope, id).await?.short_url)))
+    let tags = duan_core::links::tags(&app.links, &scope).await?.into_iter().map(|tag| tag.name).collect();
+    let Some(id) = link else { return Ok((pages, None, tags)) };
+    Ok((pages, Some(duan_core::links::get(&app.links, &scope, id).await?.short_url), tags))
 }
 
 /// `what` is `link:ID`, `tag:NAME` or `all`.
@@ -48,10 +49,12 @@ fn offered_link() -> Option<LinkId> {
 
 #[component]
 pub fn SharesPage() -> impl IntoView {
-    let content = load(|| list_shares(offered_link())).view(|(pages, short_url)| {
+    let content = load(|| list_shares(offered_link())).view(|(pages, short_url, mut tags)| {
         let link = offered_link().zip(short_url).map(|(id, short_url)| (format!("link:{id}"), bare(&short_url)));
-        let tag = query("tag").map(|tag| (format!("tag:{tag}"), t(text::tagged(&tag))));
-        let options: Vec<_> = link.into_iter().chain(tag).chain([("all".to_owned(), t(text::all_links()))]).collect();
+        let (tag, of_tag) = (query("tag"), |tag: String| (format!("tag:{tag}"), t(text::tagged(&tag))));
+        tags.retain(|other| Some(other) != tag.as_ref());
+        let offered = link.into_iter().chain(tag.map(of_tag)).chain([("all".to_owned(), t(text::all_links()))]);
+        let options: Vec<_> = offered.chain(tags.into_iter().map(of_tag)).collect();
         let list = if pages.is_empty() {
             view! { <Empty icon=Glyph::Globe title=t(text::none_yet())/> }.into_any()
         } else {
@@ -73,10 +76,7 @@ pub fn SharesPage() -> impl IntoView {
             <Card title=t(text::shared_pages()) class="flush">{list}</Card>
         }
     });
-    let back = || match (offered_link(), query("tag")) {
-        (Some(id), _) => link_href(id, ""),
-        (None, tag) => scoped(&duan_model::page::address("/app/stats", &[("tag".to_owned(), tag.unwrap_or_default())])),
-    };
+    let back = || query("back").filter(|path| path.starts_with("/app/")).unwrap_or_else(|| scoped("/app/stats"));
     let actions = view! { <a class="button" href=back><Icon glyph=Glyph::ArrowLeft/>{t(text::back())}</a> }.into_any();
     view! { <Page title=t(text::share()) lead=t(text::lead()) actions>{content}</Page> }
 }

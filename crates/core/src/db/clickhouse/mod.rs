@@ -13,7 +13,7 @@ use duan_model::text::stats as text;
 use duan_model::{Error, Result};
 use futures::TryStreamExt;
 use http_body_util::BodyExt;
-use reqwest::{Body, Client, Response, redirect};
+use reqwest::{Body, Client, Response, StatusCode, redirect};
 use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 use tokio_util::io::{StreamReader, SyncIoBridge};
@@ -192,7 +192,10 @@ impl ClickHouse {
             return Ok(response);
         }
         let said = response.text().await.unwrap_or_default();
-        Err(anyhow!("{status}: {:.400}", said.split_whitespace().collect::<Vec<_>>().join(" ")))
+        let said = said.split_whitespace().collect::<Vec<_>>().join(" ");
+        let is_refusal = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
+        let advice = if is_refusal { "check the user and password in DUAN_CLICKHOUSE_URL; " } else { "" };
+        Err(anyhow!("{advice}it answers {status}: {said:.300}"))
     }
 }
 

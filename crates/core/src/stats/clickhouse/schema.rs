@@ -74,7 +74,8 @@ impl Warehouse {
             let create = |what: String, engine| {
                 format!("CREATE TABLE IF NOT EXISTS {what} ({COLUMNS}, {own}) ENGINE = {engine}")
             };
-            let order = "ORDER BY (workspace_id, link_id, at)";
+            // A link has few rows in each partition, and ClickHouse reads a whole granule for them.
+            let order = "ORDER BY (workspace_id, link_id, at) SETTINGS index_granularity = 2048";
             statements.push(create(self.stored(table), format!("{engine} PARTITION BY {partitions} {order}")));
             if let Some(cluster) = self.server.cluster().map(quoted) {
                 let engine = format!("Distributed({cluster}, '{database}', '{name}_local', intHash64(link_id))");
@@ -87,8 +88,21 @@ impl Warehouse {
         Ok(())
     }
 
-    /// Refuses tables that were made for a cluster if none is named now, and the other way round.
-    pub(super) async fn check_layout(&self) -> anyhow::Result<()> {
+    /// The ids of the installations that have marked the database as theirs.
+    pub(super) async fn marks(&self) -> anyhow::Result<Vec<String>> {
+        let marks = format!("SELECT referrer FROM {} WHERE workspace_id = 0 AND link_id = 0", self.table(Table::Sums));
+        Ok(self.server.select(marks).await?.into_iter().flat_map(|block| block.text.names).collect())
+    }
+
+    /// A mark is a row of the sums with no link and no clicks, so that it is replicated and backed up with them.
+    pub(super) async fn mark(&self, installation: &str) -> anyhow::Result<()> {
+        let insert = format!("INSERT INTO {} (referrer) SELECT {}", self.table(Table::Sums), quoted(installation));
+        self.server.execute(insert).await
+    }
+
+    /// Whether the server that answers has tables. Refuses those that were made for a cluster if none is named now,
+    /// and the other way round.
+    pub(super) async fn has_tables(&self) -> anyhow::Result<bool> {
         let database = self.server.database();
         let engine = format!("SELECT engine FROM system.tables WHERE database = '{database}' AND name = 'visits'");
         let found = self.server.select(engine).await?;
@@ -98,6 +112,6 @@ impl Warehouse {
             "its tables were made for {}. Set DUAN_CLICKHOUSE_CLUSTER as it was then",
             if is_distributed == Some(true) { "a cluster" } else { "one server" }
         );
-        Ok(())
+        Ok(is_distributed.is_some())
     }
 }

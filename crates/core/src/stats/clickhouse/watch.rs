@@ -3,18 +3,21 @@
 use std::time::Duration;
 
 use anyhow::{Context, anyhow, ensure};
+use duan_model::postgres::warn_seldom;
 use sqlx::Executor;
 use tokio::time::sleep;
 
 use super::Warehouse;
 use super::schema::Table;
 use crate::db::clickhouse::Statement;
-use crate::db::{Db, Workload};
+use crate::db::{self, Db, Workload};
 
 const PAUSE: Duration = Duration::from_secs(1);
 const PATIENCE: Duration = Duration::from_secs(3);
 /// How ClickHouse says that it, or a shard, lacks a table or the database.
 const MISSING: [&str; 3] = ["Code: 60", "Code: 81", "There is no table"];
+const NOT_THE_ONE: &str = "that database does not have this installation's figures. Correct DUAN_CLICKHOUSE_URL, or \
+    restore its backup. If they are lost for good, run: duan visits start-over";
 
 /// Whether the installation's figures are in ClickHouse, whatever this process was told. It need not be migrated.
 pub async fn is_in_use(db: &Db) -> sqlx::Result<bool> {
@@ -35,7 +38,17 @@ pub async fn must_be_named(db: &Db) -> anyhow::Result<()> {
 impl Warehouse {
     /// Makes the tables if they are missing. From its first success on, the figures are in ClickHouse.
     pub async fn open(&self) -> anyhow::Result<()> {
-        self.prepare().await.with_context(|| format!("cannot use ClickHouse at {}", self.server.address()))?;
+        self.open_as(false).await
+    }
+
+    /// The same, and takes an empty database in place of one that was lost.
+    pub async fn start_over(&self) -> anyhow::Result<()> {
+        self.open_as(true).await
+    }
+
+    async fn open_as(&self, may_be_empty: bool) -> anyhow::Result<()> {
+        let prepared = self.prepare(may_be_empty).await;
+        prepared.with_context(|| format!("cannot use ClickHouse at {}", self.server.address()))?;
         self.server.note(Ok(()));
         Ok(())
     }
@@ -44,12 +57,15 @@ impl Warehouse {
         self.db.until_reachable().await;
         let mut is_open = false;
         loop {
-            let looked = if is_open { self.ping().await } else { Workload::Background.run(self.prepare()).await };
+            let looked = if is_open { self.ping().await } else { Workload::Background.run(self.prepare(false)).await };
             let (looked, address) = (looked.map_err(|cause| format!("{cause:#}")), self.server.address());
-            match (&looked, self.server.trouble()) {
-                (Err(cause), None) => tracing::warn!(%address, cause, "ClickHouse is away; clicks wait in the journal"),
-                (Ok(()), _) if !is_open => tracing::info!(%address, "ClickHouse is ready"),
-                _ => {}
+            match &looked {
+                Err(cause) => warn_seldom(
+                    "ClickHouse cannot be used; clicks wait in the journal",
+                    format_args!("{address}: {cause}"),
+                ),
+                Ok(()) if !is_open => tracing::info!(%address, "ClickHouse is ready"),
+                Ok(()) => {}
             }
             is_open = looked.is_ok();
             self.server.note(looked);
@@ -64,40 +80,49 @@ impl Warehouse {
         self.server.select(Statement::new(parts.join(" UNION ALL "), PATIENCE, &[])).await.map(drop)
     }
 
-    async fn prepare(&self) -> anyhow::Result<()> {
+    async fn prepare(&self, may_be_empty: bool) -> anyhow::Result<()> {
         let is_whole = match self.ping().await {
             Err(cause) if MISSING.iter().any(|words| cause.to_string().contains(words)) => false,
             outcome => outcome.map(|()| true)?,
         };
-        self.check_layout().await?;
+        let claiming = self.db.guard(async { Ok(self.claim(is_whole, may_be_empty).await) });
+        claiming.await.map_err(|_| anyhow!("PostgreSQL is away, and says which of its rows count"))?
+    }
+
+    async fn claim(&self, is_whole: bool, may_be_empty: bool) -> anyhow::Result<()> {
+        let was_in_use = is_in_use(&self.db).await?;
+        let may_be_empty = may_be_empty || !was_in_use;
+        ensure!(self.has_tables().await? || may_be_empty, NOT_THE_ONE);
         if !is_whole {
             tracing::info!(address = %self.server.address(), "making tables in ClickHouse");
             self.make_tables().await?;
             self.ping().await?;
         }
-        let adopting = self.db.guard(async { Ok(self.adopt().await) });
-        adopting.await.map_err(|_| anyhow!("PostgreSQL is away, and says which of its rows count"))?
+        let (marks, own) = (self.marks().await?, db::installation(&self.db).await?.to_string());
+        ensure!(
+            marks.iter().all(|mark| *mark == own),
+            "that database has the figures of another installation. Correct DUAN_CLICKHOUSE_URL"
+        );
+        if marks.is_empty() {
+            ensure!(may_be_empty, NOT_THE_ONE);
+            self.mark(&own).await?;
+        }
+        if was_in_use { Ok(()) } else { self.adopt().await }
     }
 
     async fn adopt(&self) -> anyhow::Result<()> {
-        if !is_in_use(&self.db).await? {
-            // Another node may have begun meanwhile.
-            ensure!(
-                self.last_shipment().await? == 0 || is_in_use(&self.db).await?,
-                "that database has the figures of another installation, or of this one from after its backup. Name \
-                 an empty database in DUAN_CLICKHOUSE_URL"
-            );
-            self.db
-                .pool()
-                .execute(
-                    "LOCK link_totals IN SHARE MODE;
-                 INSERT INTO link_homes (link_id, home)
-                 SELECT link_id, 0 FROM link_totals WHERE user_id IS NULL AND NOT EXISTS (SELECT FROM clickhouse)
-                 ON CONFLICT DO NOTHING;
-                 INSERT INTO clickhouse DEFAULT VALUES ON CONFLICT DO NOTHING",
-                )
-                .await?;
-        }
+        // Another node may have begun meanwhile.
+        ensure!(
+            self.last_shipment().await? == 0 || is_in_use(&self.db).await?,
+            "that database has figures from after the backup that PostgreSQL was restored from. Name an empty one in \
+             DUAN_CLICKHOUSE_URL"
+        );
+        let adopt = "LOCK link_totals IN SHARE MODE;
+             INSERT INTO link_homes (link_id, home)
+             SELECT link_id, 0 FROM link_totals WHERE user_id IS NULL AND NOT EXISTS (SELECT FROM clickhouse)
+             ON CONFLICT DO NOTHING;
+             INSERT INTO clickhouse DEFAULT VALUES ON CONFLICT DO NOTHING";
+        self.db.pool().execute(adopt).await?;
         Ok(())
     }
 }

@@ -27,15 +27,6 @@ impl<K: Hash + Eq> Spread<K> {
         self.values.get_index_of(value).unwrap_or_else(|| self.values.insert_full(value.to_owned(), (0, 0)).0) as u32
     }
 
-    /// Gives the value's number.
-    pub(super) fn add_click(&mut self, value: &K) -> u32
-    where
-        K: Clone,
-    {
-        let number = self.number(value);
-        self.add_click_of(number)
-    }
-
     /// Its clicks and its visitors.
     pub fn get(&self, value: &K) -> (i64, i64) {
         self.values.get(value).copied().unwrap_or_default()
@@ -43,27 +34,27 @@ impl<K: Hash + Eq> Spread<K> {
 }
 
 impl<K> Spread<K> {
-    pub(super) fn add_click_of(&mut self, number: u32) -> u32 {
-        self.values[number as usize].0 += 1;
+    /// Counts it as a visitor too, until `join` says otherwise. Gives its `number` back.
+    #[inline(always)]
+    pub(super) fn add_click(&mut self, number: u32) -> u32 {
+        let (clicks, visitors) = &mut self.values[number as usize];
+        (*clicks, *visitors) = (*clicks + 1, *visitors + 1);
         number
     }
 
-    /// `numbers` are those of the values of each of their clicks. It leaves the different ones in `set`.
-    pub(super) fn add_visitor(&mut self, numbers: impl Iterator<Item = u32>, set: &mut Vec<u32>) {
-        self.count_visitor(numbers, set);
-        self.keep_set(set);
+    /// Makes one visitor of some clicks. `numbers` are those of their values.
+    pub(super) fn join(&mut self, numbers: &mut Vec<u32>) {
+        self.join_ungrouped(numbers);
+        self.keep_set(numbers);
     }
 
-    /// The same, where values are never grouped.
-    #[inline]
-    pub(super) fn count_visitor(&mut self, numbers: impl Iterator<Item = u32>, set: &mut Vec<u32>) {
-        set.clear();
-        set.extend(numbers);
-        if set.len() > 1 {
-            set.sort_unstable();
-            set.dedup();
-        }
-        set.iter().for_each(|&number| self.values[number as usize].1 += 1);
+    /// The same, where values are never grouped. It leaves the different ones in `numbers`.
+    pub(super) fn join_ungrouped(&mut self, numbers: &mut Vec<u32>) {
+        numbers.sort_unstable();
+        numbers.dedup_by(|number, kept| {
+            self.values[*number as usize].1 -= i64::from(number == kept);
+            number == kept
+        });
     }
 
     fn keep_set(&mut self, set: &[u32]) {
@@ -134,10 +125,7 @@ impl<K> Spread<K> {
         for numbers in self.sets() {
             set.clear();
             set.extend(numbers.iter().map(|&number| new_numbers[number as usize]));
-            set.sort_unstable();
-            set.windows(2).filter(|pair| pair[0] == pair[1]).for_each(|pair| merged.values[pair[0] as usize].1 -= 1);
-            set.dedup();
-            merged.keep_set(&set);
+            merged.join(&mut set);
         }
         merged
     }

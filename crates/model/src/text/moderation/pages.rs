@@ -1,6 +1,7 @@
 //! The report form and the admin's pages.
 
 crate::text::messages! {
+    in_workspace(name) => "In the workspace “{name}”", "位于工作区“{name}”", "位於工作區「{name}」";
     report_title => "Report a link", "举报链接", "檢舉連結";
     report_lead => "Tell the people who run this site about a short link that does harm. You need no account.",
         "如果某个短链接有害，请告诉本站管理员。无需登录。", "如果某個短連結有害，請告訴本站管理員。不需登入。";
