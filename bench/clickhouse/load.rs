@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde_json::Value;
 use tokio::time::sleep;
 
-use super::ClickHouseServer;
+use super::{ClickHouseServer, PATIENCE};
 use crate::redirects::{SUSTAINED_SECONDS, stored};
 use crate::rig::Rig;
 use crate::steady::{self, STEADY};
@@ -26,12 +26,12 @@ pub async fn run(options: &Options) -> Result<()> {
     }
     drop(rig);
     let mut rig = Rig::with_links(links).await?;
-    let house = ClickHouseServer::start_for(&mut rig).await?;
+    let clickhouse = ClickHouseServer::start_for(&mut rig).await?;
     for rate in RATES {
         steadily(&rig, links, rate, "ClickHouse").await?;
     }
-    house.settle(&rig).await?;
-    at_full_speed(&rig, &house, links).await
+    clickhouse.settle(&rig).await?;
+    at_full_speed(&rig, &clickhouse, links).await
 }
 
 /// The bytes of PostgreSQL's write-ahead log so far, which hold all that it writes.
@@ -43,7 +43,7 @@ async fn written(rig: &Rig) -> Result<i64> {
 async fn until_stored(rig: &Rig, clicks: i64) -> Result<f64> {
     let began = Instant::now();
     while stored(rig).await? < clicks {
-        ensure!(began.elapsed() < Duration::from_secs(600), "{} of {clicks} clicks are stored", stored(rig).await?);
+        ensure!(began.elapsed() < PATIENCE, "{} of {clicks} clicks are stored", stored(rig).await?);
         rig.wake().await?;
         sleep(Duration::from_secs(1)).await;
     }
@@ -65,27 +65,28 @@ async fn steadily(rig: &Rig, links: u64, rate: u32, store: &str) -> Result<()> {
     Ok(())
 }
 
-async fn at_full_speed(rig: &Rig, house: &ClickHouseServer, links: u64) -> Result<()> {
-    let cpu = || anyhow::Ok([usage::cpu_seconds(rig.id())?, usage::cpu_seconds(house.server.id())?]);
+async fn at_full_speed(rig: &Rig, clickhouse: &ClickHouseServer, links: u64) -> Result<()> {
+    let cpu = || anyhow::Ok([usage::cpu_seconds(rig.id())?, usage::cpu_seconds(clickhouse.server.id())?]);
     let (before, log, cpu_before) = (stored(rig).await?, written(rig).await?, cpu()?);
     let load = wrk::run(&rig.base, links, SUSTAINED_SECONDS, None).await?;
     let (ended, seen) = (Instant::now(), before + load.requests);
-    while house.number("SELECT count() FROM duan.visits").await? < seen && ended.elapsed() < STEADY {
+    while clickhouse.number("SELECT count() FROM duan.visits").await? < seen {
+        ensure!(ended.elapsed() < PATIENCE, "some visits have not reached ClickHouse");
         sleep(Duration::from_millis(200)).await;
     }
     let shipped = ended.elapsed().as_secs_f64();
     let copied = shipped + until_stored(rig, seen).await?;
     let log = (written(rig).await? - log) as f64 / SUSTAINED_SECONDS as f64 / 1e3;
-    house.settle(rig).await?;
-    let [own, other] =
-        [0, 1].map(|which| Ok::<_, anyhow::Error>((cpu()?[which] - cpu_before[which]) * 1e6 / load.requests as f64));
+    clickhouse.settle(rig).await?;
+    let cpu_after = cpu()?;
+    let [own, other] = [0, 1].map(|which| (cpu_after[which] - cpu_before[which]) * 1e6 / load.requests as f64);
 
     let (stats, totals) = (rig.api(Method::GET, "/stats?only=clicks", Value::Null).await?, stored(rig).await?);
     let counted: i64 = ["clicks", "bots"].iter().filter_map(|name| stats[name].as_i64()).sum();
     let is_right = (seen..=seen + CONNECTIONS).contains(&counted) && totals == counted;
     ensure!(is_right, "wrk saw {seen} redirects; statistics have {counted}, and the totals {totals}");
     println!("\nFor {SUSTAINED_SECONDS} s: {:.0} redirects a second, p99 {:.1} ms", load.per_second, load.p99_ms);
-    println!("CPU for each: {:.1} µs of duan and PostgreSQL, {:.1} µs of ClickHouse", own?, other?);
+    println!("CPU for each: {own:.1} µs of duan and PostgreSQL, {other:.1} µs of ClickHouse");
     println!(
         "Visits were stored {shipped:.1} s after the end, and the totals of {links} links {copied:.0} s, against 60"
     );

@@ -4,14 +4,16 @@ pub mod load;
 pub mod questions;
 
 use std::fs::{self, File};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use tempfile::TempDir;
 use tokio::process::Command;
 use tokio::time::sleep;
 
 use crate::rig::{Rig, Running, client, free_address, open_folder};
+
+const PATIENCE: Duration = Duration::from_secs(900);
 
 struct ClickHouseServer {
     server: Running,
@@ -52,7 +54,9 @@ impl ClickHouseServer {
 }
 
 async fn until(rig: &Rig, is_so: &'static str) -> Result<()> {
+    let began = Instant::now();
     while !sqlx::query_scalar::<_, bool>(is_so).fetch_one(&rig.pool).await? {
+        ensure!(began.elapsed() < PATIENCE, "still false: {is_so}");
         rig.wake().await?;
         sleep(Duration::from_millis(500)).await;
     }

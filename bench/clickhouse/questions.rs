@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use chrono::Utc;
+use chrono::{Days, Utc};
 use duan_core::db::clickhouse::{ClickHouse, ClickHouseAddress};
 use duan_core::stats::clickhouse::Warehouse;
 
@@ -16,7 +16,17 @@ use crate::visits::{ask, reaching_back_for};
 use crate::{seed, usage};
 
 const PAGES: u64 = 20;
-const FILTERS: usize = 5;
+const REQUESTS: usize = 3;
+const FILTERS: [&str; 8] = [
+    "only=clicks",
+    "referrer=site7.example",
+    "country=DE",
+    "country=US&device=mobile",
+    "tag=channel1",
+    "source=direct",
+    "",
+    "utm_source=newsletter",
+];
 const TARGET_BYTES: i64 = 30;
 const TARGET_PAGE_MS: f64 = 300.0;
 const TARGET_FILTER_MS: f64 = 2000.0;
@@ -26,14 +36,16 @@ pub async fn run(&Options { links, visits, .. }: &Options) -> Result<()> {
     let (mut rig, began) = (Rig::start().await?, Instant::now());
     seed::links(&rig.pool, links).await?;
     rig.tidy().await?;
-    let house = ClickHouseServer::start_for(&mut rig).await?;
-    let server = ClickHouse::new(ClickHouseAddress::new(house.url.parse()?)?, None);
-    let warehouse = Warehouse::of(&seed::database(&rig.pool).await?.with_clickhouse(Some(server))).context("none")?;
+    let clickhouse = ClickHouseServer::start_for(&mut rig).await?;
+    let server = ClickHouse::new(ClickHouseAddress::new(clickhouse.url.parse()?)?, None);
+    let warehouse = Warehouse::of(&seed::database(&rig.pool).await?.with_clickhouse(Some(server)))
+        .context("it has no ClickHouse")?;
     warehouse.open().await?;
     seed::shipments(&rig.pool, warehouse, links, visits, Utc::now().timestamp() as u32).await?;
-    house.settle(&rig).await?;
-    let count = house.number("SELECT count() FROM duan.visits").await?;
-    let bytes = house.number("SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = 'duan'").await?;
+    clickhouse.settle(&rig).await?;
+    let count = clickhouse.number("SELECT count() FROM duan.visits").await?;
+    let bytes =
+        clickhouse.number("SELECT sum(bytes_on_disk) FROM system.parts WHERE active AND database = 'duan'").await?;
     let each = bytes as f64 / count as f64;
     println!("\n{count} visits, seeded in {:.0?}: {each:.1} bytes each, against {TARGET_BYTES}", began.elapsed());
     pages(&rig, links).await?;
@@ -73,33 +85,31 @@ async fn pages(rig: &Rig, links: u64) -> Result<()> {
     Ok(())
 }
 
+/// Each answer also counts as many days before its range. The first days of the year have none before them.
 async fn filters(rig: &Rig, visits: i64) -> Result<()> {
-    let (from, found) = reaching_back_for(rig, "/stats?", visits).await?;
+    let ((from, found), today) = (reaching_back_for(rig, "/stats?", visits).await?, Utc::now().date_naive());
+    let first = today - Days::new(365);
+    let ranges = [format!("from={first}&to={}", first + Days::new(1) + (today - from)), format!("from={from}")];
+    println!("\nAbout {found} visits of a workspace. The slowest of {REQUESTS}, against {TARGET_FILTER_MS} ms");
     println!(
-        "\nA workspace's {found} visits, and as many before them. The slowest of {FILTERS}, against {TARGET_FILTER_MS} ms"
+        "| Filter | Clicks | ms | | With as many before: clicks | ms | |\n| --- | ---: | ---: | --- | ---: | ---: | --- |"
     );
-    println!("| Filter | Clicks | ms | |\n| --- | ---: | ---: | --- |");
-    for filter in [
-        "country=US&device=mobile",
-        "referrer=site7.example",
-        "country=DE",
-        "tag=channel1",
-        "source=direct",
-        "utm_source=newsletter",
-        "only=clicks",
-        "",
-    ] {
-        let (mut times, mut clicks) = (Vec::new(), String::new());
-        for _ in 0..FILTERS {
-            let (stats, took) = ask(rig, &format!("/stats?from={from}&{filter}")).await?;
-            let is_whole = stats["partial"] == false && stats["previous_partial"] == false && stats["visitors"] != 0;
-            ensure!(is_whole || filter == "only=clicks", "{filter} lacks visits");
-            times.push(took.as_secs_f64() * 1000.0);
-            clicks = stats["clicks"].to_string();
+    for filter in FILTERS {
+        print!("| {} |", if filter.is_empty() { "None" } else { filter });
+        for range in &ranges {
+            let (mut times, mut clicks) = (Vec::new(), String::new());
+            for _ in 0..REQUESTS {
+                let (stats, took) = ask(rig, &format!("/stats?{range}&{filter}")).await?;
+                let is_whole =
+                    stats["partial"] == false && stats["previous_partial"] == false && stats["visitors"] != 0;
+                ensure!(is_whole || filter == "only=clicks", "{filter} lacks visits");
+                times.push(took.as_secs_f64() * 1000.0);
+                clicks = stats["clicks"].to_string();
+            }
+            let ms = percentile(times, 1.0);
+            print!(" {clicks} | {ms:.0} | {} |", verdict(ms, TARGET_FILTER_MS));
         }
-        let ms = percentile(times, 1.0);
-        let filter = if filter.is_empty() { "None" } else { filter };
-        println!("| {filter} | {clicks} | {ms:.0} | {} |", verdict(ms, TARGET_FILTER_MS));
+        println!();
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use duan_core::stats::clickhouse::{Moved, Warehouse};
+use duan_core::stats::clickhouse::{Brought, Warehouse};
 use duan_core::system::nodes_without_clickhouse;
 
 use crate::App;
@@ -37,14 +37,14 @@ impl VisitsCommand {
 async fn bring_across(house: &Warehouse) -> Result<()> {
     house.open().await?;
     let mut reported = Instant::now();
-    let report = |Moved { clicks, visits }| {
+    let report = |Brought { clicks, visits }| {
         if reported.elapsed() > BETWEEN_REPORTS {
             eprintln!("So far {clicks} clicks and {visits} visits.");
             reported = Instant::now();
         }
     };
     let moved = house.bring_across(report).await;
-    let Moved { clicks, visits } = moved.context("the move has stopped with nothing lost; run it again")?;
+    let Brought { clicks, visits } = moved.context("the move has stopped with nothing lost; run it again")?;
     eprintln!("Moved {clicks} clicks and {visits} visits. PostgreSQL has no more.");
     Ok(())
 }

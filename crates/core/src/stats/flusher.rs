@@ -91,7 +91,7 @@ impl Flusher {
         let deadline = Instant::now() + time;
         let mut shipper = self.shipper();
         let mut once = async || match &mut shipper {
-            Some(shipper) => self.ship(shipper).await,
+            Some(shipper) => self.ship(shipper).await == Ok(true),
             None => self.flush(&self.journal.segments()).await,
         };
         // The first try fails if the commit of the background flush that was just cut off lands under it.
@@ -123,9 +123,9 @@ impl Flusher {
         Some(Shipper::new(Warehouse::of(&self.db)?, self.keep_visits))
     }
 
-    async fn ship(&self, shipper: &mut Shipper) -> bool {
+    async fn ship(&self, shipper: &mut Shipper) -> duan_model::Result<bool> {
         let files = self.journal.segments();
-        self.db.guard(Workload::Flush.run(shipper.flush(&self.edge.domains, &self.journal, &files))).await.is_ok()
+        self.db.guard(Workload::Flush.run(shipper.flush(&self.edge.domains, &self.journal, &files))).await
     }
 
     async fn keep_shipping(&self, mut shipper: Shipper) {
@@ -138,12 +138,11 @@ impl Flusher {
                 sleep(TICK / 5).await;
                 continue;
             }
-            if self.ship(&mut shipper).await {
+            let shipped = self.ship(&mut shipper).await;
+            if shipped == Ok(true) {
                 self.flushed.store(written, Relaxed);
-                pause = SHIPPING_PAUSE;
-            } else {
-                pause = LONGEST_SHIPPING_PAUSE.min(pause * 2);
             }
+            pause = if shipped.is_ok() { SHIPPING_PAUSE } else { LONGEST_SHIPPING_PAUSE.min(pause * 2) };
             sleep(pause).await;
         }
     }

@@ -3,7 +3,7 @@
 use duan_model::Result;
 use duan_model::stats::{Point, Share, Stats, StatsFilter, StatsQuery};
 use foldhash::HashMap;
-use futures::future::try_join;
+use futures::future::{BoxFuture, try_join};
 
 use super::choice::choose;
 use super::range::Span;
@@ -78,7 +78,9 @@ pub(super) async fn report(
     let counting = async {
         let counts = visits::count(db, keep, &now, span, Detail::All(targets.numbering.clone())).await?;
         // Where each click has its visit the two agree, and visits know each link and each rare referrer as well.
-        let by_visits = is_filtered || counts.kept == total_now.clicks;
+        // ClickHouse has more only if a shipment has come between the two.
+        let is_newer = db.clickhouse().is_some() && counts.kept > total_now.clicks;
+        let by_visits = is_filtered || counts.kept == total_now.clicks || is_newer;
         if !by_visits {
             let ids = chosen.each_link(store).await?;
             if effort == Effort::Quick && chosen.links.is_none() && ids.len() > FEW_LINKS {
@@ -89,7 +91,7 @@ pub(super) async fn report(
         }
         let mut stats = sums.with_visits(span, &counts, by_visits);
         stats.targets = targets.rows(by_visits, &counts);
-        if is_filtered {
+        if is_filtered || is_newer {
             stats.bots = counts.bots;
         }
         if topic.link.is_none() {
@@ -115,7 +117,7 @@ pub(super) async fn report(
 }
 
 /// At once in ClickHouse. In PostgreSQL each holds a connection, and a turn has only one.
-async fn both<A, B>(db: &Db, a: impl Future<Output = Result<A>>, b: impl Future<Output = Result<B>>) -> Result<(A, B)> {
+async fn both<A, B>(db: &Db, a: BoxFuture<'_, Result<A>>, b: BoxFuture<'_, Result<B>>) -> Result<(A, B)> {
     if db.clickhouse().is_some() { try_join(a, b).await } else { Ok((a.await?, b.await?)) }
 }
 
@@ -158,8 +160,9 @@ struct Sums {
 
 impl Sums {
     async fn read(db: &Db, whose: Whose<'_>, span: &Span, wanted: Wanted) -> Result<Self> {
-        let now = sums::sum(db, whose, span.quarters.clone(), wanted);
-        let (now, before) = both(db, now, sums::sum(db, whose, span.before().quarters, Wanted::default())).await?;
+        let now = Box::pin(sums::sum(db, whose, span.quarters.clone(), wanted));
+        let before = Box::pin(sums::sum(db, whose, span.before().quarters, Wanted::default()));
+        let (now, before) = both(db, now, before).await?;
         Ok(Self { now, before })
     }
 

@@ -20,7 +20,7 @@ use tokio_util::io::{StreamReader, SyncIoBridge};
 use tokio_util::sync::CancellationToken;
 use url::Url;
 
-pub use native::{Block, Coded};
+pub use native::{Coded, ColumnBlock};
 
 const DEFAULT_DATABASE: &str = "duan";
 /// Lists of links make long statements. An insert returns once each shard has its part.
@@ -31,6 +31,8 @@ const SETTINGS: [(&str, &str); 4] = [
     ("insert_distributed_sync", "1"),
 ];
 
+/// Has one statement after another read the same replicas.
+pub const IN_ORDER: (&str, &str) = ("load_balancing", "in_order");
 /// Lets a large grouping use the disk.
 pub const SPILLS: (&str, &str) = ("max_bytes_before_external_group_by", "1000000000");
 
@@ -151,16 +153,16 @@ impl ClickHouse {
     }
 
     /// For a query with few rows.
-    pub async fn select(&self, query: impl Into<Statement>) -> anyhow::Result<Vec<Block>> {
-        self.fold(query, Vec::new(), Vec::push).await
+    pub async fn select(&self, query: impl Into<Statement>) -> anyhow::Result<Vec<ColumnBlock>> {
+        self.each_block(query, Vec::new(), Vec::push).await
     }
 
     /// Gives `step` each block of the answer as it arrives, on the blocking pool.
-    pub async fn fold<S: Send + 'static>(
+    pub async fn each_block<S: Send + 'static>(
         &self,
         query: impl Into<Statement>,
         mut state: S,
-        mut step: impl FnMut(&mut S, Block) + Send + 'static,
+        mut step: impl FnMut(&mut S, ColumnBlock) + Send + 'static,
     ) -> anyhow::Result<S> {
         let mut query = query.into();
         query.sql.push_str(" FORMAT Native");

@@ -11,7 +11,7 @@ const MOST_TEXT_BYTES: usize = 1 << 16;
 
 /// Some rows, by column.
 #[derive(Default)]
-pub struct Block {
+pub struct ColumnBlock {
     pub rows: usize,
     /// The columns of integers, times and two-byte strings, in order.
     pub numbers: Vec<Vec<i64>>,
@@ -27,7 +27,7 @@ pub struct Coded {
     pub codes: Vec<u32>,
 }
 
-impl Block {
+impl ColumnBlock {
     /// Each row's first `N` numbers.
     pub fn each<const N: usize>(&self) -> impl Iterator<Item = [i64; N]> {
         (0..self.rows).map(|row| std::array::from_fn(|column| self.numbers[column][row]))
@@ -41,12 +41,12 @@ impl Coded {
 }
 
 /// None at the end.
-pub(super) fn read(from: &mut impl BufRead) -> io::Result<Option<Block>> {
+pub(super) fn read(from: &mut impl BufRead) -> io::Result<Option<ColumnBlock>> {
     if from.fill_buf()?.is_empty() {
         return Ok(None);
     }
     let (columns, rows) = (length(from, MOST_ROWS)?, length(from, MOST_ROWS)?);
-    let (mut block, mut bytes) = (Block { rows, ..Block::default() }, Vec::new());
+    let (mut block, mut bytes) = (ColumnBlock { rows, ..ColumnBlock::default() }, Vec::new());
     for _ in 0..columns {
         // Its name, and then its type.
         string(from, &mut bytes)?;

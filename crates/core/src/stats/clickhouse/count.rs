@@ -15,7 +15,7 @@ use tokio::task::spawn_blocking;
 use super::Warehouse;
 use super::schema::Table;
 use super::select::{NAMES, NUMBERED, QUARTER, fits, seconds};
-use crate::db::clickhouse::{Block, Coded};
+use crate::db::clickhouse::{Coded, ColumnBlock};
 use crate::stats::range::Span;
 use crate::stats::storage::{DAY, QUARTER_SECONDS};
 use crate::stats::visits::{Chosen, Counter, Detail, PATIENCE, Piece, VisitCounts, coded};
@@ -67,18 +67,27 @@ impl Warehouse {
         let mut counter = Counter::new(span.clone(), detail);
         let (mut kept, mut bots, mut is_cut, mut reached) = (0, 0, is_cut, span.quarters.end);
         'stints: for stint in stints {
+            if began.elapsed() > PATIENCE {
+                is_cut = true;
+                break;
+            }
             let parts = (stint.fitting + PART - 1) / PART;
             for part in 0..parts {
-                if counter.is_full() || part == 0 && began.elapsed() > PATIENCE {
-                    is_cut = true;
-                    break 'stints;
-                }
                 let of_part =
                     if parts > 1 { format!(" AND toUInt64(visitor) % {parts} = {part}") } else { String::new() };
                 let query =
                     format!("SELECT {columns} {} AND bot = 0 AND {fits}{of_part}", from(stint.quarters.clone()));
-                let counting = self.server.fold(query, counter, |counter, block| counter.add(&piece(block)));
-                counter = self.server.guard(counting).await?;
+                let add = |counter: &mut Counter, block| {
+                    if !counter.is_full() {
+                        counter.add(&piece(block));
+                    }
+                };
+                counter = self.server.guard(self.server.each_block(query, counter, add)).await?;
+                // What it has of this stint stays counted, and the answer says that it is not whole.
+                if counter.is_full() {
+                    is_cut = true;
+                    break 'stints;
+                }
                 let ending = move || {
                     counter.end_days_from(i64::MIN);
                     counter
@@ -124,7 +133,7 @@ fn stints(mut quarters: Vec<[i64; 4]>) -> (Vec<Stint>, bool) {
     (stints, false)
 }
 
-fn piece(Block { numbers, text, .. }: Block) -> Piece {
+fn piece(ColumnBlock { numbers, text, .. }: ColumnBlock) -> Piece {
     let mut columns = numbers.into_iter();
     let mut next = || columns.next().unwrap_or_default();
     let mut piece = Piece { seconds: next(), visitors: next(), links: next(), ..Piece::default() };

@@ -9,7 +9,7 @@ use duan_model::{LinkId, Result};
 
 use super::Warehouse;
 use super::schema::Table;
-use super::select::{NAMES, NUMBERED, Selection, fits, rounded_up, time};
+use super::select::{NAMES, NUMBERED, RowFilter, fits, rounded_up, time};
 use crate::stats::visits::{Chosen, StoredVisit, VisitListing};
 
 /// Rows are not stored in order of time, so the latest are looked for within so many days, and then more.
@@ -47,14 +47,14 @@ impl Warehouse {
         Ok(self.numbers(format!("SELECT count() {visits}")).await?.into_iter().map(|[count]| count).sum())
     }
 
-    fn times(&self, selection: &Selection, keep: Duration, listing: &VisitListing) -> Range<i64> {
+    fn times(&self, selection: &RowFilter, keep: Duration, listing: &VisitListing) -> Range<i64> {
         let end = listing.after.map_or(i64::MAX, |(at, _)| at.timestamp() + 1).min(rounded_up(listing.times.end));
         rounded_up(listing.times.start).max(selection.oldest_visit(keep, self.db.now()))..end
     }
 
     fn visits_within(
         &self,
-        selection: &Selection,
+        selection: &RowFilter,
         chosen: &Chosen,
         listing: &VisitListing,
         times: Range<i64>,

@@ -4,6 +4,7 @@
 //! Rows are only ever appended, in *shipments*, and a shipment counts from the commit in PostgreSQL that also moves the
 //! journal's position. So nothing depends on an insert being atomic, or on ClickHouse noticing a repeat.
 
+mod bring_across;
 mod count;
 mod homes;
 mod list;
@@ -15,17 +16,16 @@ mod shipper;
 mod sums;
 mod tidy;
 mod totals;
-mod transfer;
 mod watch;
 
 use std::time::Duration;
 
 use crate::db::Db;
-use crate::db::clickhouse::{Block, ClickHouse, Statement};
+use crate::db::clickhouse::{ClickHouse, ColumnBlock, Statement};
 use crate::tasks::Tasks;
 
+pub use bring_across::{Brought, has_figures_left_behind};
 pub use shipper::{Parcel, Shipper};
-pub use transfer::{Moved, has_figures_left_behind};
 pub use watch::{is_in_use, must_be_named};
 
 /// Both databases. Cheap to clone.
@@ -52,12 +52,12 @@ impl Warehouse {
         );
     }
 
-    async fn select(&self, query: impl Into<Statement>) -> duan_model::Result<Vec<Block>> {
+    async fn select(&self, query: impl Into<Statement>) -> duan_model::Result<Vec<ColumnBlock>> {
         self.server.guard(self.server.select(query)).await
     }
 
     /// The rows of a query that has `N` numbers.
     async fn numbers<const N: usize>(&self, query: impl Into<Statement>) -> duan_model::Result<Vec<[i64; N]>> {
-        Ok(self.select(query).await?.iter().flat_map(Block::each).collect())
+        Ok(self.select(query).await?.iter().flat_map(ColumnBlock::each).collect())
     }
 }

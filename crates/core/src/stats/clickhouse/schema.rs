@@ -63,6 +63,12 @@ impl Warehouse {
     pub(super) async fn make_tables(&self) -> anyhow::Result<()> {
         let (database, on_cluster) = (self.server.database(), self.on_cluster());
         let mut statements = vec![format!("CREATE DATABASE IF NOT EXISTS `{database}`{on_cluster}")];
+        // The journal forgets what ClickHouse has taken, so that must outlast a power cut. Version 18 cannot promise it.
+        let durable =
+            "SELECT name FROM system.merge_tree_settings WHERE name IN ('fsync_after_insert', 'fsync_part_directory')";
+        let durable = self.server.select(durable.to_owned()).await?;
+        let durable: String =
+            durable.iter().flat_map(|found| found.text.each()).map(|name| format!(", {name} = 1")).collect();
         for table in Table::BOTH {
             let (name, (own, partitions)) = (table.name(), table.layout());
             let engine = match self.server.cluster() {
@@ -76,7 +82,7 @@ impl Warehouse {
             };
             // A link has few rows in each partition, and ClickHouse reads a whole granule for them.
             let order = "ORDER BY (workspace_id, link_id, at) SETTINGS index_granularity = 2048";
-            statements.push(create(self.stored(table), format!("{engine} PARTITION BY {partitions} {order}")));
+            statements.push(create(self.stored(table), format!("{engine} PARTITION BY {partitions} {order}{durable}")));
             if let Some(cluster) = self.server.cluster().map(quoted) {
                 let engine = format!("Distributed({cluster}, '{database}', '{name}_local', intHash64(link_id))");
                 statements.push(create(self.table(table) + &on_cluster, engine));
@@ -88,14 +94,14 @@ impl Warehouse {
         Ok(())
     }
 
-    /// The ids of the installations that have marked the database as theirs.
-    pub(super) async fn marks(&self) -> anyhow::Result<Vec<String>> {
-        let marks = format!("SELECT referrer FROM {} WHERE workspace_id = 0 AND link_id = 0", self.table(Table::Sums));
-        Ok(self.server.select(marks).await?.into_iter().flat_map(|block| block.text.names).collect())
+    /// The ids of the installations that have claimed the database.
+    pub(super) async fn owners(&self) -> anyhow::Result<Vec<String>> {
+        let owners = format!("SELECT referrer FROM {} WHERE workspace_id = 0 AND link_id = 0", self.table(Table::Sums));
+        Ok(self.server.select(owners).await?.into_iter().flat_map(|block| block.text.names).collect())
     }
 
-    /// A mark is a row of the sums with no link and no clicks, so that it is replicated and backed up with them.
-    pub(super) async fn mark(&self, installation: &str) -> anyhow::Result<()> {
+    /// That is a row of the sums with no link and no clicks, so that it is replicated and backed up with them.
+    pub(super) async fn note_owner(&self, installation: &str) -> anyhow::Result<()> {
         let insert = format!("INSERT INTO {} (referrer) SELECT {}", self.table(Table::Sums), quoted(installation));
         self.server.execute(insert).await
     }

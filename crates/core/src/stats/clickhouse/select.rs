@@ -19,9 +19,10 @@ use crate::stats::visits::{Trait, oldest_kept};
 /// ClickHouse parses a long list slowly, and splits a string fast.
 const LISTED: usize = 100;
 pub(super) const QUARTER: &str = "intDiv(toUInt32(at), 900)";
+const _: () = assert!(QUARTER_SECONDS == 900);
 
 /// Which rows are meant, as of one moment.
-pub(super) struct Selection {
+pub(super) struct RowFilter {
     pub condition: String,
     /// Earlier visits are in the sums too.
     rolled_until: i64,
@@ -29,7 +30,7 @@ pub(super) struct Selection {
 }
 
 #[derive(sqlx::FromRow)]
-struct Standing {
+struct Ledger {
     last_shipment: i64,
     rolled_until: i64,
     since: DateTime<Utc>,
@@ -46,7 +47,7 @@ struct Standing {
 
 impl Warehouse {
     /// With no `whose`, the rows of deleted links are meant too.
-    pub(super) async fn selection(&self, whose: Option<Whose<'_>>) -> Result<Selection> {
+    pub(super) async fn selection(&self, whose: Option<Whose<'_>>) -> Result<RowFilter> {
         self.server.ready().await?;
         let (reach, links) = match whose {
             Some(Whose::Links(reach, links)) => (reach, Some(links)),
@@ -54,7 +55,7 @@ impl Warehouse {
             None => (Reach::Site, None),
         };
         let workspace = if let Reach::Workspace(workspace) = reach { Some(workspace) } else { None };
-        let query = sqlx::query_as::<_, Standing>(
+        let query = sqlx::query_as::<_, Ledger>(
             "SELECT last_shipment, rolled_until, since,
                  ARRAY(SELECT id FROM shipments WHERE state IN ('begun', 'void') AND through IS NULL) AS uncounted,
                  ARRAY(SELECT unnest(ARRAY[id, through]) FROM shipments WHERE through IS NOT NULL) AS uncounted_runs,
@@ -70,7 +71,7 @@ impl Warehouse {
         );
         let homeless: &[LinkId] = links.filter(|_| workspace.is_none()).unwrap_or_default();
         let query = query.bind(workspace).bind(whose.is_some() && links.is_none()).bind(homeless).persistent(false);
-        let Standing { last_shipment, rolled_until, since, uncounted, uncounted_runs, resets, gone, guests, homes } =
+        let Ledger { last_shipment, rolled_until, since, uncounted, uncounted_runs, resets, gone, guests, homes } =
             query.fetch_one(&self.db.pool()).await?;
 
         let (in_homes, stays) = (among("workspace_id", &homes), format!("NOT {}", among("link_id", &gone)));
@@ -87,11 +88,11 @@ impl Warehouse {
         let runs = uncounted_runs.as_chunks().0.iter();
         conditions.extend(runs.map(|[first, last]| format!("(shipment < {first} OR shipment > {last})")));
         conditions.push(format!("NOT {}", before_resets(resets.as_chunks().0)));
-        Ok(Selection { condition: conditions.join(" AND "), rolled_until, visits_since: since })
+        Ok(RowFilter { condition: conditions.join(" AND "), rolled_until, visits_since: since })
     }
 }
 
-impl Selection {
+impl RowFilter {
     /// The condition for a table's rows within a span of Unix times.
     pub fn within(&self, table: Table, times: Range<i64>) -> String {
         let start = if table == Table::Visits { times.start.max(self.rolled_until) } else { times.start };

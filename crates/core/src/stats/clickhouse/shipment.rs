@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::Warehouse;
 use super::schema::Table;
-use crate::db::clickhouse::{Block, Statement};
+use crate::db::clickhouse::{ColumnBlock, Statement};
 
 /// Changes when the database is restored, or a standby takes over.
 const THIS_DATABASE: &str = "concat(date_part('epoch', pg_postmaster_start_time()), ' ', tableoid)";
@@ -66,7 +66,7 @@ impl Warehouse {
         let parts = Table::BOTH.map(|table| format!("SELECT max(shipment) FROM {}", self.table(table)));
         let found =
             self.server.select(Statement::new(parts.join(" UNION ALL "), Duration::from_secs(600), &[])).await?;
-        Ok(found.iter().flat_map(Block::each).map(|[last]| last).max().unwrap_or(0))
+        Ok(found.iter().flat_map(ColumnBlock::each).map(|[last]| last).max().unwrap_or(0))
     }
 }
 

@@ -22,7 +22,7 @@ use crate::stats::flush::{advance, begin_durable, read_clicks};
 use crate::stats::storage::quarter;
 use crate::stats::visits::{announce, anyone_listens, is_kept, stamp_no_later, visit_id};
 
-/// A stretch of one journal file.
+/// What a shipment takes of one journal file, with the positions that its commit will move.
 #[derive(sqlx::FromRow)]
 pub struct Parcel {
     file: Uuid,
@@ -63,17 +63,22 @@ impl Shipper {
         Self { house, keep, homes: LinkHomes::default() }
     }
 
-    /// Ships these of the journal's files, and deletes the closed ones. One that cannot be read holds up no other.
-    pub async fn flush(&mut self, domains: &Domains, journal: &Arc<Journal>, files: &Segments) -> Result<()> {
+    /// Ships these of the journal's files, and deletes the closed ones. One that cannot be read holds up no other;
+    /// it says whether there was none such.
+    pub async fn flush(&mut self, domains: &Domains, journal: &Arc<Journal>, files: &Segments) -> Result<bool> {
         self.house.server.ready().await?;
         let segments: Vec<_> = files.closed.iter().chain(&files.open).collect();
         let (mut parcels, mut done, mut bytes, mut is_whole) = (Vec::new(), Vec::new(), 0, true);
         for (place, &segment) in segments.iter().enumerate() {
             match self.read(journal, segment).await? {
                 Some(parcel) => {
-                    done.extend((place < files.closed.len()).then_some(segment));
-                    bytes += (parcel.end as u64).saturating_sub(parcel.start());
-                    parcels.extend((parcel.end as u64 > parcel.start()).then_some(parcel));
+                    if place < files.closed.len() {
+                        done.push(segment);
+                    }
+                    if parcel.end as u64 > parcel.start() {
+                        bytes += parcel.end as u64 - parcel.start();
+                        parcels.push(parcel);
+                    }
                 }
                 None => is_whole = false,
             }
@@ -86,7 +91,7 @@ impl Shipper {
                 bytes = 0;
             }
         }
-        if is_whole { Ok(()) } else { Err(Error::unavailable()) }
+        Ok(is_whole)
     }
 
     /// An empty one, that starts where the file's last one ended.
@@ -160,23 +165,39 @@ async fn move_positions(txn: &mut PgConnection, &Parcel { file, counted, visited
     if moved.rows_affected() == 1 { Ok(()) } else { Err(Error::unavailable()) }
 }
 
+/// What the clicks in one row of the sums have in common.
+#[derive(PartialEq, Eq, Hash)]
+struct Likeness<'a> {
+    link: LinkId,
+    quarter: i32,
+    target: Option<u8>,
+    agent: (bool, u8, u8, u8),
+    country: [u8; 2],
+    referrer: &'a [u8],
+}
+
+impl<'a> Likeness<'a> {
+    fn of(Click { link_id, at, target, visitor }: &'a Click) -> Self {
+        let agent = (visitor.bot, visitor.agent.device, visitor.agent.browser, visitor.agent.system);
+        let (country, referrer) = (visitor.country, visitor.referrer.as_bytes());
+        Self { link: *link_id, quarter: quarter((*at).into()), target: *target, agent, country, referrer }
+    }
+}
+
 fn pack(shipment: Shipment, parcels: &[Parcel], homes: &LinkHomes, is_kept: impl Fn(&Click) -> bool) -> Freight {
     let mut freight = Freight::new(shipment);
     // For clicks that are alike: the home, the latest of them, and their number.
-    let mut sums = HashMap::<(LinkId, i32, _, _, _, _), (i64, &Click, i64)>::default();
+    let mut sums = HashMap::<Likeness<'_>, (i64, &Click, i64)>::default();
     for parcel in parcels {
         let first_visit = parcel.clicks.len() - parcel.visits().len();
         for (place, (position, click)) in parcel.clicks.iter().enumerate() {
-            let Click { link_id, at, target, visitor } = click;
+            let Click { link_id, at, .. } = click;
             let Some(home) = homes.home(*link_id, *at) else { continue };
             let counts = *position as i64 >= parcel.counted;
             if place >= first_visit && is_kept(click) && i64::from(*at) >= shipment.closed_until {
                 freight.add_visit(home, click, visit_id(parcel.number, *position), counts);
             } else if counts {
-                let agent = (visitor.bot, visitor.agent.device, visitor.agent.browser, visitor.agent.system);
-                let alike =
-                    (*link_id, quarter((*at).into()), target, agent, visitor.country, visitor.referrer.as_bytes());
-                let (_, latest, clicks) = sums.entry(alike).or_insert((home, click, 0));
+                let (_, latest, clicks) = sums.entry(Likeness::of(click)).or_insert((home, click, 0));
                 *latest = if latest.at < *at { click } else { latest };
                 *clicks += 1;
             }

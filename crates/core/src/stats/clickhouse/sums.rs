@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::Warehouse;
 use super::schema::Table;
-use super::select::{NAMES, NUMBERED, QUARTER, Selection, seconds};
+use super::select::{NAMES, NUMBERED, QUARTER, RowFilter, seconds};
 use crate::scope::Reach;
 use crate::stats::storage::{Numbering, QuarterSum, Whose};
 use crate::stats::sums::{Breakdowns, Sum, Summed, Wanted};
@@ -19,7 +19,7 @@ const MOST_REFERRERS: usize = 10_000;
 
 impl Warehouse {
     /// A query for `keys`, then `people` and `robots`. A key is a column, or `quarter`.
-    fn sums_by(&self, keys: &str, selection: &Selection, quarters: Range<i32>) -> String {
+    fn sums_by(&self, keys: &str, selection: &RowFilter, quarters: Range<i32>) -> String {
         let columns = keys.replace("quarter", &format!("{QUARTER} AS quarter"));
         let parts = Table::BOTH.map(|table| {
             format!(

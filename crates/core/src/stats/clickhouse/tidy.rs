@@ -12,7 +12,7 @@ use tokio::time::sleep;
 use super::Warehouse;
 use super::schema::{CLUSTER_DEADLINE, TRAITS, Table};
 use super::select::{QUARTER, before_resets, listed, time};
-use crate::db::clickhouse::{SPILLS, Statement};
+use crate::db::clickhouse::{IN_ORDER, SPILLS, Statement};
 use crate::stats::flush::begin_durable;
 use crate::stats::visits::oldest_kept;
 
@@ -24,6 +24,7 @@ const PATIENCE: Duration = Duration::from_secs(3600);
 const SETTINGS: &[(&str, &str)] = &[
     ("max_replica_delay_for_distributed_queries", "10"),
     ("fallback_to_stale_replicas_for_distributed_queries", "0"),
+    IN_ORDER,
     SPILLS,
 ];
 

@@ -11,7 +11,7 @@ use tokio::time::sleep_until;
 use super::Warehouse;
 use super::schema::Table;
 use super::select::{among, time};
-use crate::db::clickhouse::{SPILLS, Statement};
+use crate::db::clickhouse::{IN_ORDER, SPILLS, Statement};
 use crate::stats::storage;
 
 const LINKS_A_SECOND: u32 = 5000;
@@ -23,7 +23,7 @@ const LONGEST_ROUND: f64 = 20.0;
 /// For how long other nodes leave a round alone after each of its steps.
 const LEASE_SECONDS: f64 = 5.0;
 /// The replica that was counted must be the one that is added up.
-const SETTINGS: &[(&str, &str)] = &[("load_balancing", "in_order"), SPILLS];
+const SETTINGS: &[(&str, &str)] = &[IN_ORDER, SPILLS];
 
 #[derive(sqlx::FromRow)]
 struct Round {

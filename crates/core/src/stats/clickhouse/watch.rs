@@ -98,14 +98,16 @@ impl Warehouse {
             self.make_tables().await?;
             self.ping().await?;
         }
-        let (marks, own) = (self.marks().await?, db::installation(&self.db).await?.to_string());
+        let (owners, own) = (self.owners().await?, db::installation(&self.db).await?.to_string());
         ensure!(
-            marks.iter().all(|mark| *mark == own),
+            owners.iter().all(|owner| *owner == own),
             "that database has the figures of another installation. Correct DUAN_CLICKHOUSE_URL"
         );
-        if marks.is_empty() {
+        if owners.is_empty() {
             ensure!(may_be_empty, NOT_THE_ONE);
-            self.mark(&own).await?;
+            // The totals must not wait for rows that are lost.
+            self.db.pool().execute("UPDATE shipments SET row_count = 0").await?;
+            self.note_owner(&own).await?;
         }
         if was_in_use { Ok(()) } else { self.adopt().await }
     }

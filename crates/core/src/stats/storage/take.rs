@@ -9,8 +9,9 @@ use super::counts::{Counts, Dimension};
 use super::read::each_entry;
 use super::{QUARTER_SECONDS, settle_all};
 
-/// How many days of links one step takes. Moving and deleting links waits for it.
+/// How many days of links one step takes at most, and about how many bytes. Moving and deleting links waits for it.
 const DAYS: i64 = 10_000;
+const BYTES: i64 = 1 << 20;
 
 /// Deletes some links' sums in a transaction that holds the lock, and gives them as clicks, each with the number of
 /// its like. There are none once all is gone.
@@ -25,11 +26,15 @@ pub async fn take_sums(pool: &PgPool) -> Result<(PgTransaction<'static>, Vec<(Cl
     };
     let take = sqlx::query(
         "DELETE FROM click_days WHERE ctid = ANY (ARRAY(
-             SELECT ctid FROM click_days WHERE subject > 0 ORDER BY subject, day LIMIT $1))
+             SELECT place FROM (
+                 SELECT ctid AS place,
+                        sum(octet_length(quarters)) OVER (ORDER BY subject, day) - octet_length(quarters) AS before
+                 FROM click_days WHERE subject > 0 ORDER BY subject, day LIMIT $1) AS sized
+             WHERE before < $2))
          RETURNING subject, day, quarters",
     );
     let mut clicks = Vec::new();
-    each_entry(&mut *txn, take.bind(DAYS), |entry| {
+    each_entry(&mut *txn, take.bind(DAYS).bind(BYTES), |entry| {
         let mut counts = Counts::default();
         entry.add_to(&mut counts);
         let at = (i64::from(entry.quarter) * QUARTER_SECONDS) as u32;

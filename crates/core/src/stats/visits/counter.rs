@@ -145,7 +145,6 @@ impl Counter {
         for of_day in self.days.split_off(&time).into_values() {
             each_returning(&of_day, |visits| join(&mut self.counts, is_detailed, visits, &mut numbers));
         }
-        self.is_overrun &= !self.days.is_empty();
     }
 }
 

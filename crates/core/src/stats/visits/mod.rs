@@ -70,7 +70,7 @@ pub(super) fn oldest_kept(keep: Duration, now: DateTime<Utc>) -> DateTime<Utc> {
 
 /// Whether a click gets a visit. A person has no hash if the node kept no visits at the time.
 pub(super) fn is_kept(Click { at, visitor, .. }: &Click, keep: Duration, now: DateTime<Utc>) -> bool {
-    !keep.is_zero() && i64::from(*at) >= (now - keep).timestamp() && (visitor.bot || visitor.hash != 0)
+    !keep.is_zero() && i64::from(*at) >= oldest_kept(keep, now).timestamp() && (visitor.bot || visitor.hash != 0)
 }
 
 /// As in the sums, a click from a clock that is ahead counts as of now.
@@ -129,7 +129,7 @@ pub(super) enum Detail {
 pub(super) struct VisitCounts {
     /// People's visits to the chosen links, whatever their traits. If the sums have more clicks, some are missing.
     pub kept: i64,
-    /// None from before this is counted.
+    /// Earlier ones are not counted, or not all of them.
     pub since: DateTime<Utc>,
     pub visitors: i64,
     pub bots: i64,

@@ -92,13 +92,13 @@ impl<K> Spread<K> {
         let mut totals = IndexMap::<G, i64, RandomState>::default();
         let mut groups_by_number = Vec::with_capacity(self.values.len());
         for (value, &(_, visitors)) in &self.values {
-            let join = |group| {
+            let add_to_group = |group| {
                 let entry = totals.entry(group);
                 let place = entry.index();
                 *entry.or_default() += visitors;
                 place
             };
-            groups_by_number.push(groups(value).into_iter().map(join).collect::<Vec<_>>());
+            groups_by_number.push(groups(value).into_iter().map(add_to_group).collect::<Vec<_>>());
         }
         let mut places = Vec::new();
         for numbers in self.sets() {
@@ -113,14 +113,14 @@ impl<K> Spread<K> {
     /// The same visits, with each value replaced by its `group`.
     pub fn merged<G: Hash + Eq>(&self, group: impl Fn(&K) -> G) -> Spread<G> {
         let mut merged = Spread::<G>::default();
-        let mut join = |(value, &(clicks, visitors)): (&K, &(i64, i64))| {
+        let mut add_to_group = |(value, &(clicks, visitors)): (&K, &(i64, i64))| {
             let entry = merged.values.entry(group(value));
             let number = entry.index() as u32;
             let sums = entry.or_default();
             *sums = (sums.0 + clicks, sums.1 + visitors);
             number
         };
-        let new_numbers: Vec<u32> = self.values.iter().map(&mut join).collect();
+        let new_numbers: Vec<u32> = self.values.iter().map(&mut add_to_group).collect();
         let mut set = Vec::new();
         for numbers in self.sets() {
             set.clear();

@@ -16,7 +16,7 @@ const TRIES: usize = 3;
 
 /// How much has been brought across.
 #[derive(Clone, Copy, Default)]
-pub struct Moved {
+pub struct Brought {
     /// Robots' too.
     pub clicks: i64,
     pub visits: i64,
@@ -33,15 +33,15 @@ pub async fn has_figures_left_behind(db: &Db) -> Result<bool> {
 
 impl Warehouse {
     /// It can be cut off and run again. `progress` is told of each step.
-    pub async fn bring_across(&self, mut progress: impl FnMut(Moved)) -> Result<Moved> {
-        let (mut moved, mut homes, mut failures) = (Moved::default(), LinkHomes::default(), 0);
+    pub async fn bring_across(&self, mut progress: impl FnMut(Brought)) -> Result<Brought> {
+        let (mut moved, mut homes, mut failures) = (Brought::default(), LinkHomes::default(), 0);
         let mut has_sums = true;
         loop {
             // The sums go first, so that no visit is ever seen without its click.
             let step = if has_sums { self.move_sums(&mut homes).await } else { self.move_visits(&mut homes).await };
             match step {
-                Ok(Some(Moved { clicks, visits })) => {
-                    (moved, failures) = (Moved { clicks: moved.clicks + clicks, visits: moved.visits + visits }, 0);
+                Ok(Some(Brought { clicks, visits })) => {
+                    (moved, failures) = (Brought { clicks: moved.clicks + clicks, visits: moved.visits + visits }, 0);
                     progress(moved);
                 }
                 Ok(None) if has_sums => has_sums = false,
@@ -52,11 +52,11 @@ impl Warehouse {
         }
     }
 
-    async fn move_sums(&self, homes: &mut LinkHomes) -> Result<Option<Moved>> {
+    async fn move_sums(&self, homes: &mut LinkHomes) -> Result<Option<Brought>> {
         let shipment = self.begin_shipment().await?;
         let (mut txn, sums) = storage::take_sums(&self.db.pool()).await?;
         learn(homes, &mut txn, shipment, sums.iter().map(|(click, _)| click)).await?;
-        let (mut freight, mut moved) = (Freight::new(shipment), Moved::default());
+        let (mut freight, mut moved) = (Freight::new(shipment), Brought::default());
         for &(mut click, clicks) in &sums {
             // What PostgreSQL has of the quarter of a reset came after it.
             click.at = click.at.max(homes.counts_from(click.link_id));
@@ -69,11 +69,11 @@ impl Warehouse {
         Ok((!sums.is_empty()).then_some(moved))
     }
 
-    async fn move_visits(&self, homes: &mut LinkHomes) -> Result<Option<Moved>> {
+    async fn move_visits(&self, homes: &mut LinkHomes) -> Result<Option<Brought>> {
         let shipment = self.begin_shipment().await?;
         let (mut txn, visits) = visits::take_visits(&self.db).await?;
         learn(homes, &mut txn, shipment, visits.iter().map(|(_, click)| click)).await?;
-        let (mut freight, mut moved) = (Freight::new(shipment), Moved::default());
+        let (mut freight, mut moved) = (Freight::new(shipment), Brought::default());
         for (id, click) in visits.iter().filter(|(_, click)| i64::from(click.at) >= shipment.closed_until) {
             if let Some(home) = homes.home(click.link_id, click.at) {
                 freight.add_visit(home, click, *id, false);
