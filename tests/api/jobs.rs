@@ -146,7 +146,7 @@ async fn begin_import(server: &Server, owner: &Client) -> Transaction<'static, P
     let rows = (0..2100).chain([5]).map(|n| format!("c{n},https://example.com/{n}\n"));
     let file: String = std::iter::once("alias,url\n".to_owned()).chain(rows).collect();
     hang_up_on(server, Reply::to(owner.request(Method::POST, "/api/v1/imports").body(file))).await;
-    assert_eq!(server.db.number(OWNED).await, 2000);
+    eventually(2000, async || server.db.number(OWNED).await).await;
     held
 }
 

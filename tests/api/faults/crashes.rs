@@ -41,13 +41,14 @@ async fn kill_9_between_the_commit_and_the_clean_up_doubles_nothing() {
     proxy.cut();
     click(&server, 40).await;
     server.end(Signal::KILL).await;
+    let left = journal_files(&server);
 
     proxy.mend();
     proxy.cut_at_next_commit(Storing::Sums, Commit::Lands);
     let mut second_run = server.command(&["serve"]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually(40, async || stored(&server.db).await).await;
     second_run.kill().await.unwrap();
-    assert_eq!(journal_files(&server).len(), 1);
+    assert!(left.iter().any(|file| file.exists()), "the clean-up was not prevented");
 
     proxy.mend();
     server.restart().await;

@@ -30,7 +30,7 @@ async fn check_links(server: &Server) {
 
 async fn check_since_0_2(server: &Server, admin: &Client) {
     let items = async |path: &str| admin.get(&format!("/api/v1{path}")).await.expect(200).json()["items"].clone();
-    assert_eq!(items("/visits").await.as_array().unwrap().len(), 5);
+    eventually(5, async || items("/visits").await.as_array().unwrap().len()).await;
     assert_eq!(items("/webhooks").await[0]["url"], "https://hooks.example/");
     assert_eq!(items("/shares").await[0]["tag"], "print");
     assert_eq!(items("/workspaces").await[1]["name"], "团队");

@@ -13,7 +13,7 @@ use duan_model::postgres::internal;
 use tokio::task::spawn_blocking;
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use super::select::{NAMES, NUMBERED, QUARTER, fits, seconds};
 use crate::db::clickhouse::{Coded, ColumnBlock};
 use crate::stats::range::Span;
@@ -49,8 +49,8 @@ impl Warehouse {
             let Range { start, end } = seconds(quarters);
             format!(
                 "FROM {} WHERE {}",
-                self.table(Table::Visits),
-                selection.within(Table::Visits, start.max(oldest)..end)
+                self.table(FiguresTable::Visits),
+                selection.within(FiguresTable::Visits, start.max(oldest)..end)
             )
         };
         let by_quarter = self.numbers(format!(

@@ -8,7 +8,7 @@ use duan_edge::visitor::{DAY_SECONDS, referrer_name};
 use duan_model::{LinkId, Result};
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use super::select::{NAMES, NUMBERED, RowFilter, fits, rounded_up, time};
 use crate::stats::visits::{Chosen, StoredVisit, VisitListing};
 
@@ -59,10 +59,10 @@ impl Warehouse {
         listing: &VisitListing,
         times: Range<i64>,
     ) -> String {
-        let mut conditions = vec![selection.within(Table::Visits, times), fits(&chosen.traits)];
+        let mut conditions = vec![selection.within(FiguresTable::Visits, times), fits(&chosen.traits)];
         conditions.extend((!listing.with_bots).then(|| "bot = 0".to_owned()));
         conditions.extend(listing.after.map(|(at, id)| format!("(at < {} OR id < {id})", time(at.timestamp()))));
-        format!("FROM {} WHERE {}", self.table(Table::Visits), conditions.join(" AND "))
+        format!("FROM {} WHERE {}", self.table(FiguresTable::Visits), conditions.join(" AND "))
     }
 }
 

@@ -4,7 +4,7 @@ use duan_edge::journal::Click;
 use duan_model::Result;
 
 use super::Warehouse;
-use super::schema::{TRAITS, Table};
+use super::schema::{FiguresTable, TRAITS};
 use super::shipment::{Shipment, Uncopied};
 
 /// In the format RowBinary.
@@ -22,7 +22,7 @@ impl Freight {
 
     /// `counts` is false if its click is in the sums.
     pub fn add_visit(&mut self, home: i64, click: &Click, id: i64, counts: bool) {
-        let out = self.begin_row(Table::Visits, home, click);
+        let out = self.begin_row(FiguresTable::Visits, home, click);
         out.push(counts.into());
         out.extend(id.to_le_bytes());
         out.extend(click.visitor.hash.to_le_bytes());
@@ -30,13 +30,18 @@ impl Freight {
 
     /// Adds so many `clicks` that are like `click`.
     pub fn add_sum(&mut self, home: i64, click: &Click, clicks: i64) {
-        self.begin_row(Table::Sums, home, click).extend(clicks.to_le_bytes());
+        self.begin_row(FiguresTable::Sums, home, click).extend(clicks.to_le_bytes());
     }
 
-    fn begin_row(&mut self, table: Table, home: i64, Click { link_id, at, target, visitor }: &Click) -> &mut Vec<u8> {
+    fn begin_row(
+        &mut self,
+        table: FiguresTable,
+        home: i64,
+        Click { link_id, at, target, visitor }: &Click,
+    ) -> &mut Vec<u8> {
         let uncopied = self.uncopied.get_or_insert(Uncopied { rows: 0, earliest: i64::MAX });
         *uncopied = Uncopied { rows: uncopied.rows + 1, earliest: uncopied.earliest.min((*at).into()) };
-        let out = if table == Table::Visits { &mut self.visits } else { &mut self.sums };
+        let out = if table == FiguresTable::Visits { &mut self.visits } else { &mut self.sums };
         out.extend([home, link_id.0, self.shipment.id].into_iter().flat_map(i64::to_le_bytes));
         out.extend(at.to_le_bytes());
         out.push(visitor.bot.into());
@@ -53,7 +58,9 @@ impl Freight {
 
 impl Warehouse {
     pub(super) async fn send(&self, Freight { visits, sums, .. }: Freight) -> Result<()> {
-        for (table, own, rows) in [(Table::Visits, "clicks, id, visitor", visits), (Table::Sums, "clicks", sums)] {
+        for (table, own, rows) in
+            [(FiguresTable::Visits, "clicks, id, visitor", visits), (FiguresTable::Sums, "clicks", sums)]
+        {
             if !rows.is_empty() {
                 let into = format!("{} (workspace_id, link_id, shipment, at, {TRAITS}, {own})", self.table(table));
                 self.server.guard(self.server.insert(&into, rows)).await?;

@@ -17,14 +17,14 @@ pub(super) const CLUSTER_DEADLINE: Duration = Duration::from_secs(200);
 
 /// Each click is in the `clicks` of just one row of the two.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Table {
+pub(super) enum FiguresTable {
     /// `clicks` is 1, or 0 where the click is in `sums`.
     Visits,
     /// Clicks that have no visit. A row's lie within one quarter of an hour, and all before or all after any reset.
     Sums,
 }
 
-impl Table {
+impl FiguresTable {
     pub const BOTH: [Self; 2] = [Self::Visits, Self::Sums];
 
     fn name(self) -> &'static str {
@@ -45,12 +45,12 @@ impl Table {
 
 impl Warehouse {
     /// For reading and inserting.
-    pub(super) fn table(&self, table: Table) -> String {
+    pub(super) fn table(&self, table: FiguresTable) -> String {
         format!("`{}`.{}", self.server.database(), table.name())
     }
 
     /// For altering the tables that have the rows.
-    pub(super) fn stored(&self, table: Table) -> String {
+    pub(super) fn stored(&self, table: FiguresTable) -> String {
         let local = if self.server.cluster().is_some() { "_local" } else { "" };
         format!("{}{local}{}", self.table(table), self.on_cluster())
     }
@@ -69,7 +69,7 @@ impl Warehouse {
         let durable = self.server.select(durable.to_owned()).await?;
         let durable: String =
             durable.iter().flat_map(|found| found.text.each()).map(|name| format!(", {name} = 1")).collect();
-        for table in Table::BOTH {
+        for table in FiguresTable::BOTH {
             let (name, (own, partitions)) = (table.name(), table.layout());
             let engine = match self.server.cluster() {
                 Some(_) => {
@@ -96,13 +96,15 @@ impl Warehouse {
 
     /// The ids of the installations that have claimed the database.
     pub(super) async fn owners(&self) -> anyhow::Result<Vec<String>> {
-        let owners = format!("SELECT referrer FROM {} WHERE workspace_id = 0 AND link_id = 0", self.table(Table::Sums));
+        let owners =
+            format!("SELECT referrer FROM {} WHERE workspace_id = 0 AND link_id = 0", self.table(FiguresTable::Sums));
         Ok(self.server.select(owners).await?.into_iter().flat_map(|block| block.text.names).collect())
     }
 
     /// That is a row of the sums with no link and no clicks, so that it is replicated and backed up with them.
     pub(super) async fn note_owner(&self, installation: &str) -> anyhow::Result<()> {
-        let insert = format!("INSERT INTO {} (referrer) SELECT {}", self.table(Table::Sums), quoted(installation));
+        let insert =
+            format!("INSERT INTO {} (referrer) SELECT {}", self.table(FiguresTable::Sums), quoted(installation));
         self.server.execute(insert).await
     }
 

@@ -10,7 +10,7 @@ use duan_edge::visitor::{Agent, country_name, referrer_name};
 use duan_model::{LinkId, Result};
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use crate::db::clickhouse::quoted;
 use crate::scope::Reach;
 use crate::stats::storage::{QUARTER_SECONDS, Whose};
@@ -94,8 +94,8 @@ impl Warehouse {
 
 impl RowFilter {
     /// The condition for a table's rows within a span of Unix times.
-    pub fn within(&self, table: Table, times: Range<i64>) -> String {
-        let start = if table == Table::Visits { times.start.max(self.rolled_until) } else { times.start };
+    pub fn within(&self, table: FiguresTable, times: Range<i64>) -> String {
+        let start = if table == FiguresTable::Visits { times.start.max(self.rolled_until) } else { times.start };
         format!("at >= {} AND at < {} AND {}", time(start), time(times.end), self.condition)
     }
 

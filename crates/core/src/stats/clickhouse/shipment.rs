@@ -6,7 +6,7 @@ use duan_model::{Error, Result};
 use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use crate::db::clickhouse::{ColumnBlock, Statement};
 
 /// Changes when the database is restored, or a standby takes over.
@@ -63,7 +63,7 @@ impl Warehouse {
 
     /// Of all that ClickHouse has rows of, or 0.
     pub(super) async fn last_shipment(&self) -> anyhow::Result<i64> {
-        let parts = Table::BOTH.map(|table| format!("SELECT max(shipment) FROM {}", self.table(table)));
+        let parts = FiguresTable::BOTH.map(|table| format!("SELECT max(shipment) FROM {}", self.table(table)));
         let found =
             self.server.select(Statement::new(parts.join(" UNION ALL "), Duration::from_secs(600), &[])).await?;
         Ok(found.iter().flat_map(ColumnBlock::each).map(|[last]| last).max().unwrap_or(0))

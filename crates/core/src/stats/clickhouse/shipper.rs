@@ -167,7 +167,7 @@ async fn move_positions(txn: &mut PgConnection, &Parcel { file, counted, visited
 
 /// What the clicks in one row of the sums have in common.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness<'a> {
+struct SumKey<'a> {
     link: LinkId,
     quarter: i32,
     target: Option<u8>,
@@ -176,7 +176,7 @@ struct Likeness<'a> {
     referrer: &'a [u8],
 }
 
-impl<'a> Likeness<'a> {
+impl<'a> SumKey<'a> {
     fn of(Click { link_id, at, target, visitor }: &'a Click) -> Self {
         let agent = (visitor.bot, visitor.agent.device, visitor.agent.browser, visitor.agent.system);
         let (country, referrer) = (visitor.country, visitor.referrer.as_bytes());
@@ -187,7 +187,7 @@ impl<'a> Likeness<'a> {
 fn pack(shipment: Shipment, parcels: &[Parcel], homes: &LinkHomes, is_kept: impl Fn(&Click) -> bool) -> Freight {
     let mut freight = Freight::new(shipment);
     // For clicks that are alike: the home, the latest of them, and their number.
-    let mut sums = HashMap::<Likeness<'_>, (i64, &Click, i64)>::default();
+    let mut sums = HashMap::<SumKey<'_>, (i64, &Click, i64)>::default();
     for parcel in parcels {
         let first_visit = parcel.clicks.len() - parcel.visits().len();
         for (place, (position, click)) in parcel.clicks.iter().enumerate() {
@@ -197,7 +197,7 @@ fn pack(shipment: Shipment, parcels: &[Parcel], homes: &LinkHomes, is_kept: impl
             if place >= first_visit && is_kept(click) && i64::from(*at) >= shipment.closed_until {
                 freight.add_visit(home, click, visit_id(parcel.number, *position), counts);
             } else if counts {
-                let (_, latest, clicks) = sums.entry(Likeness::of(click)).or_insert((home, click, 0));
+                let (_, latest, clicks) = sums.entry(SumKey::of(click)).or_insert((home, click, 0));
                 *latest = if latest.at < *at { click } else { latest };
                 *clicks += 1;
             }

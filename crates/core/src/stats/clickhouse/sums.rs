@@ -8,7 +8,7 @@ use duan_model::{LinkId, Result};
 use foldhash::HashMap;
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use super::select::{NAMES, NUMBERED, QUARTER, RowFilter, seconds};
 use crate::scope::Reach;
 use crate::stats::storage::{Numbering, QuarterSum, Whose};
@@ -21,7 +21,7 @@ impl Warehouse {
     /// A query for `keys`, then `people` and `robots`. A key is a column, or `quarter`.
     fn sums_by(&self, keys: &str, selection: &RowFilter, quarters: Range<i32>) -> String {
         let columns = keys.replace("quarter", &format!("{QUARTER} AS quarter"));
-        let parts = Table::BOTH.map(|table| {
+        let parts = FiguresTable::BOTH.map(|table| {
             format!(
                 "SELECT {columns}, sumIf(clicks, bot = 0) AS of_people, sumIf(clicks, bot = 1) AS of_robots
                  FROM {} WHERE {} GROUP BY {keys}",

@@ -10,7 +10,7 @@ use duan_model::{Error, Result};
 use tokio::time::sleep;
 
 use super::Warehouse;
-use super::schema::{CLUSTER_DEADLINE, TRAITS, Table};
+use super::schema::{CLUSTER_DEADLINE, FiguresTable, TRAITS};
 use super::select::{QUARTER, before_resets, listed, time};
 use crate::db::clickhouse::{IN_ORDER, SPILLS, Statement};
 use crate::stats::flush::begin_durable;
@@ -73,8 +73,8 @@ impl Warehouse {
         let never_counts =
             [listed("link_id", &litter.forgotten), listed("shipment", &litter.void), before_resets(resets)]
                 .join(" OR ");
-        self.erase(Table::Visits, &format!("at < {} OR {never_counts}", time(litter.closed_until))).await?;
-        self.erase(Table::Sums, &never_counts).await?;
+        self.erase(FiguresTable::Visits, &format!("at < {} OR {never_counts}", time(litter.closed_until))).await?;
+        self.erase(FiguresTable::Sums, &never_counts).await?;
 
         // An insert that was given up may yet arrive, so a void shipment is remembered for a week.
         let end = sqlx::query(
@@ -121,7 +121,7 @@ impl Warehouse {
 
     /// Adds the visits from before `until` to the sums, a week at a time, and says whether there were any.
     async fn roll_up(&self, until: i64) -> Result<bool> {
-        let (visits, sums, mut any) = (self.table(Table::Visits), self.table(Table::Sums), false);
+        let (visits, sums, mut any) = (self.table(FiguresTable::Visits), self.table(FiguresTable::Sums), false);
         loop {
             let start: i64 =
                 sqlx::query_scalar("SELECT rolled_until FROM clickhouse").fetch_one(&self.db.pool()).await?;
@@ -133,7 +133,7 @@ impl Warehouse {
             let selection = self.selection(None).await?;
             let first = format!(
                 "SELECT count(), min(at) FROM {visits} WHERE {}",
-                selection.within(Table::Visits, start..until)
+                selection.within(FiguresTable::Visits, start..until)
             );
             let first = self.numbers(upkeep(first)).await?.into_iter().find(|&[count, _]| count > 0);
             let end = first.map_or(until, |[_, first]| until.min(first + 7 * i64::from(DAY_SECONDS)));
@@ -143,7 +143,7 @@ impl Warehouse {
                      SELECT workspace_id, link_id, {TRAITS}, max(at), sum(clicks), {} FROM {visits}
                      WHERE {} AND clicks > 0 GROUP BY workspace_id, link_id, {TRAITS}, {QUARTER}",
                     shipment.id,
-                    selection.within(Table::Visits, start..end)
+                    selection.within(FiguresTable::Visits, start..end)
                 );
                 self.server.guard(self.server.execute(upkeep(insert))).await?;
                 any = true;
@@ -159,7 +159,7 @@ impl Warehouse {
     }
 
     /// Ends when the rows are gone, which ClickHouse sees to in the background.
-    async fn erase(&self, table: Table, condition: &str) -> Result<()> {
+    async fn erase(&self, table: FiguresTable, condition: &str) -> Result<()> {
         let are_left = async || {
             let count = upkeep(format!("SELECT count() FROM {} WHERE {condition}", self.table(table)));
             Result::<_>::Ok(self.numbers(count).await?.iter().any(|&[count]| count > 0))

@@ -9,7 +9,7 @@ use duan_model::Result;
 use tokio::time::sleep_until;
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use super::select::{among, time};
 use crate::db::clickhouse::{IN_ORDER, SPILLS, Statement};
 use crate::stats::storage;
@@ -100,7 +100,8 @@ impl Warehouse {
 
     /// Whether the replicas that answer have all of the round's rows, or never will.
     async fn has_arrived(&self, round: &Round, shipped: &str) -> Result<bool> {
-        let counts = Table::BOTH.map(|table| format!("SELECT count() FROM {} WHERE {shipped}", self.table(table)));
+        let counts =
+            FiguresTable::BOTH.map(|table| format!("SELECT count() FROM {} WHERE {shipped}", self.table(table)));
         let found: i64 = self.numbers(upkeep(counts.join(" UNION ALL "))).await?.into_iter().map(|[count]| count).sum();
         if found < round.row_count && round.is_old {
             tracing::error!(rows = round.row_count - found, "ClickHouse has lost rows that it had taken");
@@ -111,7 +112,7 @@ impl Warehouse {
     /// For the next links: the id, clicks, robots, and the times of the last click and of the last row.
     async fn totals_after(&self, link: i64, shipped: &str) -> Result<Vec<[i64; 5]>> {
         let counted = self.selection(None).await?.condition;
-        let parts = Table::BOTH.map(|table| {
+        let parts = FiguresTable::BOTH.map(|table| {
             format!(
                 "SELECT link_id, sumIf(clicks, bot = 0) AS people, sumIf(clicks, bot = 1) AS robots,
                         maxIf(toUInt32(at), bot = 0) AS clicked, max(toUInt32(at)) AS latest

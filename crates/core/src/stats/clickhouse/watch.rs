@@ -8,7 +8,7 @@ use sqlx::Executor;
 use tokio::time::sleep;
 
 use super::Warehouse;
-use super::schema::Table;
+use super::schema::FiguresTable;
 use crate::db::clickhouse::Statement;
 use crate::db::{self, Db, Workload};
 
@@ -75,8 +75,8 @@ impl Warehouse {
 
     /// Reaches every shard, and reads no rows.
     async fn ping(&self) -> anyhow::Result<()> {
-        let parts =
-            Table::BOTH.map(|table| format!("SELECT count() FROM {} WHERE at = toDateTime(1)", self.table(table)));
+        let parts = FiguresTable::BOTH
+            .map(|table| format!("SELECT count() FROM {} WHERE at = toDateTime(1)", self.table(table)));
         self.server.select(Statement::new(parts.join(" UNION ALL "), PATIENCE, &[])).await.map(drop)
     }
 
