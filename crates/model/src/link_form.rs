@@ -52,8 +52,8 @@ impl LinkForm {
         if is_same_url { self.input() } else { self.new_link() }
     }
 
-    /// The same question is asked of a destination that was changed. `link` is as it is now, maybe not as the form showed
-    /// it: tags that were added or removed meanwhile stay so, and other work is not overwritten unasked.
+    /// The same question is asked of a destination that was changed. `link` is as it is now, maybe not as the form
+    /// showed it: tags that were added or removed meanwhile stay so, and other work is not overwritten unasked.
     pub fn edited_link(&self, link: &Link) -> Result<LinkInput> {
         let mut input = self.input()?;
         if input.url.is_some() {

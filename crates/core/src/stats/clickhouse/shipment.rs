@@ -52,7 +52,8 @@ impl Warehouse {
         let last = self.server.guard(self.last_shipment()).await?;
         let skip = format!(
             "WITH known AS (SELECT last_shipment AS known FROM clickhouse FOR UPDATE),
-             skipped AS (UPDATE clickhouse SET last_shipment = greatest(known, $1), checked_on = {THIS_DATABASE} FROM known)
+             skipped AS (
+                 UPDATE clickhouse SET last_shipment = greatest(known, $1), checked_on = {THIS_DATABASE} FROM known)
              INSERT INTO shipments (id, through, state) SELECT known + 1, $1, 'void' FROM known WHERE known < $1"
         );
         if sqlx::query(AssertSqlSafe(skip)).bind(last).execute(&self.db.pool()).await?.rows_affected() > 0 {

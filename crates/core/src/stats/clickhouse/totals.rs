@@ -74,7 +74,8 @@ impl Warehouse {
 
     /// The round that was left unfinished, or else a new one.
     async fn take_round(&self) -> Result<Option<Round>> {
-        let is_due = "SELECT EXISTS (SELECT FROM clickhouse, shipments WHERE copy_after <= now() AND state IN ('stored', 'copying'))";
+        let is_due = "SELECT EXISTS (
+            SELECT FROM clickhouse, shipments WHERE copy_after <= now() AND state IN ('stored', 'copying'))";
         if !sqlx::query_scalar::<_, bool>(is_due).fetch_one(&self.db.pool()).await? {
             return Ok(None);
         }

@@ -1,5 +1,6 @@
-//! How PostgreSQL keeps the sums. The schema is in the migration `m0004_stats`. Nothing outside this folder knows the packed
-//! form: a [`Tally`] goes in, and [`figures`], [`each_sum`], [`best`] and [`clicks_by_target`] read without writing.
+//! How PostgreSQL keeps the sums. The schema is in the migration `m0004_stats`. Nothing outside this folder knows the
+//! packed form: a [`Tally`] goes in, and [`figures`], [`each_sum`], [`best`] and [`clicks_by_target`] read without
+//! writing.
 //!
 //! A flush raises each link's counters and appends the detail as *batches*. `settle` later merges batches into one row
 //! for each subject and day, and `read` adds both up, so nothing waits to be seen. Workspaces and the site are subjects

@@ -47,7 +47,8 @@ type Seen = (i64, [u32; 8]);
 
 const NONE: u32 = u32::MAX;
 
-/// It goes through millions of visits, so it looks a value up once for many, and does no more for a visitor who came once.
+/// It goes through millions of visits, so it looks a value up once for many, and does no more for a visitor who came
+/// once.
 pub struct Counter {
     counts: VisitCounts,
     span: Span,

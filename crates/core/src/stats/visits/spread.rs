@@ -1,7 +1,7 @@
 //! Clicks and visitors by the values of one thing, in a form that still gives exact visitors once values are grouped.
 //!
-//! Visitors do not add up: someone who follows two links of a tag is one visitor of the tag. So for those who had several
-//! values the set is kept, and they are taken off where a group would have them twice.
+//! Visitors do not add up: someone who follows two links of a tag is one visitor of the tag. So for those who had
+//! several values the set is kept, and they are taken off where a group would have them twice.
 
 use std::hash::Hash;
 
