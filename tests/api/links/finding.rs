@@ -23,6 +23,7 @@ async fn search_finds_part_of_a_code_url_or_title_in_any_script() {
         ("example", &["after", "b_k", "春节"]),
         ("Example.ORG", &["after"]),
         ("www.example.org", &[]),
+        ("example.net", &[]),
         ("z", &[]),
         ("\\", &[]),
         ("\0", &[]),

@@ -1,5 +1,7 @@
 //! What a page's address asks for. Unlike the API it has presets, and gets an interval that suits its range.
 
+use std::ops::Range;
+
 use chrono::{Days, NaiveDate};
 use chrono_tz::Tz;
 use duan_model::stats::{DEFAULT_DAYS, Interval, MOST_POINTS, Preset, StatsFilter, StatsQuery};
@@ -8,8 +10,8 @@ use duan_model::{Error, ErrorCode, Result};
 use serde::Deserialize;
 
 use super::range::{self, Span};
-use super::storage::Whose;
-use super::sums::{self, Wanted};
+use super::storage::{Whose, quarter};
+use super::sums::{self, Summed, Wanted};
 use crate::db::Db;
 
 pub struct Asked {
@@ -50,12 +52,37 @@ impl Asked {
 
     /// `zone` is the account's. All time begins with the first click of `whose`.
     pub(super) async fn span(&self, db: &Db, whose: Whose<'_>, zone: Tz) -> Result<Span> {
-        let zone = range::zone(self.query.tz.as_deref(), zone)?;
-        let to = self.query.to.unwrap_or(range::today(zone));
+        let all_time = match self.open_quarters(zone)? {
+            Some(quarters) => sums::sum(db, whose, quarters, Wanted::default()).await?,
+            None => Summed::default(),
+        };
+        self.span_holding(&all_time, zone)
+    }
+
+    /// All that the range may have, if it begins with the first click.
+    pub(super) fn open_quarters(&self, zone: Tz) -> Result<Option<Range<i32>>> {
+        if self.preset != Preset::AllTime || self.query.from.is_some() || self.query.hour.is_some() {
+            return Ok(None);
+        }
+        let (zone, to) = self.zone_and_last_day(zone)?;
+        Ok(Some(0..quarter(range::between(None, Some(to), zone)?.end.timestamp())))
+    }
+
+    fn zone_and_last_day(&self, of_account: Tz) -> Result<(Tz, NaiveDate)> {
+        let zone = range::zone(self.query.tz.as_deref(), of_account)?;
+        Ok((zone, self.query.to.unwrap_or(range::today(zone))))
+    }
+
+    /// `all_time` has the sums of the `open_quarters`.
+    pub(super) fn span_holding(&self, all_time: &Summed, zone: Tz) -> Result<Span> {
+        let (zone, to) = self.zone_and_last_day(zone)?;
         let from = match (self.query.from, self.preset) {
             (Some(from), _) => from,
             (None, Preset::Days(days)) => to.checked_sub_days(Days::new(days.saturating_sub(1).into())).unwrap_or(to),
-            (None, Preset::AllTime) => first_day(db, whose, zone).await?.map_or(to, |first| first.min(to)),
+            (None, Preset::AllTime) => {
+                let first = all_time.first_quarter(|sum| sum.clicks + sum.bots > 0);
+                first.map_or(to, |quarter| range::local(quarter, zone).date_naive())
+            }
         };
         let days_apart = (to - from).num_days();
         // The interval stays in the address when the dates change, and may be too fine for the new ones.
@@ -72,10 +99,4 @@ impl Asked {
 
 fn date<T: std::str::FromStr>(field: &str, typed: Option<String>) -> Result<Option<T>> {
     typed.map(|typed| typed.parse()).transpose().map_err(|_| Error::invalid(field, text::date_out_of_range()))
-}
-
-async fn first_day(db: &Db, whose: Whose<'_>, zone: Tz) -> Result<Option<NaiveDate>> {
-    let summed = sums::sum(db, whose, 0..i32::MAX, Wanted::default()).await?;
-    let first = summed.first_quarter(|sum| sum.clicks + sum.bots > 0);
-    Ok(first.map(|quarter| range::local(quarter, zone).date_naive()))
 }

@@ -96,6 +96,22 @@ pub(super) async fn advance(txn: &mut PgConnection, file: Uuid, from: i64, to: i
     Ok(())
 }
 
+/// The same for the position of its visits. Gives the file's number.
+pub(super) async fn advance_visits(txn: &mut PgConnection, file: Uuid, from: i64, to: i64) -> Result<i64> {
+    let moved = sqlx::query_scalar(
+        "WITH moved AS (UPDATE visit_positions SET position = $3 WHERE file = $1 AND position = $2 RETURNING number),
+         begun AS (
+             INSERT INTO visit_positions (file, position)
+             SELECT $1, $3 WHERE NOT EXISTS (SELECT FROM visit_positions WHERE file = $1)
+             ON CONFLICT DO NOTHING RETURNING number)
+         SELECT number FROM moved UNION ALL SELECT number FROM begun",
+    );
+    moved.bind(file).bind(from).bind(to).fetch_optional(txn).await?.ok_or_else(|| {
+        tracing::info!(%file, "these visits were stored meanwhile; reading the journal again");
+        Error::unavailable()
+    })
+}
+
 fn read(journal: &Journal, segments: &[Segment], positions: &HashMap<Uuid, i64>) -> NewClicks {
     let position = |segment: &Segment| positions.get(&segment.id).copied().unwrap_or(HEADER_BYTES as i64);
     let bytes: u64 = segments.iter().map(|segment| segment.end.saturating_sub(position(segment) as u64)).sum();

@@ -27,9 +27,6 @@ const BUSY_BYTES: u64 = 40 << 10;
 const BUSY_LAG: Duration = Duration::from_secs(13);
 /// A visit costs nearly what its redirect does, so visits wait for a burst to end. Load that outlasts this is no burst.
 const LONGEST_BURST: Duration = Duration::from_secs(40);
-/// ClickHouse wants few inserts, and each that fails leaves rows for it to erase. So the pause doubles after one.
-const SHIPPING_PAUSE: Duration = Duration::from_secs(1);
-const LONGEST_SHIPPING_PAUSE: Duration = Duration::from_secs(60);
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -91,7 +88,7 @@ impl Flusher {
         let deadline = Instant::now() + time;
         let mut shipper = self.shipper();
         let mut once = async || match &mut shipper {
-            Some(shipper) => self.ship(shipper).await == Ok(true),
+            Some(shipper) => shipper.flush(&self.edge.domains, &self.journal).await == Ok(true),
             None => self.flush(&self.journal.segments()).await,
         };
         // The first try fails if the commit of the background flush that was just cut off lands under it.
@@ -123,35 +120,11 @@ impl Flusher {
         Some(Shipper::new(Warehouse::of(&self.db)?, self.keep_visits))
     }
 
-    async fn ship(&self, shipper: &mut Shipper) -> duan_model::Result<bool> {
-        let files = self.journal.segments();
-        self.db.guard(Workload::Flush.run(shipper.flush(&self.edge.domains, &self.journal, &files))).await
-    }
-
-    async fn keep_shipping(&self, mut shipper: Shipper) {
-        let mut pause = SHIPPING_PAUSE;
-        loop {
-            let written = self.journal.written();
-            let is_away = !self.db.is_reachable() || self.db.clickhouse().is_some_and(|it| it.trouble().is_some());
-            if written == self.flushed.load(Relaxed) || is_away {
-                pause = SHIPPING_PAUSE;
-                sleep(TICK / 5).await;
-                continue;
-            }
-            let shipped = self.ship(&mut shipper).await;
-            if shipped == Ok(true) {
-                self.flushed.store(written, Relaxed);
-            }
-            pause = if shipped.is_ok() { SHIPPING_PAUSE } else { LONGEST_SHIPPING_PAUSE.min(pause * 2) };
-            sleep(pause).await;
-        }
-    }
-
     async fn keep_flushing(self) {
         // Until then the journal may turn out to be another installation's.
         self.db.until_reachable().await;
         if let Some(shipper) = self.shipper() {
-            return self.keep_shipping(shipper).await;
+            return shipper.keep_shipping(&self.edge.domains, &self.journal, &self.flushed).await;
         }
         let mut keeper = self.keeper();
         let (mut last_began, mut last_took) = (Instant::now(), Duration::ZERO);

@@ -6,6 +6,7 @@
 mod asked;
 mod choice;
 pub mod clickhouse;
+mod compared;
 mod flush;
 mod flusher;
 mod overview;

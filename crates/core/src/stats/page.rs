@@ -4,6 +4,7 @@ use duan_model::Result;
 use duan_model::stats::{AllTime, PageStats};
 
 use super::choice::choose;
+use super::compared::Compared;
 use super::report::report;
 use super::{Asked, Effort, Topic};
 use crate::links::{self, Filter, LinkStore};
@@ -14,8 +15,8 @@ pub async fn for_page(store: &LinkStore, topic: &Topic, asked: &Asked, effort: E
 
 async fn read(store: &LinkStore, topic: &Topic, asked: &Asked, effort: Effort) -> Result<PageStats> {
     let chosen = choose(store, topic, &asked.filter).await?;
-    let span = asked.span(&store.db, chosen.whose(), topic.zone).await?;
-    let (stats, is_whole) = report(store, topic, &chosen, &span, effort).await?;
+    let sums = Compared::as_asked(&store.db, chosen.whose(), asked, topic.zone, effort.wanted(topic, &chosen)).await?;
+    let (stats, is_whole) = report(store, topic, &chosen, sums, effort).await?;
     let mut all_time = None;
     if let Some(link) = &topic.link {
         // Imported clicks have no dates, so no range holds them.

@@ -3,12 +3,12 @@
 use duan_model::Result;
 use duan_model::stats::{Point, Share, Stats, StatsFilter, StatsQuery};
 use foldhash::HashMap;
-use futures::future::{BoxFuture, try_join};
 
 use super::choice::choose;
+use super::compared::{Compared, both};
 use super::range::Span;
 use super::storage::{Numbering, Whose, quarter};
-use super::sums::{self, Summed, Wanted};
+use super::sums::{self, Wanted};
 use super::visits::{self, Chosen, Detail, VisitCounts};
 use super::{Topic, rows};
 use crate::db::Db;
@@ -29,6 +29,19 @@ pub enum Effort {
     Whole,
 }
 
+impl Effort {
+    /// What to read of the sums first. Visits give the breakdowns too, where they are likely to be read.
+    pub(super) fn wanted(self, topic: &Topic, chosen: &Chosen) -> Wanted {
+        let reads_visits = match self {
+            _ if !chosen.traits.is_empty() => true,
+            Self::Sums => false,
+            Self::Quick => topic.link.as_ref().is_some_and(|link| link.clicks <= FEW_VISITS),
+            Self::Whole => true,
+        };
+        Wanted { links: false, breakdowns: !reads_visits }
+    }
+}
+
 /// The API's answer.
 pub async fn answer(
     store: &LinkStore,
@@ -38,7 +51,11 @@ pub async fn answer(
     effort: Effort,
 ) -> Result<Stats> {
     let span = Span::new(query, topic.zone)?;
-    let reading = async { report(store, topic, &choose(store, topic, filter).await?, &span, effort).await };
+    let reading = async {
+        let chosen = choose(store, topic, filter).await?;
+        let sums = Compared::read(&store.db, chosen.whose(), span, effort.wanted(topic, &chosen)).await?;
+        report(store, topic, &chosen, sums, effort).await
+    };
     let (stats, _is_whole) = store.turns.costly(topic.asker, reading).await?;
     Ok(stats)
 }
@@ -48,14 +65,11 @@ pub(super) async fn report(
     store: &LinkStore,
     topic: &Topic,
     chosen: &Chosen,
-    span: &Span,
+    mut sums: Compared,
     effort: Effort,
 ) -> Result<(Stats, bool)> {
-    let db = &store.db;
+    let (db, span) = (&store.db, &sums.span.clone());
     let is_filtered = !chosen.traits.is_empty();
-    // Where visits are read, they are likely to give the breakdowns.
-    let wanted = Wanted { links: false, breakdowns: !is_filtered && effort != Effort::Whole };
-    let mut sums = Sums::read(db, chosen.whose(), span, wanted).await?;
     let total_now = sums.now.total();
     let visits_to_read = total_now.clicks + total_now.bots + sums.before.total().clicks;
     let goes_on = match effort {
@@ -64,11 +78,12 @@ pub(super) async fn report(
         Effort::Whole => true,
     };
     let targets = Targets::read(db, topic, chosen, span).await?;
-    let without_visits = |sums: &Sums| match is_filtered {
-        true => blank(span),
-        false => Stats { targets: targets.rows(false, &VisitCounts::default()), ..sums.stats(span) },
+    let without_visits = |sums: &Compared| match is_filtered {
+        true => sums.blank(),
+        false => Stats { targets: targets.rows(false, &VisitCounts::default()), ..sums.stats() },
     };
     if !goes_on {
+        sums.complete(db, chosen.whose(), Wanted { links: false, breakdowns: !is_filtered }).await?;
         return Ok((without_visits(&sums), false));
     }
 
@@ -87,9 +102,9 @@ pub(super) async fn report(
                 return Ok((without_visits(&sums), false));
             }
             let whose = Whose::Links(Reach::Workspace(chosen.workspace), &ids);
-            sums.now = sums::sum(db, whose, span.quarters.clone(), Wanted { links: true, breakdowns: true }).await?;
+            sums.complete(db, whose, Wanted { links: topic.link.is_none(), breakdowns: true }).await?;
         }
-        let mut stats = sums.with_visits(span, &counts, by_visits);
+        let mut stats = with_visits(&sums, &counts, by_visits);
         stats.targets = targets.rows(by_visits, &counts);
         if is_filtered || is_newer {
             stats.bots = counts.bots;
@@ -116,26 +131,18 @@ pub(super) async fn report(
     Ok((stats, is_whole))
 }
 
-/// At once in ClickHouse. In PostgreSQL each holds a connection, and a turn has only one.
-async fn both<A, B>(db: &Db, a: BoxFuture<'_, Result<A>>, b: BoxFuture<'_, Result<B>>) -> Result<(A, B)> {
-    if db.clickhouse().is_some() { try_join(a, b).await } else { Ok((a.await?, b.await?)) }
-}
-
-/// What the sums alone say, for any reach.
-pub(super) async fn of_sums(db: &Db, whose: Whose<'_>, span: &Span) -> Result<Stats> {
-    Ok(Sums::read(db, whose, span, Wanted { links: false, breakdowns: true }).await?.stats(span))
-}
-
-fn blank(span: &Span) -> Stats {
-    Stats {
-        from: span.from.to_string(),
-        to: span.to.to_string(),
-        tz: span.zone.name().to_owned(),
-        interval: span.interval,
-        series: span.series(),
-        previous_series: span.before().series(),
-        ..Stats::default()
-    }
+/// With the span's visitors and breakdowns. Its clicks are those of the sums, unless they go `by_visits`.
+fn with_visits(sums: &Compared, counts: &VisitCounts, by_visits: bool) -> Stats {
+    let mut stats = sums.stats();
+    stats.partial = counts.kept < stats.clicks;
+    let first_quarter = sums.now.first_quarter(|sum| sum.clicks > 0);
+    let had_clicks_before = |since| first_quarter.is_some_and(|first| first <= quarter(since));
+    stats.visits_since = Some(counts.since).filter(|since| stats.partial && had_clicks_before(since.timestamp()));
+    lay_over(&mut stats.series, counts, by_visits);
+    (stats.clicks, stats.visitors) = (total(&stats.series), counts.visitors);
+    let clicks = |kind| if by_visits { counts.of(kind).clicks() } else { sums.now.breakdown(kind) };
+    rows::by_traits(&mut stats, clicks, counts);
+    stats
 }
 
 fn total(series: &[Point]) -> i64 {
@@ -149,56 +156,6 @@ fn lay_over(series: &mut [Point], counts: &VisitCounts, with_clicks: bool) {
         if with_clicks {
             point.clicks = clicks;
         }
-    }
-}
-
-/// Of a span, and of the one before it.
-struct Sums {
-    now: Summed,
-    before: Summed,
-}
-
-impl Sums {
-    async fn read(db: &Db, whose: Whose<'_>, span: &Span, wanted: Wanted) -> Result<Self> {
-        let now = Box::pin(sums::sum(db, whose, span.quarters.clone(), wanted));
-        let before = Box::pin(sums::sum(db, whose, span.before().quarters, Wanted::default()));
-        let (now, before) = both(db, now, before).await?;
-        Ok(Self { now, before })
-    }
-
-    /// With the span's visitors and breakdowns. Its clicks are those of the sums, unless they go `by_visits`.
-    fn with_visits(&self, span: &Span, counts: &VisitCounts, by_visits: bool) -> Stats {
-        let mut stats = self.stats(span);
-        stats.partial = counts.kept < stats.clicks;
-        let first_quarter = self.now.first_quarter(|sum| sum.clicks > 0);
-        let had_clicks_before = |since| first_quarter.is_some_and(|first| first <= quarter(since));
-        stats.visits_since = Some(counts.since).filter(|since| stats.partial && had_clicks_before(since.timestamp()));
-        lay_over(&mut stats.series, counts, by_visits);
-        (stats.clicks, stats.visitors) = (total(&stats.series), counts.visitors);
-        let clicks =
-            |kind| if by_visits { counts.of(kind).clicks() } else { self.now.breakdowns[kind as usize].clone() };
-        rows::by_traits(&mut stats, clicks, counts);
-        stats
-    }
-
-    fn stats(&self, span: &Span) -> Stats {
-        let (now, previous_clicks) = (self.now.total(), self.before.total().clicks);
-        let mut stats = Stats {
-            clicks: now.clicks,
-            bots: now.bots,
-            partial: now.clicks > 0,
-            previous_clicks,
-            previous_partial: previous_clicks > 0,
-            ..blank(span)
-        };
-        let before = span.before();
-        for (points, span, summed) in
-            [(&mut stats.series, span, &self.now), (&mut stats.previous_series, &before, &self.before)]
-        {
-            summed.by_quarter.iter().for_each(|(&quarter, sum)| points[span.place(quarter)].clicks += sum.clicks);
-        }
-        rows::by_traits(&mut stats, |kind| self.now.breakdowns[kind as usize].clone(), &VisitCounts::default());
-        stats
     }
 }
 

@@ -80,9 +80,14 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
     let span = asked.span(db, chosen.whose(), scope.time_zone).await?;
     let mut ids = chosen.each_link(store).await?;
     let count = async |span| visits::count(db, keep, &chosen, span, Detail::All(Numbering::default())).await;
-    let clicks = sums::sum(db, chosen.whose(), span.quarters.clone(), Wanted::default()).await?.total().clicks;
-    let VisitCounts { links: visited, kept, .. } = count(&span).await?;
     let is_filtered = !chosen.traits.is_empty();
+    let (whose, wanted) = match is_filtered {
+        true => (chosen.whose(), Wanted::default()),
+        false => (Whose::Links(scope.own_links(), &ids), Wanted { links: true, breakdowns: false }),
+    };
+    let summed = sums::sum(db, whose, span.quarters.clone(), wanted).await?;
+    let clicks = summed.total().clicks;
+    let VisitCounts { links: visited, kept, .. } = count(&span).await?;
     let mut sums = HashMap::<_, LinkSums>::default();
     let before = span.before();
     if is_filtered {
@@ -90,8 +95,7 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
         let earlier = count(&before).await?.links.clicks();
         earlier.into_iter().for_each(|(id, clicks)| sums.entry(id).or_default().before = clicks);
     } else {
-        let (whose, wanted) = (Whose::Links(scope.own_links(), &ids), Wanted { links: true, breakdowns: false });
-        for (id, sum) in sums::sum(db, whose, span.quarters.clone(), wanted).await?.by_link.unwrap_or_default() {
+        for (id, sum) in summed.by_link.unwrap_or_default() {
             sums.insert(id, LinkSums { clicks: sum.clicks, before: 0, bots: sum.bots });
         }
         for (id, sum) in sums::sum(db, whose, before.quarters, wanted).await?.by_link.unwrap_or_default() {
@@ -119,14 +123,10 @@ async fn start_by_link(store: &LinkStore, scope: &Scope, asked: &Asked, lang: La
     let rows = links::in_parts(store, scope.into(), ids).map(move |part| {
         for links::Listed { link, .. } in part? {
             let LinkSums { clicks, before, bots } = sums_of(link.id);
+            let (_, visitors) = visited.get(&link.id);
             // Robots are not counted by link and trait at once.
-            let counts = [
-                Some(clicks),
-                Some(before),
-                (!is_filtered).then_some(bots),
-                Some(link.clicks),
-                Some(visited.get(&link.id).1),
-            ];
+            let counts =
+                [Some(clicks), Some(before), (!is_filtered).then_some(bots), Some(link.clicks), Some(visitors)];
             let created = link.created_at.with_timezone(&zone).date_naive().to_string();
             let about =
                 [link.short_url, link.title.unwrap_or_default(), link.url, tag_list::written(&link.tags), created];

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use chrono::Utc;
 use duan_model::stats::Period;
 use duan_model::{LinkId, Result};
 use foldhash::HashMap;
 
 use super::clickhouse::Warehouse;
-use super::storage::{self, Numbering, QuarterSum, Whose};
+use super::storage::{self, Numbering, QuarterSum, Whose, hour_end};
 use super::visits::Trait;
 use crate::db::Db;
 use crate::scope::Reach;
@@ -39,12 +38,20 @@ pub type Breakdowns = [Vec<(String, i64)>; 5];
 #[derive(Default)]
 pub struct Summed {
     pub by_quarter: HashMap<i32, Sum>,
-    /// There if it was wanted, or cost nothing.
+    /// These two are there if they were wanted, or cost nothing.
     pub by_link: Option<HashMap<LinkId, Sum>>,
-    pub breakdowns: Breakdowns,
+    pub breakdowns: Option<Breakdowns>,
 }
 
 impl Summed {
+    pub fn has(&self, wanted: Wanted) -> bool {
+        (self.by_link.is_some() || !wanted.links) && (self.breakdowns.is_some() || !wanted.breakdowns)
+    }
+
+    pub fn breakdown(&self, kind: Trait) -> Vec<(String, i64)> {
+        self.breakdowns.as_ref().map(|all| all[kind as usize].clone()).unwrap_or_default()
+    }
+
     pub fn total(&self) -> Sum {
         let mut total = Sum::default();
         self.by_quarter.values().for_each(|sum| total.add(sum.clicks, sum.bots));
@@ -70,7 +77,7 @@ pub async fn sum(db: &Db, whose: Whose<'_>, quarters: Range<i32>, wanted: Wanted
     };
     if wanted.breakdowns {
         let figures = storage::figures(&db.pool(), whose, quarters, add).await?;
-        summed.breakdowns = Trait::ALL.map(|kind| figures.of(kind));
+        summed.breakdowns = Some(Trait::ALL.map(|kind| figures.of(kind)));
     } else {
         storage::each_sum(&db.pool(), whose, quarters, add).await?;
     }
@@ -120,7 +127,16 @@ pub async fn best(db: &Db, reach: Reach, period: Period, limit: u32) -> Result<V
     }
 }
 
-/// The quarter with which the next hour begins.
-pub fn hour_end() -> i32 {
-    (storage::quarter(Utc::now().timestamp()) / 4 + 1) * 4
+/// The same within `quarters`, which have `total` clicks.
+pub async fn best_within(
+    db: &Db,
+    reach: Reach,
+    quarters: Range<i32>,
+    total: i64,
+    limit: u32,
+) -> Result<Vec<(LinkId, i64)>> {
+    match Warehouse::of(db) {
+        Some(house) => Box::pin(house.best(reach, quarters, limit)).await,
+        None => storage::best_within(&db.pool(), reach, quarters, total, limit).await,
+    }
 }

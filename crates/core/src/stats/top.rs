@@ -1,6 +1,5 @@
 //! The most visited links, and trend lines.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use duan_model::link::Link;
@@ -12,19 +11,16 @@ use futures::TryStreamExt;
 use futures::stream::{BoxStream, StreamExt};
 use tokio::time::timeout;
 
-use super::clickhouse::Warehouse;
-use super::range::Span;
-use super::storage::{self, Whose};
-use super::sums::{self, hour_end, lines};
-use super::{Asked, overview, report};
+use super::compared::Compared;
+use super::storage::{Whose, hour_end};
+use super::sums::{self, Wanted, lines};
+use super::{Asked, overview};
 use crate::db::Db;
 use crate::links::{self, Filter, LinkStore};
 use crate::scope::{Reach, Scope};
 
 const DEFAULT_LIMIT: u32 = 20;
 const MOST: u32 = 500;
-/// Bounds the links that are read for the ranking of a range.
-const MOST_CANDIDATES: u32 = 160_000;
 const TREND_PATIENCE: Duration = Duration::from_secs(1);
 
 /// The links with the most clicks in a period, in parts. Those with none are left out.
@@ -58,15 +54,14 @@ pub async fn ranking(store: &LinkStore, scope: &Scope, whose: TopScope, asked: &
 
 async fn read_ranking(store: &LinkStore, scope: &Scope, reach: Reach, asked: &Asked) -> Result<Ranking> {
     let (db, pool) = (&store.db, store.db.pool());
-    let span = asked.span(db, Whose::AllOf(reach), scope.time_zone).await?;
-    let stats = report::of_sums(db, Whose::AllOf(reach), &span).await?;
+    let wanted = Wanted { links: false, breakdowns: true };
+    let compared = Compared::as_asked(db, Whose::AllOf(reach), asked, scope.time_zone, wanted).await?;
+    let (stats, span) = (compared.stats(), compared.span);
     let (best, imported) = if asked.is_all_time() {
         let best = sums::best(db, reach, Period::All, DEFAULT_LIMIT).await?;
         (best, links::imported_clicks(store, reach, &Filter::default()).await?)
-    } else if let Some(house) = Warehouse::of(db) {
-        (house.best(reach, span.quarters.clone(), DEFAULT_LIMIT).await?, 0)
     } else {
-        (best_within(db, reach, &span, stats.clicks).await?, 0)
+        (sums::best_within(db, reach, span.quarters.clone(), stats.clicks, DEFAULT_LIMIT).await?, 0)
     };
     let ids: Vec<_> = best.iter().map(|&(id, _)| id).collect();
     let mut owners = HashMap::<LinkId, String>::default();
@@ -84,31 +79,6 @@ async fn read_ranking(store: &LinkStore, scope: &Scope, reach: Reach, asked: &As
     };
     let items = links::by_ids(store, &ids).await?.into_iter().map(ranked).collect();
     Ok(Ranking { items, stats, imported, site })
-}
-
-/// The links with the most of a span's `total` clicks, best first.
-///
-/// A sliding counter that holds the span says how many a link can have at most. So links are read in the order of that
-/// counter, until none of the rest could be among the best.
-async fn best_within(db: &Db, reach: Reach, span: &Span, total: i64) -> Result<Vec<(LinkId, i64)>> {
-    let holds = |period| storage::hours_in(period).is_none_or(|hours| hour_end() - hours * 4 <= span.quarters.start);
-    let period = [Period::Day, Period::Week, Period::Month].into_iter().find(|&it| holds(it)).unwrap_or(Period::All);
-    let (pool, mut count) = (db.pool(), 2 * DEFAULT_LIMIT);
-    loop {
-        let candidates = storage::best(&pool, reach, period, count).await?;
-        let ids: Vec<_> = candidates.iter().map(|&(id, _)| id).collect();
-        let sums = lines(db, &ids, span.quarters.clone(), 1, |_| 0).await?;
-        let mut best: Vec<_> = sums.into_iter().map(|(id, sum)| (id, sum[0])).filter(|&(_, sum)| sum > 0).collect();
-        let unseen = total - best.iter().map(|&(_, clicks)| clicks).sum::<i64>();
-        best.sort_unstable_by_key(|&(id, clicks)| Reverse((clicks, id)));
-        best.truncate(DEFAULT_LIMIT as usize);
-        let to_beat = best.get(DEFAULT_LIMIT as usize - 1).map_or(0, |&(_, clicks)| clicks);
-        let most_of_rest = candidates.get(count as usize - 1).map_or(0, |&(_, clicks)| clicks.min(unseen));
-        if most_of_rest <= to_beat || count >= MOST_CANDIDATES {
-            return Ok(best);
-        }
-        count *= 8;
-    }
 }
 
 /// For each link, its clicks in equal steps of the period, oldest first. A list does not wait for ClickHouse: while that

@@ -1,7 +1,7 @@
 //! Brings the visits and sums that PostgreSQL has across. Each step deletes there what it ships, in one commit.
 
 use duan_edge::journal::Click;
-use duan_model::{ErrorCode, LinkId, Result};
+use duan_model::{ErrorCode, Result};
 use sqlx::PgTransaction;
 
 use super::Warehouse;
@@ -95,10 +95,8 @@ async fn learn(
     homes: &mut LinkHomes,
     txn: &mut PgTransaction<'_>,
     shipment: Shipment,
-    clicks: impl Iterator<Item = &Click>,
+    clicks: impl Iterator<Item = &Click> + Clone,
 ) -> Result<()> {
-    let (mut links, times): (Vec<LinkId>, Vec<u32>) = clicks.map(|click| (click.link_id, click.at)).unzip();
-    links.sort_unstable();
-    links.dedup();
-    homes.learn(txn, shipment, &links, times.into_iter().min().unwrap_or(u32::MAX).into()).await
+    let earliest = clicks.clone().map(|click| click.at).min().unwrap_or(u32::MAX);
+    homes.learn(txn, shipment, &visits::links_of(clicks), earliest.into()).await
 }

@@ -8,6 +8,7 @@ mod bring_across;
 mod count;
 mod homes;
 mod list;
+mod pace;
 mod rows;
 mod schema;
 mod select;

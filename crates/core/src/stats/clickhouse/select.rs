@@ -37,8 +37,8 @@ struct Ledger {
     uncounted: Vec<i64>,
     /// Pairs of a first and a last.
     uncounted_runs: Vec<i64>,
-    /// Links and the Unix times of their resets, in pairs.
-    resets: Vec<i64>,
+    #[sqlx(try_from = "Vec<i64>")]
+    resets: Resets,
     /// The links that the reach no longer has, those that it has from other homes, and those homes.
     gone: Vec<i64>,
     guests: Vec<i64>,
@@ -87,7 +87,7 @@ impl Warehouse {
         conditions.push(format!("NOT {}", among("shipment", &uncounted)));
         let runs = uncounted_runs.as_chunks().0.iter();
         conditions.extend(runs.map(|[first, last]| format!("(shipment < {first} OR shipment > {last})")));
-        conditions.push(format!("NOT {}", before_resets(resets.as_chunks().0)));
+        conditions.push(format!("NOT {}", resets.before()));
         Ok(RowFilter { condition: conditions.join(" AND "), rolled_until, visits_since: since })
     }
 }
@@ -143,13 +143,28 @@ pub(super) fn listed(column: &str, values: &[impl Display]) -> String {
     if values.is_empty() { "0".to_owned() } else { format!("({column} IN ({}))", joined(values)) }
 }
 
-/// The condition that a row is from before its link's reset.
-pub(super) fn before_resets(resets: &[[i64; 2]]) -> String {
-    let [links, times] = [0, 1].map(|which| joined(resets.iter().map(|reset| reset[which])));
-    if resets.is_empty() {
-        "0".to_owned()
-    } else {
-        format!("(toUInt32(at) < transform(link_id, [{links}], [{times}], 0))")
+pub(super) struct Resets {
+    pub links: Vec<i64>,
+    /// In Unix time, one for each link.
+    pub times: Vec<i64>,
+}
+
+/// From each link followed by its time.
+impl From<Vec<i64>> for Resets {
+    fn from(pairs: Vec<i64>) -> Self {
+        let (pairs, _) = pairs.as_chunks();
+        let (links, times) = pairs.iter().map(|&[link, time]| (link, time)).unzip();
+        Self { links, times }
+    }
+}
+
+impl Resets {
+    /// The condition that a row is from before its link's reset.
+    pub fn before(&self) -> String {
+        if self.links.is_empty() {
+            return "0".to_owned();
+        }
+        format!("(toUInt32(at) < transform(link_id, [{}], [{}], 0))", joined(&self.links), joined(&self.times))
     }
 }
 

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use duan_edge::Domains;
 use duan_edge::journal::format::{HEADER_BYTES, RecordLayout};
-use duan_edge::journal::{Click, Journal, SEGMENT_BYTES, Segment, Segments};
+use duan_edge::journal::{Click, Journal, SEGMENT_BYTES, Segment};
 use duan_model::postgres::internal;
 use duan_model::{Error, LinkId, Result};
 use foldhash::HashMap;
-use sqlx::PgConnection;
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
 
@@ -18,9 +17,9 @@ use super::Warehouse;
 use super::homes::LinkHomes;
 use super::rows::Freight;
 use super::shipment::Shipment;
-use crate::stats::flush::{advance, begin_durable, read_clicks};
+use crate::stats::flush::{advance, advance_visits, begin_durable, read_clicks};
 use crate::stats::storage::quarter;
-use crate::stats::visits::{announce, anyone_listens, is_kept, stamp_no_later, visit_id};
+use crate::stats::visits::{announce, anyone_listens, is_kept, links_of, stamp_no_later, visit_id};
 
 /// What a shipment takes of one journal file, with the positions that its commit will move.
 #[derive(sqlx::FromRow)]
@@ -53,7 +52,7 @@ impl Parcel {
 }
 
 pub struct Shipper {
-    house: Warehouse,
+    pub(super) house: Warehouse,
     keep: Duration,
     homes: LinkHomes,
 }
@@ -63,10 +62,11 @@ impl Shipper {
         Self { house, keep, homes: LinkHomes::default() }
     }
 
-    /// Ships these of the journal's files, and deletes the closed ones. One that cannot be read holds up no other;
+    /// Ships the journal's files, and deletes the closed ones. One that cannot be read holds up no other;
     /// it says whether there was none such.
-    pub async fn flush(&mut self, domains: &Domains, journal: &Arc<Journal>, files: &Segments) -> Result<bool> {
+    pub(super) async fn ship_files(&mut self, domains: &Domains, journal: &Arc<Journal>) -> Result<bool> {
         self.house.server.ready().await?;
+        let files = journal.segments();
         let segments: Vec<_> = files.closed.iter().chain(&files.open).collect();
         let (mut parcels, mut done, mut bytes, mut is_whole) = (Vec::new(), Vec::new(), 0, true);
         for (place, &segment) in segments.iter().enumerate() {
@@ -130,9 +130,7 @@ impl Shipper {
         let sorting = move || {
             parcels.iter_mut().for_each(|parcel| stamp_no_later(&mut parcel.clicks, now));
             let clicks = || parcels.iter().flat_map(|parcel| &parcel.clicks).map(|(_, click)| click);
-            let mut links: Vec<_> = clicks().map(|click| click.link_id).collect();
-            links.sort_unstable();
-            links.dedup();
+            let links = links_of(clicks());
             (clicks().map(|click| click.at.into()).min().unwrap_or(now.timestamp()), links, parcels)
         };
         let (earliest, links, parcels) = spawn_blocking(sorting).await.map_err(internal)?;
@@ -148,7 +146,9 @@ impl Shipper {
         let is_heard = anyone_listens(&db).await?;
         let mut txn = begin_durable(&db).await?;
         for parcel in &parcels {
-            move_positions(&mut txn, parcel).await?;
+            let &Parcel { file, counted, visited, end, .. } = parcel;
+            advance(&mut txn, file, counted, end.max(counted)).await?;
+            advance_visits(&mut txn, file, visited, end.max(visited)).await?;
             if is_heard {
                 announce(domains, &mut txn, &links, parcel.number, parcel.visits()).await?;
             }
@@ -156,13 +156,6 @@ impl Shipper {
         shipment.commit(&mut txn, uncopied).await?;
         Ok(txn.commit().await?)
     }
-}
-
-async fn move_positions(txn: &mut PgConnection, &Parcel { file, counted, visited, end, .. }: &Parcel) -> Result<()> {
-    advance(txn, file, counted, end.max(counted)).await?;
-    let moved = sqlx::query("UPDATE visit_positions SET position = greatest($2, $3) WHERE file = $1 AND position = $2");
-    let moved = moved.bind(file).bind(visited).bind(end).execute(txn).await?;
-    if moved.rows_affected() == 1 { Ok(()) } else { Err(Error::unavailable()) }
 }
 
 /// What the clicks in one row of the sums have in common.

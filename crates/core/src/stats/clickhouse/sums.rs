@@ -46,7 +46,7 @@ impl Warehouse {
             summed.by_link = Some(sums("link_id").await?.map(|(link, sum)| (LinkId(link), sum)).collect());
         }
         if wanted.breakdowns {
-            summed.breakdowns = self.breakdowns(by("referrer"), by(NUMBERED), summed.total().clicks).await?;
+            summed.breakdowns = Some(self.breakdowns(by("referrer"), by(NUMBERED), summed.total().clicks).await?);
         }
         Ok(summed)
     }

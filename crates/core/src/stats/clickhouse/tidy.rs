@@ -11,7 +11,7 @@ use tokio::time::sleep;
 
 use super::Warehouse;
 use super::schema::{CLUSTER_DEADLINE, FiguresTable, TRAITS};
-use super::select::{QUARTER, before_resets, listed, time};
+use super::select::{QUARTER, Resets, listed, time};
 use crate::db::clickhouse::{IN_ORDER, SPILLS, Statement};
 use crate::stats::flush::begin_durable;
 use crate::stats::visits::oldest_kept;
@@ -34,8 +34,8 @@ struct Litter {
     last_shipment: i64,
     closed_until: i64,
     forgotten: Vec<i64>,
-    /// Links and the Unix times of their resets, in pairs.
-    resets: Vec<i64>,
+    #[sqlx(try_from = "Vec<i64>")]
+    resets: Resets,
     void: Vec<i64>,
 }
 
@@ -46,7 +46,7 @@ impl Warehouse {
         let Some(litter) = self.begin_tidying(keep).await? else { return Ok(()) };
         let began = Instant::now();
         let outcome = self.clear(&litter).await;
-        let has_more = litter.forgotten.len().max(litter.resets.len() / 2) as i64 == MOST_NAMED;
+        let has_more = litter.forgotten.len().max(litter.resets.links.len()) as i64 == MOST_NAMED;
         let rest = match outcome {
             Ok(()) if has_more => Duration::ZERO,
             Ok(()) => Duration::from_secs(DAY_SECONDS.into()),
@@ -69,9 +69,8 @@ impl Warehouse {
             // For the readers that have just learnt where the visits begin.
             sleep(Duration::from_secs(2)).await;
         }
-        let resets = litter.resets.as_chunks().0;
         let never_counts =
-            [listed("link_id", &litter.forgotten), listed("shipment", &litter.void), before_resets(resets)]
+            [listed("link_id", &litter.forgotten), listed("shipment", &litter.void), litter.resets.before()]
                 .join(" OR ");
         self.erase(FiguresTable::Visits, &format!("at < {} OR {never_counts}", time(litter.closed_until))).await?;
         self.erase(FiguresTable::Sums, &never_counts).await?;
@@ -83,7 +82,7 @@ impl Warehouse {
              UPDATE link_resets r SET erased = to_timestamp(done.at)
              FROM unnest($3::bigint[], $4::bigint[]) AS done (link_id, at) WHERE r.link_id = done.link_id",
         );
-        let [links, times] = [0, 1].map(|which| resets.iter().map(|reset| reset[which]).collect::<Vec<_>>());
+        let Resets { links, times } = &litter.resets;
         end.bind(&litter.forgotten).bind(&litter.void).bind(links).bind(times).execute(&self.db.pool()).await?;
         Ok(())
     }

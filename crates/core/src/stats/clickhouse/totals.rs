@@ -36,6 +36,16 @@ struct Round {
     is_old: bool,
 }
 
+/// What a round adds to one link. Times are Unix times.
+struct Increase {
+    link: i64,
+    clicks: i64,
+    bots: i64,
+    /// Or 0.
+    last_click: i64,
+    last_row: i64,
+}
+
 impl Warehouse {
     /// Does one round, if one is due.
     pub async fn copy_totals(&self) -> Result<()> {
@@ -110,8 +120,7 @@ impl Warehouse {
         Ok(found >= round.row_count || round.is_old)
     }
 
-    /// For the next links: the id, clicks, robots, and the times of the last click and of the last row.
-    async fn totals_after(&self, link: i64, shipped: &str) -> Result<Vec<[i64; 5]>> {
+    async fn totals_after(&self, link: i64, shipped: &str) -> Result<Vec<Increase>> {
         let counted = self.selection(None).await?.condition;
         let parts = FiguresTable::BOTH.map(|table| {
             format!(
@@ -121,19 +130,26 @@ impl Warehouse {
                 self.table(table)
             )
         });
-        self.numbers(upkeep(format!(
+        let rows = self.numbers(upkeep(format!(
             "SELECT link_id, sum(people), sum(robots), max(clicked), max(latest) FROM ({})
              GROUP BY link_id ORDER BY link_id LIMIT {LINKS_AT_ONCE}",
             parts.join(" UNION ALL ")
-        )))
-        .await
+        )));
+        let increase = |[link, clicks, bots, last_click, last_row]: [i64; 5]| Increase {
+            link,
+            clicks,
+            bots,
+            last_click,
+            last_row,
+        };
+        Ok(rows.await?.into_iter().map(increase).collect())
     }
 
     /// Says whether the round is still this node's.
-    async fn raise(&self, round: &mut Round, totals: &[[i64; 5]]) -> Result<bool> {
+    async fn raise(&self, round: &mut Round, totals: &[Increase]) -> Result<bool> {
         let mut txn = storage::begin(&self.db.pool()).await?;
         // A link that was reset after ClickHouse was asked has only clicks from before that here.
-        let mut raise = sqlx::query(
+        let raise = sqlx::query(
             "UPDATE link_totals t SET
                  clicks = t.clicks + a.clicks, ranked_clicks = t.clicks + a.clicks, bots = t.bots + a.bots,
                  last_clicked_at = greatest(last_clicked_at, to_timestamp(nullif(a.clicked, 0)))
@@ -142,11 +158,10 @@ impl Warehouse {
              WHERE t.link_id = a.link_id
                AND NOT EXISTS (SELECT FROM link_resets WHERE link_id = a.link_id AND at > to_timestamp(a.latest))",
         );
-        for column in 0..5 {
-            raise = raise.bind(totals.iter().map(|total| total[column]).collect::<Vec<_>>());
-        }
-        raise.execute(&mut *txn).await?;
-        let last = totals.last().map_or(round.copied_to, |&[link, ..]| link);
+        let column = |of: fn(&Increase) -> i64| totals.iter().map(of).collect::<Vec<_>>();
+        let raise = raise.bind(column(|it| it.link)).bind(column(|it| it.clicks)).bind(column(|it| it.bots));
+        raise.bind(column(|it| it.last_click)).bind(column(|it| it.last_row)).execute(&mut *txn).await?;
+        let last = totals.last().map_or(round.copied_to, |last| last.link);
         let advance = sqlx::query(
             "UPDATE clickhouse SET copied_to = $3, copy_after = now() + make_interval(secs => $4)
              WHERE copy_round = $1 AND copied_to = $2",

@@ -22,13 +22,14 @@ mod windows;
 
 use std::time::Duration;
 
+use chrono::Utc;
 use duan_model::{LinkId, Result, WorkspaceId};
 use sqlx::{PgConnection, PgPool, PgTransaction};
 
 use crate::db::Db;
 use crate::tasks::Tasks;
 
-pub use best::best;
+pub use best::{best, best_within};
 pub use breakdowns::Figures;
 pub use erase::erase;
 pub use owners::{follow_owners, forget};
@@ -62,6 +63,11 @@ pub(super) fn start(db: &Db, tasks: &Tasks) {
 /// The quarter of an hour that holds a Unix time. Every zone's hours and days begin where one does.
 pub fn quarter(seconds: i64) -> i32 {
     seconds.div_euclid(QUARTER_SECONDS) as i32
+}
+
+/// The quarter with which the next hour begins.
+pub fn hour_end() -> i32 {
+    (quarter(Utc::now().timestamp()) / 4 + 1) * 4
 }
 
 /// Whose clicks are meant.

@@ -212,4 +212,25 @@ mod tests {
         let counts = counter.finish();
         assert_eq!((counts.visitors, counts.points.get(&0)), (4, (3 * rows as i64, 4)));
     }
+
+    #[test]
+    fn too_many_visitors_in_one_day_fill_it_and_as_many_over_two_days_do_not() {
+        for (ends_first_day, is_full) in [(false, true), (true, false)] {
+            let span = Span::new(&StatsQuery::default(), chrono_tz::UTC).unwrap();
+            let (start, rows) = (span.times().start.timestamp(), MOST_HELD as i64 * 3 / 5);
+            let mut counter = Counter::new(span, Detail::Series);
+            let piece = |second, first| Piece {
+                seconds: vec![second; rows as usize],
+                visitors: (first..first + rows).collect(),
+                ..Piece::default()
+            };
+            let later = start + i64::from(DAY_SECONDS);
+            counter.add(&piece(later, 0));
+            if ends_first_day {
+                counter.end_days_from(later);
+            }
+            counter.add(&piece(if ends_first_day { start } else { later }, rows));
+            assert_eq!((counter.is_full(), counter.finish().visitors), (is_full, 2 * rows));
+        }
+    }
 }

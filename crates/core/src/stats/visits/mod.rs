@@ -79,6 +79,14 @@ pub(super) fn stamp_no_later(clicks: &mut [(u64, Click)], now: DateTime<Utc>) {
     ahead.for_each(|(_, click)| click.at = now.timestamp() as u32);
 }
 
+/// In order, and each once.
+pub(super) fn links_of<'a>(clicks: impl Iterator<Item = &'a Click>) -> Vec<LinkId> {
+    let mut links: Vec<_> = clicks.map(|click| click.link_id).collect();
+    links.sort_unstable();
+    links.dedup();
+    links
+}
+
 /// What a visit has, and a filter can ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {

@@ -7,7 +7,7 @@ use duan_edge::Domains;
 use duan_edge::journal::Click;
 use duan_edge::visitor::{Agent, DAY_SECONDS, country_name, referrer_name};
 use duan_model::postgres::internal;
-use duan_model::{Error, LinkId, Result};
+use duan_model::{LinkId, Result};
 use sqlx::{AssertSqlSafe, Executor, PgConnection};
 use tokio::task::spawn_blocking;
 use uuid::Uuid;
@@ -15,9 +15,9 @@ use uuid::Uuid;
 use super::partitions::make_room;
 use super::{EPOCH_SECONDS, VisitsLock};
 use crate::db::Db;
-use crate::stats::flush::begin_durable;
+use crate::stats::flush::{advance_visits, begin_durable};
 use crate::stats::visits::announce::announce;
-use crate::stats::visits::{Stretch, is_kept, stamp_no_later, visit_id};
+use crate::stats::visits::{Stretch, is_kept, links_of, stamp_no_later, visit_id};
 
 const COPY: &str = "COPY visits (id, at, link_id, workspace_id, visitor, target, bot, country, device, browser, system,
     referrer) FROM STDIN (FORMAT binary)";
@@ -43,9 +43,7 @@ pub async fn append(db: &Db, domains: &Domains, keep: Duration, stretch: Stretch
         let kept = clicks.iter().filter(|(_, click)| is_kept(click));
         let mut days: Vec<_> = kept.map(|(_, click)| click.at / DAY_SECONDS).collect();
         days.dedup();
-        let mut links: Vec<_> = clicks.iter().map(|(_, click)| click.link_id).collect();
-        links.sort_unstable();
-        links.dedup();
+        let links = links_of(clicks.iter().map(|(_, click)| click));
         (clicks, days, links)
     };
     let (mut clicks, days, links) = spawn_blocking(sorting).await.map_err(internal)?;
@@ -60,19 +58,7 @@ pub async fn append(db: &Db, domains: &Domains, keep: Duration, stretch: Stretch
         VisitsLock::Writers.keys()
     );
     txn.execute(AssertSqlSafe(settings)).await?;
-    let advance = sqlx::query_scalar::<_, i64>(
-        "WITH moved AS (UPDATE visit_positions SET position = $3 WHERE file = $1 AND position = $2 RETURNING number),
-         begun AS (
-             INSERT INTO visit_positions (file, position)
-             SELECT $1, $3 WHERE NOT EXISTS (SELECT FROM visit_positions WHERE file = $1)
-             ON CONFLICT DO NOTHING RETURNING number)
-         SELECT number FROM moved UNION ALL SELECT number FROM begun",
-    );
-    let advance = advance.bind(file).bind(positions.start as i64).bind(positions.end as i64);
-    let Some(number) = advance.fetch_optional(&mut *txn).await? else {
-        tracing::info!(%file, "these visits were stored meanwhile; reading the journal again");
-        return Err(Error::unavailable());
-    };
+    let number = advance_visits(&mut txn, file, positions.start as i64, positions.end as i64).await?;
     announce(domains, &mut txn, &links, number, &clicks).await?;
     clicks.retain(|(_, click)| is_kept(click));
     let homes = Homes::read(&mut txn, links).await?;
