@@ -173,6 +173,26 @@ test("search, filters, order and pages live in the URL", async ({ page, duan }) 
   }).toPass();
 });
 
+test("a search offers the tags that have its words", async ({ page, duan }) => {
+  const user = await duan.user();
+  await user.link({ url: "https://example.com/a", alias: "tagged", tags: ["春节 Launch & 100%", "print", "partners", "mail"] });
+  await user.link({ url: "https://example.com/launch", alias: "named" });
+  await signIn(page, user.email);
+  await page.getByLabel("Search links").fill("launch");
+  await expect(names(page)).toHaveText([/named/]);
+  await screenshots(page, "offered-tags");
+  await page.getByLabel("Search links").fill("100%");
+  await expect(page.getByText("No link matches")).toBeVisible();
+  await page.locator(".offered-tags").getByRole("link", { name: "春节 Launch & 100%" }).click();
+  await expect(names(page)).toHaveText([/tagged/]);
+  await expect(page.getByLabel("Search links")).toHaveValue("");
+  await expect(page.locator(".offered-tags")).toHaveCount(0);
+
+  await page.setViewportSize(PHONE);
+  await expect(rows(page).getByText("+1")).toBeInViewport({ ratio: 1 });
+  await screenshots(page, "many-tags");
+});
+
 test("a second user can neither see nor change the first one's link", async ({ page, duan }) => {
   const admin = await duan.admin();
   const link = await admin.link({ url: "https://example.com/private", alias: "mine" });

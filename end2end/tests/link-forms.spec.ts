@@ -137,3 +137,39 @@ test.describe("on a phone", () => {
     await expect(page.getByAltText(/^QR code of/)).toBeInViewport({ ratio: 1 });
   });
 });
+
+test("changes that were not saved wait for the way back, until they are saved or the page is reloaded", async ({ page, duan }) => {
+  const user = await duan.user();
+  const link = await user.link({ url: "https://example.com/", title: "Stored" });
+  await signIn(page, user.email);
+  await page.goto(`/app/links/${link.id}/edit`);
+  const [title, toast] = [field(page, "Title"), page.locator(".toast")];
+  const toList = async () => {
+    await page.locator("a.back").click();
+    await expect(page.locator(".link-row")).toBeVisible();
+  };
+  await title.fill("春节 & 100%");
+  await toList();
+  await expect(toast).toContainText("not saved");
+  await expect(page.locator(".link-row")).toContainText("Stored");
+  await page.goBack();
+  await expect(title).toHaveValue("春节 & 100%");
+  await expect(toast).toContainText("unsaved changes are back");
+  await screenshots(page, "draft-is-back");
+
+  await title.fill("By the browser's buttons");
+  await page.goForward();
+  await expect(page.locator(".link-row")).toBeVisible();
+  await page.goBack();
+  await expect(title).toHaveValue("By the browser's buttons");
+  await page.reload();
+  await expect(title).toHaveValue("Stored");
+
+  await title.fill("Saved");
+  await press(page, "Save");
+  await expect(toast).toContainText("Saved.");
+  await toList();
+  await user.api("PATCH", `/links/${link.id}`, { title: "Changed since" });
+  await page.goBack();
+  await expect(title).toHaveValue("Changed since");
+});

@@ -1,14 +1,16 @@
 //! What has been typed into a form and is not yet stored.
 //!
 //! A browser shows a field's rendered value only until someone types in it. So a saved form is reset when it is next
-//! rendered, and then shows what is stored. And a switch of language, which loads the page anew, takes drafts along.
+//! rendered, and then shows what is stored. A switch of language, which loads the page anew, takes drafts along,
+//! and a form with the class `keeps-draft` has its draft again when the reader comes back to it.
 
 use duan_model::page::{encoded, parameters};
+use duan_model::text::layout as text;
 use leptos::prelude::{GetUntracked, document, untrack};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlFormElement, HtmlInputElement};
 
-use super::context::{account_id, context, here};
+use super::context::{account_id, context, here, toast};
 use super::dom::{find, is};
 use super::handover;
 
@@ -21,6 +23,7 @@ const TYPED_IN: &str = "select[name], textarea[name], input[name]:not([type=hidd
 const TICKED: &str = "[type=checkbox], [type=radio]";
 /// The attribute in which a fieldset names the rows that were taken out of it, each as its button's `data-removes` did.
 const REMOVED: &str = "data-removed";
+const KEEPS_DRAFT: &str = ".keeps-draft";
 /// More than any form has.
 const MOST_ADDED_ROWS: usize = 100;
 
@@ -156,20 +159,36 @@ pub fn rendered(form: &HtmlFormElement, whose: &str) {
     }
     if let Some(draft) = handover::take(&handover_name(whose)) {
         leptos::task::spawn_local(bring_back(Draft::read(&draft), form.clone()));
+        if is(form, KEEPS_DRAFT) {
+            toast(text::draft_is_back());
+        }
     }
 }
 
 /// Leaves each form's draft for this same page, which is about to be loaded anew.
 pub fn hand_over() {
-    let forms = document().forms();
-    for form in (0..forms.length()).filter_map(|index| forms.item(index)) {
+    leave_drafts("form");
+}
+
+/// Call it when the reader is going to another page.
+pub fn keep_for_return() {
+    if leave_drafts(KEEPS_DRAFT) {
+        toast(text::draft_waits());
+    }
+}
+
+/// Says whether any of the forms that match `selector` had one.
+fn leave_drafts(selector: &str) -> bool {
+    let (forms, mut any) = (document().forms(), false);
+    for form in (0..forms.length()).filter_map(|index| forms.item(index)).filter(|form| is(form, selector)) {
         let draft = Draft::of(form.unchecked_ref()).with_removed_rows(form.unchecked_ref());
         if let Some(whose) = owner(&form)
             && !draft.0.is_empty()
         {
-            handover::leave(&handover_name(&whose), &draft.write());
+            any |= handover::leave(&handover_name(&whose), &draft.write()).is_some();
         }
     }
+    any
 }
 
 fn handover_name(whose: &str) -> String {

@@ -12,8 +12,8 @@ use web_sys::Event;
 use super::context::context;
 use super::dom::{Phase, find, is, leads_away, listen, target_in};
 use super::form::dismiss;
-use super::handover;
 use super::workspace::scoped;
+use super::{draft, handover};
 
 /// The links that the router follows.
 const PAGE_LINK: &str = "a[href^='/']:not([rel~=external], [download], [target])";
@@ -31,7 +31,10 @@ thread_local! {
 pub fn watch() {
     // The router listens on the window, so here the address is still that of the page being left.
     listen(&document(), "click", Phase::Bubble, leave);
-    listen(&window(), "popstate", Phase::Capture, |_| go_back_to(shown_address()));
+    listen(&window(), "popstate", Phase::Capture, |_| {
+        going_to(&shown_address());
+        go_back_to(shown_address());
+    });
     let context = context();
     Effect::new(move || {
         if context.path.get() == HOME {
@@ -83,8 +86,18 @@ fn leave(event: Event) {
         places.insert(0, (here, window().scroll_y().unwrap_or_default()));
         places.truncate(PLACES_KEPT);
     });
+    let href = link.get_attribute("href").unwrap_or_default();
+    going_to(&href);
     if is(&link, ".back") {
-        go_back_to(link.get_attribute("href").unwrap_or_default());
+        go_back_to(href);
+    }
+}
+
+fn going_to(href: &str) {
+    let path = href.split(['?', '#']).next().unwrap_or_default();
+    // While the path stays, so do the forms. One that is being saved has no draft to keep.
+    if path != context().path.get_untracked() && context().pending.with_untracked(Vec::is_empty) {
+        draft::keep_for_return();
     }
 }
 

@@ -97,7 +97,7 @@ pub(crate) use row::{OWN_TITLE, derive_columns};
 pub use search::{already_shortened, list, list_all};
 pub(crate) use strategy::generate;
 pub use tagging::{add_tags, remove_tags};
-pub use tags::{find_tags, links_with_tag, tags};
+pub use tags::{find_tags, links_with_tag, tags, tags_to_offer};
 pub use trash::{delete, empty_trash, give_up, list_trash, restore_all};
 pub(crate) use trash::{erase_expired, forget_trashed, give_up_trash_of, trashed_too_long};
 pub(crate) use update::fill_title;

@@ -2,16 +2,19 @@
 //!
 //! Triggers on `links` note each change, so that no page has to count.
 
+use std::cmp::Reverse;
+
 use duan_model::Result;
 use duan_model::link::limits;
-use duan_model::link_list::Tag;
+use duan_model::link_list::{LinkQuery, Tag};
 
-use super::LinkStore;
+use super::{LinkStore, fields};
 use crate::db::Db;
 use crate::scope::Scope;
 
 /// How many noted changes one statement adds up.
 const STEP: i64 = 20_000;
+const MOST_OFFERED: usize = 5;
 
 /// In alphabetical order. Of more than `limits::TAGS_LISTED`, the most used.
 pub async fn tags(store: &LinkStore, scope: &Scope) -> Result<Vec<Tag>> {
@@ -32,6 +35,17 @@ pub async fn find_tags(store: &LinkStore, scope: &Scope, words: &str) -> Result<
     let query = query.bind(scope.workspace()).bind(words.trim()).bind(limits::TAGS_LISTED as i64);
     let rows = store.turns.costly(scope, async { Ok(query.fetch_all(&store.db.pool()).await?) }).await?;
     Ok(rows.into_iter().map(|(name, links)| Tag { name, links }).collect())
+}
+
+/// The most used of the tags that have a list's search words in their name, unless it is filtered by a tag already.
+pub async fn tags_to_offer(store: &LinkStore, scope: &Scope, list: &LinkQuery) -> Result<Vec<String>> {
+    let words = list.q.as_deref().unwrap_or_default();
+    if fields::tag(words).is_err() || list.tag.is_some() {
+        return Ok(Vec::new());
+    }
+    let mut tags = find_tags(store, scope, words).await?;
+    tags.sort_by_key(|tag| Reverse(tag.links));
+    Ok(tags.into_iter().take(MOST_OFFERED).map(|tag| tag.name).collect())
 }
 
 /// How many of the scope's own links have this tag.

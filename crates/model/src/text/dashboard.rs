@@ -49,6 +49,7 @@ super::messages! {
     import_links => "Import links", "导入链接", "匯入連結";
     no_match => "No link matches", "没有匹配的链接", "沒有符合的連結";
     no_match_lead => "Try part of a short link, a destination, a title or a note.", "试试短链接、目标网址、标题或备注的一部分。", "試試短連結、目的網址、標題或備註的一部分。";
+    matching_tags => "Matching tags:", "匹配的标签：", "符合的標籤：";
     clear_filters => "Clear the filters", "清除筛选", "清除篩選";
     clicks(count) => "{count} {count|click|clicks}", "{count} 次点击", "{count} 次點擊";
     expires_on(time) => "Expires {time}", "{time} 到期", "{time} 到期";

@@ -8,7 +8,7 @@ use duan_model::text::{dashboard as text, link_pages, replacing, workspaces};
 use serde::{Deserialize, Serialize};
 
 use super::filters::{ListFilters, orders};
-use super::row::row;
+use super::row::{row, tag_filter};
 use super::selection::{Picked, SelectionBar};
 use crate::ui::kit::*;
 
@@ -22,6 +22,8 @@ pub struct LinkRows {
     count: i64,
     next: Option<String>,
     previous: Option<String>,
+    /// The most used of those that have the searched words in their names.
+    tags: Vec<String>,
 }
 
 #[server(prefix = "/app/fn", endpoint = "list-links")]
@@ -32,7 +34,9 @@ async fn list_links(#[server(default)] wanted: LinkQuery) -> Result<LinkRows> {
     let is_whole = page.next.is_none() && page.previous.is_none();
     let count = if is_whole { page.items.len() as i64 } else { links::count(&app.links, &scope, &wanted).await? };
     let trends = stats::trends(&app.db, &page.items, duan_model::stats::Period::Month).await?;
-    Ok(LinkRows { rows: page.items.into_iter().zip(trends).collect(), count, next: page.next, previous: page.previous })
+    let rows = page.items.into_iter().zip(trends).collect();
+    let tags = links::tags_to_offer(&app.links, &scope, &wanted).await?;
+    Ok(LinkRows { rows, count, next: page.next, previous: page.previous, tags })
 }
 
 fn wanted() -> LinkQuery {
@@ -68,15 +72,17 @@ pub fn LinkList(in_use: Data<InUse>) -> impl IntoView {
         });
         on_cleanup(move || listener.remove());
     });
-    let links = listing.view(move |LinkRows { rows, count, next, previous }| {
+    let links = listing.view(move |LinkRows { rows, count, next, previous, tags }| {
+        let tags = offered(tags);
         if rows.is_empty() {
-            return Nothing().into_any();
+            return (tags, Nothing().into_any()).into_any();
         }
         let shown: Vec<_> = rows.iter().map(|(link, _)| (link.id, bare(&link.short_url))).collect();
         let select_all = may_edit().then(|| picked.all_on_page(shown.iter().map(|(id, _)| *id).collect()));
         let rows = rows.into_iter().map(|(link, trend)| row(link, trend, picked)).collect_view();
         let bar = may_edit().then(|| view! { <SelectionBar shown count picked/> });
         view! {
+            {tags}
             <div class="list-head">{select_all}{summary(count)}</div>
             {bar}
             <ul class="link-list">{rows}</ul>
@@ -91,6 +97,15 @@ pub fn LinkList(in_use: Data<InUse>) -> impl IntoView {
             {links}
         </Card>
     }
+}
+
+/// Search does not look into tags, so it points to their filter.
+fn offered(tags: Vec<String>) -> AnyView {
+    if tags.is_empty() {
+        return ().into_any();
+    }
+    let tags: Vec<_> = tags.iter().map(|tag| tag_filter(tag, "")).collect();
+    view! { <p class="offered-tags row muted small">{t(text::matching_tags())}{tags}</p> }.into_any()
 }
 
 /// The count, and the ways to do more with these same links.

@@ -73,13 +73,17 @@ fn marks(link: &Link) -> Vec<AnyView> {
 
 fn tags(tags: &[String]) -> AnyView {
     let (shown, others) = tags.split_at(tags.len().min(TAGS_SHOWN));
-    let tag = |tag: &String| {
-        let href = href_with(&[("tag", tag), ("cursor", "")]);
-        view! { <a class=format!("badge tag {}", hue(tag)) href=href>{tag.clone()}</a> }
-    };
+    let words = query("q").unwrap_or_default();
+    let tag = |tag: &String| tag_filter(tag, &words);
     let more = (!others.is_empty())
         .then(|| view! { <span class="badge" title=others.join(", ")>{t(text::more_tags(others.len()))}</span> });
     (shown.iter().map(tag).collect_view(), more).into_any()
+}
+
+/// Leads to the links that have `tag`, among those that a search for `words` finds.
+pub fn tag_filter(tag: &str, words: &str) -> AnyView {
+    let href = href_with(&[("tag", tag), ("q", words), ("cursor", "")]);
+    view! { <a class=format!("badge tag {}", hue(tag)) href=href>{tag.to_owned()}</a> }.into_any()
 }
 
 /// Its age, and in a team who made it.
