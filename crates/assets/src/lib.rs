@@ -49,8 +49,9 @@ fn read_folder(folder: &Path) -> Result<Vec<NamedFile>> {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if entry.file_type()?.is_dir() {
-            files
-                .extend(read_folder(&entry.path())?.into_iter().map(|(file, bytes)| (format!("{name}/{file}"), bytes)));
+            for (file, bytes) in read_folder(&entry.path())? {
+                files.push((format!("{name}/{file}"), bytes));
+            }
         } else {
             files.push((name, fs::read(entry.path())?));
         }

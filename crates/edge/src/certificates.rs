@@ -65,7 +65,13 @@ pub struct Certification {
 #[derive(Default)]
 pub struct Certificates {
     from_files: RwLock<Option<Certificate>>,
-    by_host: RwLock<HashMap<String, (Certification, Option<Certificate>)>>,
+    by_host: RwLock<HashMap<String, CertifiedHost>>,
+}
+
+struct CertifiedHost {
+    certification: Certification,
+    /// Read from its PEM, if it has one that is usable.
+    certificate: Option<Certificate>,
 }
 
 impl Certificates {
@@ -78,33 +84,36 @@ impl Certificates {
     }
 
     pub fn replace(&self, all: Vec<Certification>) {
-        let with_certificate = |certification: Certification| {
+        let mut by_host = HashMap::default();
+        for certification in all {
             let host = certification.host.clone();
-            let unchanged = self.by_host.read().get(&host).filter(|(old, _)| old.pem == certification.pem).cloned();
-            let certificate = unchanged.map_or_else(|| certification.certificate(), |(_, certificate)| certificate);
-            (host, (certification, certificate))
-        };
-        let all = all.into_iter().map(with_certificate).collect();
-        *self.by_host.write() = all;
+            let already_read = match self.by_host.read().get(&host) {
+                Some(old) if old.certification.pem == certification.pem => Some(old.certificate.clone()),
+                _ => None,
+            };
+            let certificate = already_read.unwrap_or_else(|| certification.certificate());
+            by_host.insert(host, CertifiedHost { certification, certificate });
+        }
+        *self.by_host.write() = by_host;
     }
 
     pub(crate) fn certifications(&self) -> Vec<Certification> {
-        self.by_host.read().values().map(|(certification, _)| certification.clone()).collect()
+        self.by_host.read().values().map(|known| known.certification.clone()).collect()
     }
 
     /// `host` is in lower case, here and below.
     pub fn certification<T>(&self, host: &str, read: impl FnOnce(&Certification) -> T) -> Option<T> {
-        self.by_host.read().get(host).map(|(certification, _)| read(certification))
+        self.by_host.read().get(host).map(|known| read(&known.certification))
     }
 
     pub fn issued_to(&self, host: &str) -> Option<Certificate> {
-        self.by_host.read().get(host)?.1.clone()
+        self.by_host.read().get(host)?.certificate.clone()
     }
 
     /// The answer to an HTTP-01 challenge.
     pub fn proof_for(&self, token: &str) -> Option<String> {
         let by_host = self.by_host.read();
-        let mut challenges = by_host.values().filter_map(|(certification, _)| certification.challenge.as_ref());
+        let mut challenges = by_host.values().filter_map(|known| known.certification.challenge.as_ref());
         challenges.find(|challenge| challenge.split('.').next() == Some(token)).cloned()
     }
 

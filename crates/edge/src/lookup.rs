@@ -32,7 +32,8 @@ where
     let readings = codes_with_rest(path);
     let mut whole = whole.into_owned();
     if let Some(before) = path.strip_suffix(QR_CODE_PATH).filter(|before| !before.is_empty()) {
-        let code = code_in(before).0.into_owned();
+        let (code, _is_preview) = code_in(before);
+        let code = code.into_owned();
         let link = if may_exist(memory, domain_id, &readings, &code) { look_up(code).await? } else { None };
         if let Some(link) = link.filter(|link| !link.options().forward_path) {
             return Ok(Some(Meant { link, wish: Wish::QrCode, rest: "" }));

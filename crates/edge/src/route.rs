@@ -5,6 +5,7 @@ use duan_model::link::{Condition, SplitTarget};
 use crate::CachedLink;
 use crate::client::wanted_languages;
 use crate::language::covers;
+use crate::visit::QR_MARKER;
 use crate::visitor::Visitor;
 
 /// The first matching rule's URL, or else a split target's (with what marks its clicks), or else the link's own.
@@ -48,7 +49,7 @@ fn drawn(split: &[SplitTarget], ticket: u64) -> Option<usize> {
 
 /// `url` with the visitor's query added as it came, before any fragment. The QR code's marker is not passed on.
 pub fn append_query(url: &str, query: &str) -> String {
-    let added: Vec<_> = query.split('&').filter(|part| *part != "qr").collect();
+    let added: Vec<_> = query.split('&').filter(|part| *part != QR_MARKER).collect();
     if added.iter().all(|part| part.is_empty()) {
         return url.to_owned();
     }

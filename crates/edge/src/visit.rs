@@ -10,6 +10,9 @@ use crate::client::{self, Proxies};
 use crate::path::code_in;
 use crate::visitor::Headers;
 
+/// The part of a query by which a QR code's scans are told from other visits.
+pub const QR_MARKER: &str = "qr";
+
 pub struct Visit<'a> {
     pub path: &'a str,
     /// In NFC. Empty if the path cannot be a code.
@@ -102,6 +105,6 @@ impl<'a> Visit<'a> {
     }
 
     pub fn is_from_qr(&self) -> bool {
-        self.query.split('&').any(|part| part == "qr")
+        self.query.split('&').any(|part| part == QR_MARKER)
     }
 }

@@ -29,7 +29,8 @@ use crate::Server;
 use crate::connection::{Connection, HEAD_BYTES, HEAD_DEADLINE};
 use crate::socket::Socket;
 
-const READ_BYTES: usize = 4096;
+/// What the buffers of the short way hold between requests.
+const IDLE_BUFFER_BYTES: usize = 4096;
 /// Short requests sent together may ask for long answers. Past this, those so far are sent first.
 const OUTPUT_BYTES: usize = 16 << 10;
 
@@ -40,7 +41,7 @@ pub async fn serve(
     closing: &CancellationToken,
 ) -> io::Result<()> {
     let mut direct = server.direct(connection.peer);
-    let (mut input, mut output) = (Vec::with_capacity(READ_BYTES), Vec::new());
+    let (mut input, mut output) = (Vec::with_capacity(IDLE_BUFFER_BYTES), Vec::new());
     let idle_deadline = server.idle_deadline(connection.peer);
     let mut last_heard = None;
     // One timer for the connection, moved when it fires, costs less than one for each request.
@@ -75,7 +76,7 @@ pub async fn serve(
             input.drain(..answered);
             socket.send(&output).await?;
             output.clear();
-            output.shrink_to(READ_BYTES);
+            output.shrink_to(IDLE_BUFFER_BYTES);
             continue;
         }
         if !Box::pin(lend_to_hyper(server, &mut socket, &mut input, connection, closing)).await? {

@@ -51,7 +51,9 @@ pub async fn serve(
     let direct = server.direct(connection.peer);
     let mut streams = FuturesUnordered::new();
     let (mut idle, mut closed) = (pin!(sleep(HEAD_DEADLINE)), pin!(closing.cancelled()));
-    let (mut last_used, mut patience, mut is_ending) = (Instant::now(), HEAD_DEADLINE, false);
+    let mut last_used = Instant::now();
+    let mut patience = HEAD_DEADLINE;
+    let mut is_ending = false;
     loop {
         let should_end = tokio::select! {
             biased;
@@ -91,7 +93,8 @@ pub async fn serve(
         connection.in_request.store(!streams.is_empty(), Relaxed);
         if should_end && !is_ending {
             session.graceful_shutdown();
-            (is_ending, patience) = (true, FAREWELL);
+            is_ending = true;
+            patience = FAREWELL;
             idle.as_mut().reset((last_used + patience).into());
         }
     }
@@ -211,7 +214,9 @@ fn as_http1(mut head: Parts, body: Option<Arc<Mutex<RecvStream>>>) -> Request {
     }
     head.uri = head.uri.path_and_query().cloned().map(Uri::from).unwrap_or_default();
     let crumbs: Vec<_> = head.headers.get_all(COOKIE).iter().map(HeaderValue::as_bytes).collect();
-    if let (true, Ok(line)) = (crumbs.len() > 1, HeaderValue::from_bytes(&crumbs.join(&b"; "[..]))) {
+    if crumbs.len() > 1
+        && let Ok(line) = HeaderValue::from_bytes(&crumbs.join(&b"; "[..]))
+    {
         head.headers.insert(COOKIE, line);
     }
     let Some(body) = body else { return Request::from_parts(head, Body::empty()) };

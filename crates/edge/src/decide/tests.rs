@@ -1,3 +1,5 @@
+//! What a visitor gets of each kind of link, tested with no server.
+
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 

@@ -87,10 +87,17 @@ struct Files {
     counted: VecDeque<Segment>,
     /// Closed, and maybe not on the disk yet.
     unsynced: Vec<PathBuf>,
-    /// When a new file was last refused, and how many clicks have been dropped since there was room.
-    full: Option<(Instant, u64)>,
+    /// None while there is room.
+    shortage: Option<Shortage>,
     /// When a failed read was last logged.
     complained: Option<Instant>,
+}
+
+/// A time in which no new file can be made.
+struct Shortage {
+    last_tried: Instant,
+    /// Clicks, since it began.
+    dropped: u64,
 }
 
 /// The files at one moment.
@@ -161,10 +168,10 @@ impl Journal {
     fn start_segment(&self, open: &mut OpenFile) {
         let files = &mut *self.files.lock();
         files.close(open);
-        if let Some((refused, dropped)) = &mut files.full
-            && refused.elapsed() < RETRY_AFTER
+        if let Some(shortage) = &mut files.shortage
+            && shortage.last_tried.elapsed() < RETRY_AFTER
         {
-            *dropped += 1;
+            shortage.dropped += 1;
             return;
         }
         let mut created = self.create_segment(files);
@@ -176,13 +183,15 @@ impl Journal {
             self.mishaps.files_given_up.fetch_add(1, Relaxed);
             created = fs::remove_file(oldest.path).and_then(|()| self.create_segment(files));
         }
-        match (&created, files.full.take()) {
+        match (&created, files.shortage.take()) {
             (Ok(_), None) => {}
-            (Ok(_), Some((_, dropped))) => tracing::warn!(dropped, "the journal has room again"),
-            (Err(_), Some((_, dropped))) => files.full = Some((Instant::now(), dropped + 1)),
+            (Ok(_), Some(Shortage { dropped, .. })) => tracing::warn!(dropped, "the journal has room again"),
+            (Err(_), Some(Shortage { dropped, .. })) => {
+                files.shortage = Some(Shortage { last_tried: Instant::now(), dropped: dropped + 1 });
+            }
             (Err(cause), None) => {
                 tracing::error!(%cause, "the journal cannot grow; clicks are being dropped, and redirects go on");
-                files.full = Some((Instant::now(), 1));
+                files.shortage = Some(Shortage { last_tried: Instant::now(), dropped: 1 });
             }
         }
         *open = created.ok();
@@ -216,8 +225,12 @@ impl Journal {
     }
 
     pub fn segments(&self) -> Segments {
-        let mut open: Vec<_> =
-            self.lanes.iter().filter_map(|lane| Some(lane.open.lock().as_ref()?.0.clone())).collect();
+        let mut open: Vec<Segment> = Vec::new();
+        for lane in &self.lanes {
+            if let Some((segment, _)) = &*lane.open.lock() {
+                open.push(segment.clone());
+            }
+        }
         let files = self.files.lock();
         // One may have filled up since.
         open.retain(|segment| files.closed.iter().all(|closed| closed.id != segment.id));

@@ -102,8 +102,8 @@ impl Memory {
         let cost = Self::cost(group);
         let mut shard = shard.write();
         match shard.held(sought) {
-            Some((held_stamp, _)) if held_stamp > stamp => return,
-            Some((_, held_cost)) => self.release(held_cost),
+            Some(held) if held.stamp > stamp => return,
+            Some(held) => self.release(held.cost),
             None if shard.forgotten > stamp || (when_full == WhenFull::Skip && self.bytes() + cost > self.budget) => {
                 return;
             }

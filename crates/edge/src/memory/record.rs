@@ -13,7 +13,16 @@ use crate::{CachedLink, CodeGroup};
 pub const RECORD_HEAD_BYTES: usize = 28;
 /// Longer URLs are kept apart, so that no number of them makes a shard slow to move.
 const LONGEST_URL: usize = 4 << 10;
+
+// Where each field of the head begins.
+const FLAGS_AT: usize = 0;
+const CODE_LENGTH_AT: usize = 1;
+const URL_LENGTH_AT: usize = 2;
+const DOMAIN_AT: usize = 4;
 const STAMP_AT: usize = 6;
+const LINK_AT: usize = 12;
+const OWNER_AT: usize = 20;
+const EXPIRY_AT: usize = 24;
 
 const ANY_CASE: u8 = 1;
 const DISABLED: u8 = 2;
@@ -37,7 +46,7 @@ impl<'a> PackedLink<'a> {
     pub fn checked(bytes: &'a [u8]) -> Option<Self> {
         let record = bytes.get(..length(bytes.get(..RECORD_HEAD_BYTES)?))?;
         let text = str::from_utf8(&record[RECORD_HEAD_BYTES..]).ok()?;
-        (record[0] & APART == 0 && text.is_char_boundary(record[1].into())).then_some(Self(record))
+        (record[FLAGS_AT] & APART == 0 && text.is_char_boundary(record[CODE_LENGTH_AT].into())).then_some(Self(record))
     }
 
     pub fn bytes(self) -> &'a [u8] {
@@ -50,19 +59,19 @@ impl<'a> PackedLink<'a> {
 
     /// Where its group is, if that is kept apart.
     pub fn key(self) -> Option<usize> {
-        (self.0[0] & APART != 0).then(|| u64::from_le_bytes(self.field(12)) as usize)
+        (self.0[FLAGS_AT] & APART != 0).then(|| u64::from_le_bytes(self.field(LINK_AT)) as usize)
     }
 
     pub fn link(self) -> CachedLink<'a> {
         // SAFETY: each way to make a record sees to it.
         let text = unsafe { str::from_utf8_unchecked(&self.0[RECORD_HEAD_BYTES..]) };
-        let domain_id = DomainId(u16::from_le_bytes(self.field(4)).into());
-        let link_id = LinkId(i64::from_le_bytes(self.field(12)));
-        let mut link = CachedLink::of_text(domain_id, link_id, text.into(), self.0[1].into());
-        link.owner_id = UserId(u32::from_le_bytes(self.field(20)).into());
-        link.expires_at = u32::from_le_bytes(self.field(24));
-        link.any_case = self.0[0] & ANY_CASE != 0;
-        link.disabled = self.0[0] & DISABLED != 0;
+        let domain_id = DomainId(u16::from_le_bytes(self.field(DOMAIN_AT)).into());
+        let link_id = LinkId(i64::from_le_bytes(self.field(LINK_AT)));
+        let mut link = CachedLink::of_text(domain_id, link_id, text.into(), self.0[CODE_LENGTH_AT].into());
+        link.owner_id = UserId(u32::from_le_bytes(self.field(OWNER_AT)).into());
+        link.expires_at = u32::from_le_bytes(self.field(EXPIRY_AT));
+        link.any_case = self.0[FLAGS_AT] & ANY_CASE != 0;
+        link.disabled = self.0[FLAGS_AT] & DISABLED != 0;
         link
     }
 
@@ -72,7 +81,9 @@ impl<'a> PackedLink<'a> {
 }
 
 fn length(head: &[u8]) -> usize {
-    RECORD_HEAD_BYTES + usize::from(head[1]) + usize::from(u16::from_le_bytes([head[2], head[3]]))
+    let code = usize::from(head[CODE_LENGTH_AT]);
+    let url = usize::from(u16::from_le_bytes([head[URL_LENGTH_AT], head[URL_LENGTH_AT + 1]]));
+    RECORD_HEAD_BYTES + code + url
 }
 
 /// The group's one link, if a record can hold all of it.
@@ -104,5 +115,5 @@ pub fn pack(link: &CachedLink<'_>, stamp: u64, out: &mut Vec<u8>) {
 pub fn pack_key(key: usize, stamp: u64, out: &mut Vec<u8>) {
     let start = out.len();
     pack(&CachedLink::of_text(DomainId::DEFAULT, LinkId(key as i64), "".into(), 0), stamp, out);
-    out[start] = APART;
+    out[start + FLAGS_AT] = APART;
 }

@@ -51,6 +51,13 @@ pub struct Sought<'a> {
     pub code: &'a str,
 }
 
+/// What is known of a group in the table.
+pub struct HeldGroup {
+    /// Of the load that found it.
+    pub stamp: u64,
+    pub cost: usize,
+}
+
 /// What a group takes, with its share of waste and of the allocator's rounding.
 pub fn cost(group: &CodeGroup<'_>) -> usize {
     let text: usize = group.links().iter().map(|link| link.code().len() + link.url().len()).sum();
@@ -88,9 +95,8 @@ impl Shard {
         found
     }
 
-    /// The stamp and the cost of what is held for a code.
-    pub fn held(&self, sought: Sought<'_>) -> Option<(u64, usize)> {
-        self.slot(sought).map(|slot| self.store.stamp_and_cost(slot))
+    pub fn held(&self, sought: Sought<'_>) -> Option<HeldGroup> {
+        self.slot(sought).map(|slot| self.store.held(slot))
     }
 
     pub fn reserve(&mut self, codes: usize, hash: impl Fn(&CachedLink<'_>) -> u64) {
@@ -150,7 +156,7 @@ impl Shard {
         index.retain(|slot| {
             let is_kept = store.record(slot).stamp() >= stamp;
             if !is_kept {
-                dropped(store.stamp_and_cost(slot).1);
+                dropped(store.held(slot).cost);
                 *waste += store.release(slot);
             }
             is_kept
@@ -161,7 +167,9 @@ impl Shard {
 
     /// False if nothing is held for the code.
     pub fn copy(&self, sought: Sought<'_>, to: &mut CopiedLinks) -> bool {
-        self.slot(sought).map(|slot| self.store.copy(slot, to)).is_some()
+        let Some(slot) = self.slot(sought) else { return false };
+        self.store.copy(slot, to);
+        true
     }
 
     pub fn copy_all(&self, to: &mut CopiedLinks) {
@@ -175,7 +183,7 @@ impl Shard {
 
     fn remove_at(&mut self, place: usize) -> Option<usize> {
         let (slot, _) = self.index.get_bucket_entry(place).ok()?.remove();
-        let (stamp, cost) = self.store.stamp_and_cost(&slot);
+        let HeldGroup { stamp, cost } = self.store.held(&slot);
         self.forgotten = self.forgotten.max(stamp);
         self.waste += self.store.release(&slot);
         self.tidy();
@@ -236,10 +244,13 @@ impl LinkRecords {
         self.first(slot, |held| held.domain_id == domain_id && (held.code() == code || fold(held.code()) == fold(code)))
     }
 
-    fn stamp_and_cost(&self, slot: &CacheSlot) -> (u64, usize) {
+    fn held(&self, slot: &CacheSlot) -> HeldGroup {
         let record = self.record(slot);
-        let cost = record.key().map_or_else(|| cost(&CodeGroup::One(record.link())), |key| cost(&self.apart[key]));
-        (record.stamp(), cost)
+        let cost = match record.key() {
+            Some(key) => cost(&self.apart[key]),
+            None => cost(&CodeGroup::One(record.link())),
+        };
+        HeldGroup { stamp: record.stamp(), cost }
     }
 
     fn copy(&self, slot: &CacheSlot, to: &mut CopiedLinks) {

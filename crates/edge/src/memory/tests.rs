@@ -1,3 +1,5 @@
+//! Tests of the table: its stamps, its budget, and its copies.
+
 use std::collections::HashMap;
 
 use duan_model::{LinkId, UserId};

@@ -25,7 +25,7 @@ pub use writer::SnapshotWriter;
 /// In the snapshot's folder.
 const FILE: &str = "links";
 /// Blocks that are older than this protect nobody.
-const OLDEST: Duration = Duration::from_secs(7 * 86_400);
+const OLDEST_DAYS: u64 = 7;
 
 /// What has changed in an `Edge`.
 pub enum Update {
@@ -53,10 +53,10 @@ pub struct Restored {
 pub fn restore(folder: &Path, edge: &Edge) -> io::Result<Restored> {
     let file = SnapshotFile::open(&folder.join(FILE))?;
     let age = file.checked_at.elapsed().unwrap_or_default();
-    if age > OLDEST {
+    if age > Duration::from_secs(OLDEST_DAYS * 86_400) {
         let days = age.as_secs() / 86_400;
         return Err(io::Error::other(format!(
-            "it is too old: {days} days since it was last checked, and 7 are allowed"
+            "it is too old: {days} days since it was last checked, and {OLDEST_DAYS} are allowed"
         )));
     }
     file.read_each(|piece| piece::take_in(edge, piece))?;

@@ -1,3 +1,5 @@
+//! Tests that write a snapshot and read it back, whole or damaged.
+
 use std::fs;
 use std::sync::Arc;
 

@@ -139,7 +139,11 @@ impl Scribe {
     fn note(&mut self, update: Update) {
         match update {
             Update::Codes(codes) => self.unsaved.codes.extend(codes),
-            Update::AllLinks => (self.has_all_links, self.next, self.step_at) = (true, None, Some(Instant::now())),
+            Update::AllLinks => {
+                self.has_all_links = true;
+                self.next = None;
+                self.step_at = Some(Instant::now());
+            }
             Update::SomeBlocks(added, lifted) => self.unsaved.blocks.push(piece::some_blocks(added, lifted)),
             Update::AllBlocks => self.unsaved.blocks.push(piece::all_blocks(&self.edge)),
             Update::Settings => self.unsaved.settings = true,
@@ -170,8 +174,12 @@ impl Scribe {
     /// Adds the changes to both files. They are read from memory now, so in each the last word is the newest.
     fn commit(&mut self) -> io::Result<()> {
         let Unsaved { codes, blocks: mut pieces, settings } = std::mem::take(&mut self.unsaved);
-        pieces.extend(settings.then(|| piece::settings(&self.edge)));
-        pieces.extend((!codes.is_empty()).then(|| piece::links(self.edge.memory.copy_codes(codes))));
+        if settings {
+            pieces.push(piece::settings(&self.edge));
+        }
+        if !codes.is_empty() {
+            pieces.push(piece::links(self.edge.memory.copy_codes(codes)));
+        }
         for file in self.current.iter_mut().chain(self.next.as_mut().map(|(file, _)| file)) {
             pieces.iter().try_for_each(|piece| file.append(piece))?;
         }
@@ -188,7 +196,10 @@ impl Scribe {
 
     /// Writes some more of a new file.
     fn step(&mut self) -> io::Result<()> {
-        let (mut file, mut shard) = self.next.take().map_or_else(|| self.begin().map(|file| (file, 0)), Ok)?;
+        let (mut file, mut shard) = match self.next.take() {
+            Some(begun) => begun,
+            None => (self.begin()?, 0),
+        };
         let start = file.end;
         while shard < SHARDS && file.end - start < STEP_BYTES {
             file.append(&piece::links(self.edge.memory.copy_shard(shard)))?;
@@ -198,7 +209,8 @@ impl Scribe {
             if start / SYNC_BYTES < file.end / SYNC_BYTES {
                 file.sync()?;
             }
-            (self.next, self.step_at) = (Some((file, shard)), Some(Instant::now() + STEP_PAUSE));
+            self.next = Some((file, shard));
+            self.step_at = Some(Instant::now() + STEP_PAUSE);
             return Ok(());
         }
         file.checked_at = self.checked_at;
@@ -206,7 +218,9 @@ impl Scribe {
         fs::rename(self.folder.join(UNFINISHED), self.folder.join(FILE))?;
         File::open(&self.folder)?.sync_all()?;
         tracing::info!(bytes = file.end, "the snapshot is written");
-        (self.whole_at, self.current, self.step_at) = (Some(file.end), Some(file), None);
+        self.whole_at = Some(file.end);
+        self.current = Some(file);
+        self.step_at = None;
         *self.failure.lock() = None;
         Ok(())
     }

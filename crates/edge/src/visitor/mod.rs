@@ -54,16 +54,16 @@ impl Visitor {
 
     /// For routing rules. A tablet is `mobile` too.
     pub fn uses(&self, device: RuleDevice) -> bool {
-        let system = SYSTEMS.get(usize::from(self.agent.system));
-        let kind = DEVICES.get(usize::from(self.agent.device));
+        let system = Agent::system_name(self.agent.system);
+        let kind = Agent::device_name(self.agent.device);
         match device {
-            RuleDevice::Ios => system == Some(&"iOS"),
-            RuleDevice::Android => system == Some(&"Android"),
-            RuleDevice::Windows => system == Some(&"Windows"),
-            RuleDevice::Macos => system == Some(&"macOS"),
-            RuleDevice::Linux => system == Some(&"Linux") && kind == Some(&"desktop"),
-            RuleDevice::Mobile => matches!(kind, Some(&("mobile" | "tablet"))),
-            RuleDevice::Desktop => kind == Some(&"desktop"),
+            RuleDevice::Ios => system == "iOS",
+            RuleDevice::Android => system == "Android",
+            RuleDevice::Windows => system == "Windows",
+            RuleDevice::Macos => system == "macOS",
+            RuleDevice::Linux => system == "Linux" && kind == "desktop",
+            RuleDevice::Mobile => matches!(kind, "mobile" | "tablet"),
+            RuleDevice::Desktop => kind == "desktop",
         }
     }
 
