@@ -51,6 +51,15 @@ pub fn status(error: &Error) -> StatusCode {
     StatusCode::from_u16(error.code.status()).expect("every code has a valid status")
 }
 
+/// Gives `response` the status and `Retry-After` of `error`.
+pub fn refused(mut response: Response, error: &Error) -> Response {
+    *response.status_mut() = status(error);
+    if let Some(seconds) = error.retry_after {
+        response.headers_mut().insert(RETRY_AFTER, seconds.into());
+    }
+    response
+}
+
 impl From<&Error> for ProblemDocument {
     fn from(error: &Error) -> Self {
         Self {
@@ -67,10 +76,7 @@ impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let Self(error) = self;
         let problem = axum::Json(ProblemDocument::from(&error));
-        let mut response = (status(&error), [(CONTENT_TYPE, MEDIA_TYPE)], problem).into_response();
-        if let Some(seconds) = error.retry_after {
-            response.headers_mut().insert(RETRY_AFTER, seconds.into());
-        }
+        let mut response = refused(([(CONTENT_TYPE, MEDIA_TYPE)], problem).into_response(), &error);
         if error.code == ErrorCode::Unauthorized {
             response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }

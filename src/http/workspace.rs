@@ -47,17 +47,15 @@ impl Browser {
     }
 
     /// The right address of a link's or a webhook's page, if `page` is one in another workspace: a link may have moved.
-    pub(super) async fn follow_link(&self, page: &Uri) -> Result<Option<String>> {
-        let (["", "app", kind @ ("links" | "webhooks"), id, ..], Some(scope)) =
-            (&page.path().split('/').collect::<Vec<_>>()[..], &self.scope)
-        else {
-            return Ok(None);
-        };
+    pub(super) async fn address_if_moved(&self, page: &Uri) -> Result<Option<String>> {
+        let Some(scope) = &self.scope else { return Ok(None) };
+        let segments: Vec<&str> = page.path().split('/').collect();
+        let ["", "app", kind @ ("links" | "webhooks"), id, ..] = segments[..] else { return Ok(None) };
         let Ok(id) = id.parse() else { return Ok(None) };
         if self.named_workspace.is_none() && scope.workspaces().len() == 1 && !scope.is_admin() {
             return Ok(None);
         }
-        let team = match *kind {
+        let team = match kind {
             "links" => links::team_of(&self.app.db, scope, LinkId(id)).await,
             _ => webhooks::get(&self.app.webhooks, scope, WebhookId(id))
                 .await

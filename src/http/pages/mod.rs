@@ -1,46 +1,33 @@
 //! Leptos pages and server functions, behind the session, the outage guard and the cross-site guard.
 
 mod once;
+mod render;
 
-use std::future::poll_fn;
-use std::sync::{Arc, OnceLock};
-
-use axum::body::{Body, Bytes, to_bytes};
+use axum::body::{Bytes, to_bytes};
 use axum::extract::{Request, State};
-use axum::http::header::{ACCEPT, CONTENT_SECURITY_POLICY, CONTENT_TYPE, REFERER, RETRY_AFTER, SET_COOKIE};
+use axum::http::header::{ACCEPT, CONTENT_TYPE, REFERER, SET_COOKIE};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode, Uri};
+use axum::http::{HeaderMap, Uri};
 use axum::middleware::{Next, from_fn, from_fn_with_state, map_response};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use duan_core::accounts::secret;
-use duan_model::account::{HOME, safe_next};
-use duan_model::page::{
-    self, ACCOUNT_FIELD, ACTION_FIELD, FUNCTIONS, KEY_FIELD, Outcome, Showing, TEAM_CALLS, TOKEN_FIELD,
-};
+use duan_model::account::safe_next;
+use duan_model::page::{self, ACCOUNT_FIELD, ACTION_FIELD, FUNCTIONS, KEY_FIELD, Outcome, TEAM_CALLS, TOKEN_FIELD};
 use duan_model::postgres::internal;
 use duan_model::text::{common, layout};
 use duan_model::{Error, ErrorCode, Lang, Result, UserId};
-use leptos::prelude::{
-    ElementChild, GlobalAttributes, HydrationScripts, IntoView, Owner, provide_context, use_context, view,
-};
-use leptos_axum::ResponseOptions;
-use leptos_meta::MetaTags;
 use percent_encoding::{CONTROLS, utf8_percent_encode};
-use tokio_util::sync::CancellationToken;
 use tower_http::compression::CompressionLayer;
 use tower_http::csrf::ProtectionError;
-use tracing::{Instrument, Span};
 
+use self::render::render;
 use super::form::Form;
-use super::problem::{self, Answer, Problem};
+use super::problem::{self, Answer, Problem, refused};
 use super::redirect::search;
 use super::session::{self, Browser};
-use super::trace::{RequestId, as_shown};
-use super::{assets, client, frame, security, visitor};
-use crate::ui::context::SetStatus;
-use crate::ui::data::{Loading, WhileWanted};
+use super::trace::as_shown;
+use super::{client, security, visitor};
 use crate::{App, ui};
 
 pub fn routes(app: &App) -> Router<App> {
@@ -131,15 +118,6 @@ async fn account_in_address(browser: Browser, request: Request, next: Next) -> A
     Ok(next.run(request).await)
 }
 
-/// Gives `response` the status and `Retry-After` of `error`.
-pub(super) fn refused(mut response: Response, error: &Error) -> Response {
-    *response.status_mut() = problem::status(error);
-    if let Some(seconds) = error.retry_after {
-        response.headers_mut().insert(RETRY_AFTER, seconds.into());
-    }
-    response
-}
-
 /// A query goes along, such as that of the offer to make a link.
 async fn home(browser: Browser, uri: Uri) -> Response {
     let query = uri.query().filter(|_| uri.path() != "/");
@@ -198,7 +176,7 @@ fn waved_through(browser: &Browser, uri: &Uri) -> Option<Response> {
 }
 
 async fn open(browser: Browser, request: Parts) -> Answer<Response> {
-    if let Some(address) = browser.follow_link(&request.uri).await? {
+    if let Some(address) = browser.address_if_moved(&request.uri).await? {
         return Ok(see_other(&address));
     }
     if let Some(elsewhere) = turned_away(&browser, &request.uri).or_else(|| waved_through(&browser, &request.uri)) {
@@ -286,80 +264,4 @@ async fn run(path: String, mut request: Parts, body: Bytes) -> Result<String> {
         return Err(serde_json::from_slice(&json).map_err(internal)?);
     }
     String::from_utf8(json.into()).map_err(internal)
-}
-
-async fn render(browser: &Browser, request: Parts, outcome: Option<Outcome>) -> Answer<Response> {
-    let frame = frame::of(browser, &request).await?;
-    let (lang, site_name) = (frame.lang, frame.site.name.clone());
-    let list = came_from(&request.headers).filter(|from| from.path() == HOME);
-    let list_query = list.as_ref().and_then(Uri::query).unwrap_or_default().to_owned();
-    let showing = Showing { token: secret::token(), list_query };
-    let given_up = CancellationToken::new();
-    let _until_dropped = given_up.clone().drop_guard();
-    // Leptos loads a page's data in tasks of its own, which know nothing of the request.
-    let (span, request_id) = (Span::current(), RequestId::current());
-    let while_wanted = WhileWanted(Arc::new(move |loading: Loading| -> Loading {
-        let answer = given_up.clone().run_until_cancelled_owned(loading).instrument(span.clone());
-        let request_id = request_id.clone();
-        Box::pin(async move {
-            match (answer.await, request_id) {
-                (None, _) => Err(Error::unavailable()),
-                (Some(Err(error)), Some(id)) => Err(id.name_in(error)),
-                (Some(answer), _) => answer,
-            }
-        })
-    }));
-    let owner = Arc::new(OnceLock::new());
-    let seen_owner = owner.clone();
-    let context = move || {
-        seen_owner.get_or_init(Owner::current);
-        provide_context(frame.clone());
-        provide_context(showing.clone());
-        provide_context(while_wanted.clone());
-        if let Some(outcome) = &outcome {
-            provide_context(outcome.clone());
-        }
-        let (Some(response), Some(nonce)) = (use_context::<ResponseOptions>(), leptos::nonce::use_nonce()) else {
-            return;
-        };
-        let policy = security::with_scripts(&nonce).try_into().expect("a nonce is base 64");
-        response.insert_header(CONTENT_SECURITY_POLICY, policy);
-        let set_status = move |status| response.set_status(StatusCode::from_u16(status).unwrap_or_default());
-        provide_context(SetStatus(Arc::new(set_status)));
-    };
-    let page = leptos_axum::render_app_async_with_context(context, move || document(lang, site_name.clone()));
-    // Leptos frees a page's state only at the end of its stream, so it is read to the end even if the browser leaves.
-    let whole = async move {
-        let mut page = page(Request::from_parts(request, Body::empty()));
-        // Leptos reads the title after a pause, from whichever request's state was last on the thread that it wakes on.
-        let page = poll_fn(|waker| {
-            if let Some(Some(owner)) = owner.get() {
-                owner.set();
-            }
-            page.as_mut().poll(waker)
-        });
-        let (head, body) = page.await.into_parts();
-        Ok(Response::from_parts(head, to_bytes(body, usize::MAX).await.map_err(internal)?.into()))
-    };
-    tokio::spawn(whole.in_current_span()).await.map_err(internal)?
-}
-
-fn document(lang: Lang, site_name: String) -> impl IntoView {
-    view! {
-        <!DOCTYPE html>
-        <html lang=lang.tag()>
-            <head>
-                <meta charset="utf-8"/>
-                <meta name="viewport" content="width=device-width, initial-scale=1"/>
-                <link rel="stylesheet" href=assets::url("duan.css")/>
-                <link rel="icon" href=assets::url("favicon.svg")/>
-                <link rel="search" type=search::MEDIA_TYPE href=search::DESCRIPTION title=site_name/>
-                <HydrationScripts options=assets::leptos_options()/>
-                <MetaTags/>
-            </head>
-            <body>
-                <ui::App/>
-            </body>
-        </html>
-    }
 }

@@ -17,7 +17,7 @@ use uuid::Uuid;
 
 pub use card::ShownCard;
 
-use super::pages::refused;
+use super::problem::refused;
 use super::redirect::search;
 use super::trace::as_shown;
 use super::{assets, security};
