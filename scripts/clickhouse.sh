@@ -20,12 +20,7 @@ start_clickhouse() {
 # The same for the current engine, which comes as a library.
 start_current_clickhouse() {
     local folder=$1 port=$2 python=$cache/chdb/bin/python
-    if ! cmp --quiet tests/clickhouse/requirements.txt "$cache/chdb/requirements.txt"; then
-        say "Installing tests/clickhouse/requirements.txt with pip into $cache/chdb."
-        python3 -m venv --clear "$cache/chdb"
-        "$python" -m pip install --quiet --disable-pip-version-check --requirement tests/clickhouse/requirements.txt
-        cp tests/clickhouse/requirements.txt "$cache/chdb/"
-    fi
+    need_python_packages tests/clickhouse/requirements.txt "$cache/chdb"
     "$python" tests/clickhouse/current.py "$folder" "$port" &
     at_exit "{ kill -KILL $! && wait $!; } 2>/dev/null"
     wait_for "http://127.0.0.1:$port/ping"

@@ -82,15 +82,20 @@ need_node() {
     (cd end2end && npm ci --no-audit --no-fund)
 }
 
-# Puts the programs of tests/clients/requirements.txt on PATH.
-need_python_tools() {
-    local wanted=tests/clients/requirements.txt folder=$cache/python
-    if ! cmp --quiet $wanted "$folder/requirements.txt"; then
+# need_python_packages REQUIREMENTS FOLDER: keeps them installed in a virtual environment there.
+need_python_packages() {
+    local wanted=$1 folder=$2
+    if ! cmp --quiet "$wanted" "$folder/requirements.txt"; then
         python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv
         say "Installing $wanted with pip into $folder."
         python3 -m venv --clear "$folder"
-        "$folder/bin/pip" install --quiet --disable-pip-version-check --requirement $wanted
-        cp $wanted "$folder/"
+        "$folder/bin/pip" install --quiet --disable-pip-version-check --requirement "$wanted"
+        cp "$wanted" "$folder/requirements.txt"
     fi
-    PATH=$folder/bin:$PATH
+}
+
+# Puts the programs of tests/clients/requirements.txt on PATH.
+need_python_tools() {
+    need_python_packages tests/clients/requirements.txt "$cache/python"
+    PATH=$cache/python/bin:$PATH
 }

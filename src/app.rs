@@ -55,10 +55,15 @@ impl Deref for App {
     }
 }
 
+/// An edge that holds nothing yet, as the settings ask for it.
+pub fn empty_edge(config: &Config) -> Edge {
+    Edge::new(config.base_url(), config.cache_bytes())
+}
+
 impl App {
     /// For a command: opens a migrated database, with its blocks and domains loaded.
     pub async fn open(config: Config, db: Db) -> Result<Self> {
-        let edge = Edge::new(config.base_url(), config.cache_bytes());
+        let edge = empty_edge(&config);
         let app = Self::new(config, db, edge);
         app.feed.reload_settings().await?;
         Ok(app)

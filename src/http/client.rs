@@ -3,15 +3,17 @@
 use std::net::IpAddr;
 
 use axum::http::HeaderMap;
-use axum::http::header::{ACCEPT_LANGUAGE, COOKIE};
+use axum::http::header::ACCEPT_LANGUAGE;
 use cookie::Cookie;
 use duan_edge::client::wanted_languages;
 use duan_model::Lang;
 
+use super::cookies;
+
 /// The cookie that the language switch sets, to a `Lang::tag`.
 pub const LANGUAGE_COOKIE: &str = "duan_lang";
 
-/// The client's address. Every request carries one: `Extension(Address(address))`.
+/// The client's address. Every routed request carries one: `Extension(Address(address))`.
 #[derive(Clone, Copy, Debug)]
 pub struct Address(pub IpAddr);
 
@@ -25,9 +27,8 @@ pub struct UntrustedProxy(pub IpAddr);
 
 /// The language to answer in: the one chosen with the switch, or else the browser's.
 pub fn language(headers: &HeaderMap) -> Lang {
-    let lines = headers.get_all(COOKIE).iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
-    let cookies = lines.flat_map(Cookie::split_parse);
-    let cookie = cookies.flatten().find(|cookie| cookie.name() == LANGUAGE_COOKIE);
+    let mut sent = cookies::lines(headers).flat_map(Cookie::split_parse).flatten();
+    let cookie = sent.find(|cookie| cookie.name() == LANGUAGE_COOKIE);
     let chosen = cookie.and_then(|cookie| Lang::from_tag(cookie.value()));
     let wanted = || wanted_languages(headers.get(ACCEPT_LANGUAGE)?.as_bytes()).into_iter().find_map(Lang::from_tag);
     chosen.or_else(wanted).unwrap_or_default()
@@ -36,6 +37,7 @@ pub fn language(headers: &HeaderMap) -> Lang {
 #[cfg(test)]
 mod tests {
     use axum::http::HeaderValue;
+    use axum::http::header::COOKIE;
 
     use super::*;
 

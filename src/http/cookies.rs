@@ -1,5 +1,5 @@
-//! The cookies of signing in. All are written here, removals too: a browser ignores a `__Host-` cookie's removal unless
-//! that is `Secure` as well.
+//! Cookies. All but the language's are written here, removals too: a browser ignores a `__Host-` cookie's removal
+//! unless that is `Secure` as well.
 
 use axum::http::HeaderMap;
 use axum::http::header::{COOKIE, ORIGIN};
@@ -22,11 +22,16 @@ pub fn build(config: &Config, name: &str, value: String, lifetime: Duration) -> 
     cookie.http_only(true).secure(is_https(config)).same_site(SameSite::Lax).build()
 }
 
+/// A request's `Cookie` headers. They are read as UTF-8, since another site's cookie beside duan's may not be ASCII.
+pub fn lines(headers: &HeaderMap) -> impl Iterator<Item = &str> {
+    headers.get_all(COOKIE).into_iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok())
+}
+
 /// Each cookie's name, without the prefix, and its value. Browsers send the oldest first.
 pub fn all(config: &Config, headers: &HeaderMap) -> Vec<(String, String)> {
     let prefix = prefix(config);
-    let lines = headers.get_all(COOKIE).iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
-    let cookies = lines.flat_map(Cookie::split_parse_encoded).flatten().filter(|cookie| !cookie.value().is_empty());
+    let cookies =
+        lines(headers).flat_map(Cookie::split_parse_encoded).flatten().filter(|cookie| !cookie.value().is_empty());
     cookies
         .filter_map(|cookie| Some((cookie.name().strip_prefix(prefix)?.to_owned(), cookie.value().to_owned())))
         .collect()

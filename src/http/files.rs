@@ -36,10 +36,14 @@ pub fn broken_upload(cause: impl Display) -> Error {
     ErrorCode::InvalidRequest.because(common::unreadable_request(cause.to_string()))
 }
 
+/// How long a request says that its body is.
+pub fn stated_length(headers: &HeaderMap) -> Option<u64> {
+    headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
+}
+
 /// Refuses a request that says it is longer than `limit`, before any of it is read.
 pub fn check_length(headers: &HeaderMap, limit: u64) -> Result<()> {
-    let length = headers.get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
-    if length.is_some_and(|length| length > limit) { Err(too_large()) } else { Ok(()) }
+    if stated_length(headers).is_some_and(|length| length > limit) { Err(too_large()) } else { Ok(()) }
 }
 
 /// Writes the first file of a multipart form to a temporary file, and gives its name too.

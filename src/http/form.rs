@@ -3,10 +3,10 @@
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, FromRequest, Request};
 use axum::http::StatusCode;
-use axum::http::header::CONTENT_LENGTH;
 use duan_model::text::requests as text;
 use duan_model::{ErrorCode, Result};
 
+use super::files::stated_length;
 use super::problem::{self, Answer, Problem};
 use super::session::Browser;
 
@@ -25,11 +25,11 @@ impl<S: Send + Sync> FromRequest<S> for Form {
         let is_stranger = request.extensions().get::<Browser>().is_none_or(|browser| browser.scope.is_none());
         let too_large = || ErrorCode::TooLarge.because(text::too_large_signed_out(STRANGER_KIB));
         if is_stranger {
-            let length = request.headers().get(CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
-            if length.is_some_and(|length: usize| length > STRANGER_KIB << 10) {
+            let limit = STRANGER_KIB << 10;
+            if stated_length(request.headers()).is_some_and(|length| length > limit as u64) {
                 return Err(too_large().into());
             }
-            DefaultBodyLimit::max(STRANGER_KIB << 10).apply(&mut request);
+            DefaultBodyLimit::max(limit).apply(&mut request);
         }
         let body = Bytes::from_request(request, state).await.map_err(|no| match no.status() {
             StatusCode::PAYLOAD_TOO_LARGE if is_stranger => too_large(),

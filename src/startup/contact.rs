@@ -16,6 +16,8 @@ use futures::future::{LocalBoxFuture, ready};
 use tokio::time::{sleep, timeout};
 use uuid::Uuid;
 
+use crate::app::empty_edge;
+
 /// How long a node that has a snapshot waits for a database that neither answers nor refuses.
 const PATIENCE: Duration = Duration::from_secs(2);
 const RETRY_PAUSE: Duration = Duration::from_millis(500);
@@ -94,7 +96,7 @@ async fn try_once(db: Db, reach: &impl AsyncFn() -> Result<(), Unreached>) -> Re
 
 fn read_snapshot(config: &Config) -> Option<(Edge, Restored)> {
     let (began, folder) = (Instant::now(), snapshot_folder(config));
-    let edge = Edge::new(config.base_url(), config.cache_bytes());
+    let edge = empty_edge(config);
     match restore(&folder, &edge) {
         Ok(restored) => {
             let (codes, seconds) = (edge.memory.count(), began.elapsed().as_secs_f32());

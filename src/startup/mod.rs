@@ -17,7 +17,6 @@ use duan_core::config::Config;
 use duan_core::db::Db;
 use duan_core::stats::Flusher;
 use duan_core::tasks::Tasks;
-use duan_edge::Edge;
 use duan_wire::room_for_connections;
 use membership::Membership;
 use ports::Ports;
@@ -25,6 +24,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
+use crate::app::empty_edge;
 use crate::http::health::{self, Readiness};
 use crate::http::redirect::Redirector;
 use crate::http::serve::Entrance;
@@ -44,7 +44,7 @@ pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(
     let most_connections = room_for_connections(db.connections());
 
     let (edge, snapshot_age) = restored.unzip();
-    let mut edge = edge.unwrap_or_else(|| Edge::new(config.base_url(), config.cache_bytes()));
+    let mut edge = edge.unwrap_or_else(|| empty_edge(&config));
     // The system may have chosen its port.
     edge.domains.set_base_url(config.base_url());
     let app = App::new(config, db, edge);

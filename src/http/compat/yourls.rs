@@ -1,12 +1,11 @@
 //! The YOURLS API: one address, with the action, the key and the format as parameters.
 
 use axum::Router;
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::multipart::MultipartError;
 use axum::extract::{FromRequest, Multipart, Request, State};
-use axum::http::HeaderMap;
-use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use duan_core::documents::LongList;
@@ -110,8 +109,7 @@ async fn form(request: Request) -> Result<Params> {
     let is_multipart =
         request.headers().get(CONTENT_TYPE).is_some_and(|kind| kind.as_bytes().starts_with(b"multipart/"));
     if !is_multipart {
-        let body = Bytes::from_request(request, &()).await;
-        let body = body.map_err(|no| problem::unreadable(no.status(), no.body_text()))?;
+        let body = problem::body(request, &()).await?;
         check_fields(&body)?;
         return Ok(Params::parse(&body));
     }
