@@ -25,19 +25,42 @@ pub enum RedirectOutcome {
     Unknown,
     Gone,
     Blocked,
-    /// The password or Continue page.
+    /// The password or Continue page, or one on the way to a link for members.
     Asked,
     Previewed,
     Unavailable,
 }
 
-const OUTCOMES: [&str; 8] =
-    ["redirected", "fallback", "unknown", "gone", "blocked", "asked", "previewed", "unavailable"];
+impl RedirectOutcome {
+    const ALL: [Self; 8] = [
+        Self::Redirected,
+        Self::Fallback,
+        Self::Unknown,
+        Self::Gone,
+        Self::Blocked,
+        Self::Asked,
+        Self::Previewed,
+        Self::Unavailable,
+    ];
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Redirected => "redirected",
+            Self::Fallback => "fallback",
+            Self::Unknown => "unknown",
+            Self::Gone => "gone",
+            Self::Blocked => "blocked",
+            Self::Asked => "asked",
+            Self::Previewed => "previewed",
+            Self::Unavailable => "unavailable",
+        }
+    }
+}
 
 /// The figures that the doors keep. The others are read from whoever has them.
 #[derive(Default)]
 pub struct Metrics {
-    outcomes: [Counter; OUTCOMES.len()],
+    outcomes: [Counter; RedirectOutcome::ALL.len()],
     latencies: Latencies,
     /// Its direct redirects are in no other counter, so that each costs one increment.
     pub traffic: Arc<Traffic>,
@@ -127,10 +150,10 @@ pub fn render(app: &App, flusher: &Flusher, tasks: &Tasks) -> String {
         registry.register("clickhouse_up", "1 while ClickHouse and all its shards answer", is_up);
     }
     let outcomes = Family::<[(&str, &str); 1], Counter>::default();
-    for (name, counter) in OUTCOMES.into_iter().zip(&metrics.outcomes) {
-        outcomes.get_or_create(&[("outcome", name)]).inc_by(counter.get());
+    for outcome in RedirectOutcome::ALL {
+        outcomes.get_or_create(&[("outcome", outcome.label())]).inc_by(metrics.outcomes[outcome as usize].get());
     }
-    outcomes.get_or_create(&[("outcome", OUTCOMES[RedirectOutcome::Redirected as usize])]).inc_by(direct);
+    outcomes.get_or_create(&[("outcome", RedirectOutcome::Redirected.label())]).inc_by(direct);
     registry.register("redirects", "Requests for a code, by outcome", outcomes);
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &registry).expect("a string takes any text");

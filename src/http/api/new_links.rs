@@ -38,6 +38,7 @@ struct RetryHeader {
 /// A request's body, and its key if it has one.
 async fn retriable<T: DeserializeOwned>(route: &'static str, request: Request) -> Result<(T, Option<RetryKey>)> {
     let sent = request.headers().get("idempotency-key");
+    // Through the struct, which would otherwise be dead code that only the OpenAPI document names.
     let RetryHeader { key } = RetryHeader { key: sent.map(|key| String::from_utf8_lossy(key.as_bytes()).into_owned()) };
     let body = problem::body(request, &()).await?;
     let input = problem::object(&body)?;

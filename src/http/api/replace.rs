@@ -64,6 +64,8 @@ struct ReplaceInput {
 }
 
 /// A misspelt parameter is refused, or it would widen the change or make a dry run a real one.
+///
+/// The fields are those of `ReplaceInput` again: serde cannot refuse unknown ones in a flattened struct.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ReplaceQuery {

@@ -114,7 +114,9 @@ impl Redirector {
         if let Some(Meant { link: found, wish, rest }) =
             meant(&self.app.edge.memory, domain_id, visit.path, look_up).await?
         {
-            (link, visit.wish, visit.rest) = (Some(found), wish, rest);
+            link = Some(found);
+            visit.wish = wish;
+            visit.rest = rest;
         }
         if let Some(member) = member
             && let Some(refusal) = Box::pin(self.vouch(member, link.as_ref(), visit)).await?
@@ -146,7 +148,9 @@ impl Redirector {
             }
             Decision::AskToSignIn => Sent::Elsewhere(self.door_for(visit)?),
             Decision::Card(card, click) => {
-                click.iter().for_each(|click| self.journal.append(click));
+                if let Some(click) = &click {
+                    self.journal.append(click);
+                }
                 Sent::Page(Page::Card(self.shown_card(link()?, card)))
             }
             Decision::DeadEnd(end) => Sent::Page(Page::DeadEnd(end)),

@@ -43,7 +43,12 @@ impl McpTool {
     pub const ALL: [Self; 4] = [Self::CreateLink, Self::FindLinks, Self::UpdateLink, Self::GetStats];
 
     pub fn name(self) -> &'static str {
-        ["create_link", "find_links", "update_link", "get_stats"][self as usize]
+        match self {
+            Self::CreateLink => "create_link",
+            Self::FindLinks => "find_links",
+            Self::UpdateLink => "update_link",
+            Self::GetStats => "get_stats",
+        }
     }
 
     pub fn writes(self) -> bool {
@@ -115,10 +120,8 @@ impl McpTool {
             Self::CreateLink => json!(links::create(&app.links, scope, read(&given)?).await?.link),
             Self::FindLinks => {
                 let query: LinkQuery = read(&given)?;
-                json!(
-                    links::list(&app.links, scope, LinkQuery { limit: query.limit.or(Some(LINKS_FOUND)), ..query })
-                        .await?
-                )
+                let query = LinkQuery { limit: query.limit.or(Some(LINKS_FOUND)), ..query };
+                json!(links::list(&app.links, scope, query).await?)
             }
             Self::UpdateLink => {
                 let ChosenLink { id } = read(&given)?;
@@ -128,7 +131,10 @@ impl McpTool {
             Self::GetStats => {
                 let filter = StatsFilter::read(&as_query(&given))?;
                 // An id that is out of reach is refused, where a filter would count no clicks.
-                let only = Some(filter.link_ids()).filter(|ids| ids.len() == 1).map(|ids| ids[0]);
+                let only = match filter.link_ids()[..] {
+                    [id] => Some(id),
+                    _ => None,
+                };
                 let topic = Topic::find(&app.links, scope, only).await?;
                 json!(stats::answer(&app.links, &topic, &read(&given)?, &filter, Effort::Whole).await?)
             }
