@@ -23,7 +23,11 @@ impl Health {
 
     /// In a query and in the database.
     pub fn name(self) -> &'static str {
-        ["unknown", "ok", "broken"][self as usize]
+        match self {
+            Self::Unknown => "unknown",
+            Self::Ok => "ok",
+            Self::Broken => "broken",
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -31,7 +35,11 @@ impl Health {
     }
 
     pub fn label(self) -> Text {
-        [text::unknown, text::ok, text::broken][self as usize]()
+        match self {
+            Self::Unknown => text::unknown(),
+            Self::Ok => text::ok(),
+            Self::Broken => text::broken(),
+        }
     }
 }
 

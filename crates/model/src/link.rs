@@ -74,18 +74,12 @@ impl Link {
 
     /// Whether one of its fields is edited, and under that name. The history and a viewer's page show all that are.
     pub fn is_setting(field: &str) -> bool {
-        ![
-            "id",
-            "short_url",
-            "status",
-            "clicks",
-            "last_clicked_at",
-            "created_at",
-            "created_by",
-            "has_password",
+        #[rustfmt::skip]
+        const DERIVED: [&str; 9] = [
+            "id", "short_url", "status", "clicks", "last_clicked_at", "created_at", "created_by", "has_password",
             "health",
-        ]
-        .contains(&field)
+        ];
+        !DERIVED.contains(&field)
     }
 
     /// Where visitors go while the link is active. A split takes the place of its own URL.

@@ -59,24 +59,41 @@ impl LinkForm {
         if input.url.is_some() {
             self.ask_about_words()?;
         }
-        if let Some(tags) = input.tags.as_mut().filter(|_| self.0.contains_key("was_tags")) {
-            let (shown, tags) = (tag_list::read(self.get("was_tags")), tags.get_or_insert_default());
-            tags.retain(|tag| link.tags.contains(tag) || !shown.contains(tag));
-            tags.extend(link.tags.iter().filter(|tag| !shown.contains(tag)).cloned());
+        if let Some(tags) = &mut input.tags
+            && self.0.contains_key("was_tags")
+        {
+            self.merge_tags(tags.get_or_insert_default(), link);
         }
+        if self.get(OVERWRITE).is_empty() {
+            self.refuse_to_overwrite(&input, link)?;
+        }
+        Ok(input)
+    }
+
+    /// Repeats on the `typed` tags what was done to the link's since the form showed them.
+    fn merge_tags(&self, typed: &mut Vec<String>, link: &Link) {
+        let shown = tag_list::read(self.get("was_tags"));
+        typed.retain(|tag| link.tags.contains(tag) || !shown.contains(tag));
+        typed.extend(link.tags.iter().filter(|tag| !shown.contains(tag)).cloned());
+    }
+
+    /// Fails if a field was changed both here and, to something else, since the form showed it.
+    fn refuse_to_overwrite(&self, input: &LinkInput, link: &Link) -> Result<()> {
         let typed = |name| self.changed(name).map(Option::unwrap_or_default);
+        let rules = input.rules.as_ref().and_then(Option::as_deref);
+        let split = input.split.as_ref().and_then(Option::as_deref);
         for (name, now, typed) in [
             ("url", shown_url(link), typed("url")),
             ("title", link.title.clone().unwrap_or_default(), typed("title")),
-            ("rules", as_twin(&link.rules), input.rules.iter().flatten().map(|rules| as_twin(rules)).next()),
-            ("split", as_twin(&link.split), input.split.iter().flatten().map(|split| as_twin(split)).next()),
+            ("rules", as_twin(&link.rules), rules.map(as_twin)),
+            ("split", as_twin(&link.split), split.map(as_twin)),
         ] {
             let has_moved_on = self.0.get(&format!("was_{name}")).is_some_and(|shown| shown.trim() != now);
-            if has_moved_on && typed.is_some_and(|typed| typed != now) && self.get(OVERWRITE).is_empty() {
+            if has_moved_on && typed.is_some_and(|typed| typed != now) {
                 return Err(ErrorCode::Conflict.because(text::changed_meanwhile()).at(name));
             }
         }
-        Ok(input)
+        Ok(())
     }
 
     fn ask_about_words(&self) -> Result<()> {

@@ -37,7 +37,14 @@ impl EventKind {
         [Self::Created, Self::Updated, Self::Deleted, Self::Clicked, Self::Broken, Self::ManyChanged];
 
     pub fn name(self) -> &'static str {
-        ["link.created", "link.updated", "link.deleted", "link.clicked", "link.broken", "links.changed"][self as usize]
+        match self {
+            Self::Created => "link.created",
+            Self::Updated => "link.updated",
+            Self::Deleted => "link.deleted",
+            Self::Clicked => "link.clicked",
+            Self::Broken => "link.broken",
+            Self::ManyChanged => "links.changed",
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -45,8 +52,14 @@ impl EventKind {
     }
 
     pub fn label(self) -> Text {
-        [text::on_created, text::on_updated, text::on_deleted, text::on_clicked, text::on_broken, text::on_many]
-            [self as usize]()
+        match self {
+            Self::Created => text::on_created(),
+            Self::Updated => text::on_updated(),
+            Self::Deleted => text::on_deleted(),
+            Self::Clicked => text::on_clicked(),
+            Self::Broken => text::on_broken(),
+            Self::ManyChanged => text::on_many(),
+        }
     }
 }
 
@@ -61,7 +74,10 @@ pub enum BodyFormat {
 
 impl BodyFormat {
     pub fn name(self) -> &'static str {
-        ["standard", "slack"][self as usize]
+        match self {
+            Self::Standard => "standard",
+            Self::Slack => "slack",
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -83,7 +99,12 @@ pub enum PauseReason {
 
 impl PauseReason {
     pub fn name(self) -> &'static str {
-        ["by_owner", "gone", "failing", "not_allowed"][self as usize]
+        match self {
+            Self::ByOwner => "by_owner",
+            Self::Gone => "gone",
+            Self::Failing => "failing",
+            Self::NotAllowed => "not_allowed",
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {

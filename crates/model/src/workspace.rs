@@ -25,7 +25,11 @@ impl Role {
 
     /// As it is stored and sent.
     pub fn name(self) -> &'static str {
-        ["viewer", "editor", "owner"][self as usize]
+        match self {
+            Self::Viewer => "viewer",
+            Self::Editor => "editor",
+            Self::Owner => "owner",
+        }
     }
 
     pub fn label(self) -> Text {
