@@ -1,8 +1,6 @@
 //! The UTM parameters of a URL. Whatever else is in its query, and its fragment, stay byte for byte.
 
-use percent_encoding::percent_decode_str;
-
-use crate::page::encoded;
+use crate::page::{decoded, encoded};
 
 pub const PARAMETERS: [&str; 5] = ["utm_source", "utm_medium", "utm_campaign", "utm_term", "utm_content"];
 
@@ -25,7 +23,7 @@ pub fn suits(url: &str) -> bool {
 pub fn value(url: &str, name: &str) -> String {
     let (_, query, _) = parts(url);
     let written = query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='));
-    percent_decode_str(&written.unwrap_or_default().replace('+', " ")).decode_utf8_lossy().into_owned()
+    decoded(written.unwrap_or_default())
 }
 
 /// The different values that `urls` have for a parameter.
