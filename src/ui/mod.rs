@@ -1,4 +1,4 @@
-//! The pages. A page imports `crate::ui::kit::*` and nothing else from Leptos: the kit includes its prelude.
+//! The pages. A page imports `crate::ui::kit::*`, which includes Leptos's prelude.
 //!
 //! ```ignore
 //! #[server(prefix = "/app/fn", endpoint = "find-tags")]
@@ -44,7 +44,7 @@
 //! | `t`, `me`, `date`, `date_time`, `local`, `grouped` | `context.rs`, `format.rs`, `duan_model::text` |
 //! | `scoped` and `link_href`, which every address of a workspace's page needs; `may_edit` | `workspace.rs` |
 //! | `query`, `href_with`, `path_id`, `Filters`, `Search`, `Pager`, `Tabs` | `components/navigation.rs` |
-//! | `Page`, `Card`, `Notice`, `Badge`, `Empty`, `Table` | `components/surfaces.rs` |
+//! | `Page`, `Card`, `Notice`, `Badge`, `Empty`, `Table`, `table_head` | `components/surfaces.rs` |
 //! | `CopyButton`, `CopyField`, `ShareButton` | `components/copy.rs` |
 //! | `Icon`, `DownloadForm`, `LinkHeader`, `StatusBadge`, `Sparkline`, `JobsUnderway` | the rest of `components/` |
 //! | Variables, and classes such as `button primary`, `stack`, `row`, `columns`, `muted` | `style/` |

@@ -1,7 +1,7 @@
 //! What content sits on: a page, a card, a notice, a table, and the states with nothing to show.
 
-use duan_model::text::layout as text;
-use duan_model::{Error, ErrorCode};
+use duan_model::text::{layout as text, moderation};
+use duan_model::{Error, ErrorCode, Text};
 use leptos::prelude::*;
 use leptos_meta::Title;
 
@@ -108,6 +108,14 @@ pub fn Badge(#[prop(into)] label: String, #[prop(optional)] tone: Tone) -> impl 
 #[component]
 pub fn Table(#[prop(into)] label: String, children: Children) -> impl IntoView {
     view! { <div class="table" role="group" aria-label=label tabindex="0"><table>{children()}</table></div> }
+}
+
+/// A table's head, with a hidden heading over the buttons where `with_actions` says so.
+pub fn table_head(headings: Vec<Text>, with_actions: bool) -> AnyView {
+    let cells = headings.into_iter().map(|heading| view! { <th scope="col">{t(heading)}</th> }).collect_view();
+    let actions = with_actions
+        .then(|| view! { <th scope="col"><span class="visually-hidden">{t(moderation::actions())}</span></th> });
+    view! { <thead><tr>{cells}{actions}</tr></thead> }.into_any()
 }
 
 /// Stands where a list has nothing to show, and says what to do about it.

@@ -3,7 +3,7 @@
 use duan_model::moderation::{AuditEntry, Listing};
 use duan_model::text::{layout, moderation as text};
 
-use super::{nothing_found, table_head};
+use super::nothing_found;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-audit-log")]

@@ -5,7 +5,7 @@ use duan_model::moderation::{Block, BlockKind, BlockList, LIST_UPLOAD, LIST_UPLO
 use duan_model::text::{layout, moderation as text};
 
 use super::measures::{ForecastMeasure, forecast, refusal};
-use super::{nothing_found, table_head};
+use super::nothing_found;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-blocks")]

@@ -6,7 +6,7 @@ use duan_model::page::in_workspace;
 use duan_model::text::{layout, workspaces as text};
 use duan_model::workspace::TeamSummary;
 
-use super::{nothing_found, table_head};
+use super::nothing_found;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-all-workspaces")]

@@ -6,7 +6,7 @@ use duan_model::page::encoded;
 use duan_model::text::moderation as text;
 use duan_model::{LinkId, UserId};
 
-use super::users::{badges, one_time_link};
+use super::users::badges;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "get-user")]

@@ -2,11 +2,10 @@
 
 use duan_model::account::OneTimeLink;
 use duan_model::moderation::{Listing, User, UserState};
-use duan_model::text::accounts::invitations;
 use duan_model::text::{layout, moderation as text};
 
 use super::invitations::OpenInvitations;
-use super::{nothing_found, table_head};
+use super::nothing_found;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-users")]
@@ -58,14 +57,6 @@ pub fn UsersPage() -> impl IntoView {
             </Card>
         </Page>
     }
-}
-
-pub fn one_time_link(OneTimeLink { url, expires_at, mailed, mail_failed }: OneTimeLink) -> AnyView {
-    let until = date_time(expires_at);
-    let sentence = if mailed { text::link_mailed(until) } else { text::pass_link_on(until) };
-    let tone = if mail_failed { Tone::Warning } else { Tone::Success };
-    let failure = mail_failed.then(|| view! { <p role="alert">{t(invitations::mail_failed())}</p> });
-    view! { <Notice tone>{failure}<p>{t(sentence)}</p><CopyField text=url/></Notice> }.into_any()
 }
 
 pub(super) fn badges(user: &User) -> AnyView {

@@ -3,7 +3,6 @@
 use duan_model::system::{CertificateStatus, HostCertificate};
 use duan_model::text::{link_pages, system as text};
 
-use super::table_head;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "list-certificates")]

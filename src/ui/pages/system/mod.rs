@@ -7,7 +7,6 @@ use duan_model::system::{BackupState, CertificateStatus, DatabaseFacts, FailedJo
 use duan_model::text::{layout, system as text};
 use serde::{Deserialize, Serialize};
 
-use super::moderation::table_head;
 use crate::ui::format::size;
 use crate::ui::kit::*;
 

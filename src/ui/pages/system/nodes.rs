@@ -3,7 +3,6 @@
 use duan_model::system::NodeState;
 use duan_model::text::system as text;
 
-use super::table_head;
 use crate::ui::format::size;
 use crate::ui::kit::*;
 

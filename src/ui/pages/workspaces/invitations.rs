@@ -6,7 +6,6 @@ use duan_model::text::workspaces as text;
 use duan_model::workspace::{Invited, Role, TeamInvitation};
 
 use crate::ui::kit::*;
-use crate::ui::pages::moderation::one_time_link;
 
 #[server(prefix = "/app/fn", endpoint = "invite-member")]
 async fn invite_member(role: Role, #[server(default)] email: String) -> Result<Invited> {
