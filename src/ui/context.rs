@@ -128,6 +128,11 @@ pub fn me() -> Option<Me> {
     context().frame.with_untracked(|frame| frame.me.clone())
 }
 
+/// Whether an admin is signed in. Not reactive.
+pub fn is_admin() -> bool {
+    me().is_some_and(|me| me.is_admin)
+}
+
 /// The id of the account that this page was opened for. Empty on the pages that need none.
 pub(super) fn account_id() -> String {
     let public = context().path.with_untracked(|path| page::is_public(path));

@@ -1,4 +1,4 @@
-//! Dates and times in the reader's language and the account's time zone.
+//! Dates and times in the reader's language and the account's time zone, and sizes and percentages.
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike, Utc};
 use duan_model::Lang;
@@ -57,6 +57,11 @@ pub fn size(bytes: u64) -> String {
         Some((name, unit)) => format!("{} {name}", bytes / unit),
         None => format!("{bytes} B"),
     }
+}
+
+/// `part` of `whole` in percent, to the nearest whole number.
+pub fn rounded_percent(part: i64, whole: i64) -> i64 {
+    (part * 200 / whole.max(1) + 1) / 2
 }
 
 /// The value of a `datetime-local` field.

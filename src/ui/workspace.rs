@@ -7,7 +7,7 @@ use duan_model::workspace::{Role, Workspace};
 use duan_model::{LinkId, WorkspaceId};
 use leptos::prelude::*;
 
-use super::context::{context, here, me, t};
+use super::context::{context, here, is_admin, me, t};
 
 /// Makes every server function act in the document's workspace, and keeps the address from naming another.
 pub(super) fn watch() {
@@ -73,8 +73,7 @@ pub fn workspace_by_id(id: WorkspaceId) -> Option<Workspace> {
 
 /// A link's own workspace counts, which is another after a move. Not reactive.
 pub fn may_edit_link(link: &Link) -> bool {
-    me().is_some_and(|me| me.is_admin)
-        || workspace_by_id(link.workspace_id).is_some_and(|workspace| workspace.role >= Role::Editor)
+    is_admin() || workspace_by_id(link.workspace_id).is_some_and(|workspace| workspace.role >= Role::Editor)
 }
 
 /// A team's id follows its name where another of the reader's workspaces has that name too.

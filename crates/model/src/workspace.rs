@@ -129,6 +129,13 @@ pub struct Member {
     pub joined_at: DateTime<Utc>,
 }
 
+impl Member {
+    /// Whether this is an owner who can still sign in.
+    pub fn is_active_owner(&self) -> bool {
+        self.role == Role::Owner && self.active
+    }
+}
+
 /// An invitation that can still be accepted, without its link.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct TeamInvitation {

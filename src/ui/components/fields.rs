@@ -7,7 +7,7 @@ use duan_model::text::layout as text;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Glyph, Icon};
+use super::{Glyph, Icon, escaped};
 use crate::ui::context::{IN_BROWSER, hydrated, t};
 use crate::ui::dom::is;
 use crate::ui::form::FormContext;
@@ -121,7 +121,7 @@ pub fn TextArea(
 ) -> impl IntoView {
     let slot = Slot::new(&name);
     // HTML drops a line break that opens a text area, so one is given to be dropped.
-    let content = slot.typed_or(value).replace('&', "&amp;").replace('<', "&lt;");
+    let content = escaped(&slot.typed_or(value));
     let content = if IN_BROWSER { content } else { format!("\n{content}") };
     let control = view! {
         <textarea

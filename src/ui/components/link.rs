@@ -8,6 +8,7 @@ use leptos::prelude::*;
 
 use super::{Badge, CopyButton, Glyph, Icon, Notice, ShareButton, Tab, TabTitle, Tabs, Tone};
 use crate::ui::context::{context, t};
+use crate::ui::format::rounded_percent;
 use crate::ui::place;
 use crate::ui::workspace::{link_href, may_edit_link, team, workspace_by_id, workspace_name};
 
@@ -74,9 +75,9 @@ fn destinations(link: &Link) -> AnyView {
         let terms = [device.map(|device| t(device_name(device))), country, language];
         routes.push((terms.into_iter().flatten().collect::<Vec<_>>().join(", "), &rule.url));
     }
-    let total: u64 = link.split.iter().map(|target| u64::from(target.weight)).sum();
+    let total: i64 = link.split.iter().map(|target| i64::from(target.weight)).sum();
     for target in &link.split {
-        let percent = match (u64::from(target.weight) * 200 / total.max(1)).div_ceil(2) {
+        let percent = match rounded_percent(i64::from(target.weight), total) {
             0 => "<1".to_owned(),
             whole => whole.to_string(),
         };

@@ -23,3 +23,8 @@ pub use sketch::*;
 pub use sparkline::*;
 pub use surfaces::*;
 pub use underway::*;
+
+/// `text` for a place where Leptos writes it into the page as it is.
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;")
+}

@@ -5,7 +5,7 @@ use duan_model::{Error, ErrorCode, Text};
 use leptos::prelude::*;
 use leptos_meta::Title;
 
-use super::{Glyph, Icon};
+use super::{Glyph, Icon, escaped};
 use crate::ui::context::{IN_BROWSER, context, here, set_status, t};
 use crate::ui::workspace::scoped;
 
@@ -16,7 +16,7 @@ pub fn TabTitle(#[prop(into)] title: String) -> impl IntoView {
     let text = move || {
         let text = frame.with(|frame| format!("{title} · {}", frame.site.name));
         // On the server leptos_meta writes the title into the page as it is.
-        if IN_BROWSER { text } else { text.replace('&', "&amp;").replace('<', "&lt;") }
+        if IN_BROWSER { text } else { escaped(&text) }
     };
     view! { <Title text/> }
 }

@@ -108,7 +108,11 @@ fn report(id: UploadId, upload: &Upload, summary: Summary, first_rejected: Vec<R
 /// The ways of reading dates, and the button that `go` describes: whether it is a dry run, and its label. They are one
 /// form, so that either button obeys what is on the screen. "Check again" comes first, since Enter presses the first.
 fn run_form(id: UploadId, upload: &Upload, go: Option<(bool, Text)>) -> AnyView {
-    let orders = [("", text::dates_unknown()), ("day-first", text::day_first()), ("month-first", text::month_first())];
+    let orders = [
+        ("", text::dates_unknown()),
+        (DateOrder::DayFirst.name(), text::day_first()),
+        (DateOrder::MonthFirst.name(), text::month_first()),
+    ];
     let options = orders.map(|(value, label)| (value.to_owned(), t(label))).to_vec();
     let tz = upload.tz.clone();
     let dates = upload.dates.map_or("", DateOrder::name);

@@ -8,6 +8,7 @@ use duan_model::text::stats as text;
 use super::address::{Metric, filter, narrowed};
 use super::names::value_label;
 use super::percent;
+use crate::ui::format::rounded_percent;
 use crate::ui::kit::*;
 
 /// The rest fold away.
@@ -65,7 +66,7 @@ impl Bars {
     fn row(&self, facet: Option<Facet>, share: &Share, most: i64) -> AnyView {
         let metric = self.metric();
         let count = metric.of(share.clicks, share.visitors);
-        let portion = match (count * 200 / metric.of(self.clicks, self.visitors.unwrap_or(0)).max(1) + 1) / 2 {
+        let portion = match rounded_percent(count, metric.of(self.clicks, self.visitors.unwrap_or(0))) {
             0 if count > 0 => "<1%".to_owned(),
             whole => format!("{whole}%"),
         };

@@ -44,6 +44,11 @@ fn imported_note(imported: i64) -> Option<String> {
     (imported > 0).then(|| t(text::with_imported(imported)))
 }
 
+/// The line under a total that says how many robots it leaves out.
+fn robots_note(bots: i64) -> Option<AnyView> {
+    (bots > 0).then(|| view! { <p class="robots muted small">{t(text::robots_note(bots))}</p> }.into_any())
+}
+
 /// One large number in a `<dl class="figures">`.
 #[component]
 fn Figure(label: Text, value: i64, #[prop(optional)] children: Option<Children>) -> impl IntoView {

@@ -7,7 +7,8 @@ use super::address::carried_to;
 use super::bars::Bars;
 use super::loading::{answered, current, live};
 use super::range::{RangePicker, counted_days};
-use super::{Figure, imported_note, percent};
+use super::{Figure, imported_note, percent, robots_note};
+use crate::ui::context::is_admin;
 use crate::ui::kit::*;
 
 #[server(prefix = "/app/fn", endpoint = "ranking")]
@@ -31,8 +32,7 @@ pub fn TopPage() -> impl IntoView {
             view! { <Tab href=href_with(&[("scope", name)]) label=t(label) current=choice == scope()/> }
         })
     };
-    let is_admin = me().is_some_and(|me| me.is_admin);
-    let actions = is_admin.then(|| view! { <Tabs label=t(text::whose()) segmented=true>{scopes}</Tabs> });
+    let actions = is_admin().then(|| view! { <Tabs label=t(text::whose()) segmented=true>{scopes}</Tabs> });
     view! {
         <Page title=t(text::most_visited()) actions=actions.into_any()>
             <RangePicker counted usual=Preset::FOR_RANKING/>
@@ -51,8 +51,8 @@ fn body(ranking: &Ranking) -> AnyView {
         bars.card(text::countries(), Some(Facet::Country), &stats.countries),
         bars.card(text::devices(), Some(Facet::Device), &stats.devices),
     ];
-    let (clicks, bots) = (stats.clicks + imported, stats.bots);
-    let robots = (bots > 0).then(|| view! { <p class="robots muted small">{t(text::robots_note(bots))}</p> });
+    let clicks = stats.clicks + imported;
+    let robots = robots_note(stats.bots);
     let site = site.map(|site| {
         view! { <Figure label=text::links() value=site.links/> <Figure label=text::users() value=site.users/> }
     });

@@ -7,7 +7,8 @@ use duan_model::text::stats as text;
 use super::address::{Metric, with_range};
 use super::chart::{Chart, Plotted};
 use super::range::intervals;
-use super::{Figure, imported_note};
+use super::{Figure, imported_note, robots_note};
+use crate::ui::format::rounded_percent;
 use crate::ui::kit::*;
 
 /// What a page knows of its visitors.
@@ -55,8 +56,7 @@ pub fn totals(
         let series = stats.series.iter().enumerate().map(plot).collect();
         view! { <Chart label=metric.label() series interval=stats.interval pointed/> }.into_any()
     });
-    let robots =
-        (stats.bots > 0).then(|| view! { <p class="robots muted small">{t(text::robots_note(stats.bots))}</p> });
+    let robots = robots_note(stats.bots);
     view! {
         <Card class="totals-card">
             <div class="heading totals"><dl class="figures">{leads}{all_time}</dl>{intervals}</div>
@@ -79,7 +79,7 @@ fn lead(metric: Metric, now: Option<i64>, before: Option<i64>, href: Option<Stri
         None => label.into_any(),
     };
     let change = now.zip(before).filter(|&(_, before)| before > 0).map(|(now, before)| {
-        let percent = ((now - before).abs() * 200 / before + 1) / 2;
+        let percent = rounded_percent((now - before).abs(), before);
         let (sign, tone) = match now > before {
             _ if percent == 0 => ("±", Tone::Neutral),
             true => ("+", Tone::Success),

@@ -21,8 +21,12 @@ async fn order_certificate(host: String) -> Result<Done> {
 /// Follows orders as they go.
 pub fn load_certificates() -> Data<Vec<HostCertificate>> {
     let all = load(list_certificates);
-    all.poll_while(|all| all.iter().any(|certificate| certificate.status == CertificateStatus::Ordering), || false);
+    all.poll_while(|all| is_any_on_order(all), || false);
     all
+}
+
+pub(super) fn is_any_on_order(all: &[HostCertificate]) -> bool {
+    all.iter().any(|certificate| certificate.status == CertificateStatus::Ordering)
 }
 
 fn badge(status: CertificateStatus) -> AnyView {

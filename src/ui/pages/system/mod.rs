@@ -3,7 +3,7 @@
 pub mod certificates;
 mod nodes;
 
-use duan_model::system::{BackupState, CertificateStatus, DatabaseFacts, FailedJob, SystemState};
+use duan_model::system::{BackupState, DatabaseFacts, FailedJob, SystemState};
 use duan_model::text::{layout, system as text};
 use serde::{Deserialize, Serialize};
 
@@ -45,7 +45,7 @@ pub fn SystemPage() -> impl IntoView {
     let system = load(read_system);
     let is_unsettled = |SystemView { state, .. }: &SystemView| {
         state.backups.as_ref().is_some_and(|backups| backups.is_underway)
-            || state.certificates.iter().any(|certificate| certificate.status == CertificateStatus::Ordering)
+            || certificates::is_any_on_order(&state.certificates)
     };
     system.poll_while(is_unsettled, || false);
     view! { <Page title=t(text::system()) lead=t(text::lead())>{system.view(cards)}</Page> }

@@ -34,7 +34,7 @@ async fn appoint_owner(email: String) -> Result<Done> {
 
 pub(super) fn card(workspace: &Workspace, members: Vec<Member>) -> AnyView {
     let title = t(text::member_count(members.len()));
-    let owners = members.iter().filter(|member| member.role == Role::Owner && member.active).count();
+    let owners = members.iter().filter(|member| member.is_active_owner()).count();
     let rows = members.into_iter().map(|member| row(workspace, member, owners)).collect_view();
     let everyone = workspace.everyone.map(|role| view! { <Notice>{t(text::everyone_is(role.label()))}</Notice> });
     let role = workspace.role;
@@ -45,7 +45,7 @@ pub(super) fn card(workspace: &Workspace, members: Vec<Member>) -> AnyView {
 fn row(workspace: &Workspace, member: Member, owners: usize) -> AnyView {
     let is_me = me().is_some_and(|me| me.id == member.user_id);
     // The last owner can neither leave nor take another role.
-    let is_needed = member.role == Role::Owner && member.active && owners == 1;
+    let is_needed = member.is_active_owner() && owners == 1;
     let manages = workspace.role == Role::Owner && !is_needed;
     let role = if manages { role_form(&member) } else { view! { <Badge label=t(member.role.label())/> }.into_any() };
     let Member { user_id, email, active, joined_at, .. } = member;

@@ -9,6 +9,7 @@ use duan_model::text::workspaces as text;
 use duan_model::workspace::{Member, Role, TeamInvitation, Workspace};
 use serde::{Deserialize, Serialize};
 
+use crate::ui::context::is_admin;
 use crate::ui::kit::*;
 
 #[derive(Serialize, Deserialize)]
@@ -58,8 +59,8 @@ fn page(ShownTeam { workspace, members, invitations, reaches_newcomers }: ShownT
         .into_any();
     }
     let is_owner = workspace.role == Role::Owner;
-    let is_admin = me().is_some_and(|me| me.is_admin);
-    let has_owner = members.iter().any(|member| member.role == Role::Owner && member.active);
+    let is_admin = is_admin();
+    let has_owner = members.iter().any(Member::is_active_owner);
     let lead = t(text::members_lead(&workspace.name));
     view! {
         <Page title=t(text::members()) lead>
