@@ -102,39 +102,49 @@ fn cards(Board { page, world, .. }: &Board, bars: &Bars) -> AnyView {
 /// A source that is picked opens into its hosts.
 fn sources(stats: &Stats, bars: &Bars) -> AnyView {
     let is_picked = filter().0.iter().any(|(facet, _)| matches!(facet, Facet::Source | Facet::Referrer));
-    let choices =
-        [(Facet::Source, text::sources(), &stats.sources), (Facet::Referrer, text::hosts(), &stats.referrers)];
-    let (tabs, facet, shares) = tabbed("sources", text::sources(), &choices, usize::from(is_picked));
-    card(text::sources(), Some(tabs), bars.list(Some(facet), shares))
+    let choices = [
+        CardTab { facet: Facet::Source, name: text::sources(), shares: &stats.sources },
+        CardTab { facet: Facet::Referrer, name: text::hosts(), shares: &stats.referrers },
+    ];
+    let [by_source, by_host] = &choices;
+    let (tabs, chosen) = tabbed("sources", text::sources(), &choices, if is_picked { by_host } else { by_source });
+    card(text::sources(), Some(tabs), bars.list(Some(chosen.facet), chosen.shares))
 }
 
 fn campaigns(stats: &Stats, bars: &Bars) -> (AnyView, AnyView) {
     let choices = [
-        (Facet::UtmCampaign, text::name(), &stats.utm_campaigns),
-        (Facet::UtmSource, text::source(), &stats.utm_sources),
-        (Facet::UtmMedium, text::medium(), &stats.utm_mediums),
+        CardTab { facet: Facet::UtmCampaign, name: text::name(), shares: &stats.utm_campaigns },
+        CardTab { facet: Facet::UtmSource, name: text::source(), shares: &stats.utm_sources },
+        CardTab { facet: Facet::UtmMedium, name: text::medium(), shares: &stats.utm_mediums },
     ];
-    let is_set = |shares: &[Share]| shares.iter().any(|share| share.name != NONE);
-    let first_set = choices.iter().position(|(_, _, shares)| is_set(shares));
-    let (tabs, facet, shares) = tabbed("campaigns", text::campaigns(), &choices, first_set.unwrap_or(0));
-    (tabs, if first_set.is_some() { bars.list(Some(facet), shares) } else { note(text::no_campaigns()) })
+    let first_set = choices.iter().find(|choice| choice.shares.iter().any(|share| share.name != NONE));
+    let (tabs, chosen) = tabbed("campaigns", text::campaigns(), &choices, first_set.unwrap_or(&choices[0]));
+    (tabs, if first_set.is_some() { bars.list(Some(chosen.facet), chosen.shares) } else { note(text::no_campaigns()) })
 }
 
-/// A card's tabs, and the breakdown that the address chooses by `parameter`, or else the `usual` one.
+/// One of the breakdowns that share a card.
+struct CardTab<'a> {
+    facet: Facet,
+    name: Text,
+    shares: &'a [Share],
+}
+
+/// A card's tabs, and the one that the address chooses by `parameter`, or else the `usual` one.
 fn tabbed<'a>(
     parameter: &str,
     label: Text,
-    choices: &[(Facet, Text, &'a Vec<Share>)],
-    usual: usize,
-) -> (AnyView, Facet, &'a [Share]) {
+    choices: &'a [CardTab<'a>],
+    usual: &'a CardTab<'a>,
+) -> (AnyView, &'a CardTab<'a>) {
     let named = query(parameter);
-    let chosen = choices.iter().find(|(facet, ..)| named.as_deref() == Some(facet.name())).unwrap_or(&choices[usual]);
-    let &(chosen, _, shares) = chosen;
-    let tab = |(facet, name, _): &(Facet, Text, _)| {
+    let chosen = choices.iter().find(|choice| named.as_deref() == Some(choice.facet.name())).unwrap_or(usual);
+    let tab = |choice: &CardTab<'_>| {
         // The usual one is left out of the address, so that picking a source can still open it.
-        let value = if *facet == choices[usual].0 { "" } else { facet.name() };
-        view! { <Tab href=href_with(&[(parameter, value)]) label=t(name.clone()) current=*facet == chosen/> }
+        let value = if choice.facet == usual.facet { "" } else { choice.facet.name() };
+        let (href, label) = (href_with(&[(parameter, value)]), t(choice.name.clone()));
+        let current = choice.facet == chosen.facet;
+        view! { <Tab href label current/> }
     };
     let tabs = choices.iter().map(tab).collect_view();
-    (view! { <Tabs label=t(label) segmented=true>{tabs}</Tabs> }.into_any(), chosen, shares)
+    (view! { <Tabs label=t(label) segmented=true>{tabs}</Tabs> }.into_any(), chosen)
 }

@@ -60,7 +60,13 @@ pub fn Chart(label: Text, series: Vec<Plotted>, interval: Interval, pointed: RwS
     let cursor = move || {
         let index = pointed.get()?;
         let point = series.get(index)?;
-        let side = ["tip after", "tip after central", "tip before central", "tip before"][index * 4 / series.len()];
+        let quarter = index * 4 / series.len();
+        let side = match quarter {
+            0 => "tip after",
+            1 => "tip after central",
+            2 => "tip before central",
+            _ => "tip before",
+        };
         Some(view! {
             <svg x=middle(index) class="cursor">
                 <line y2="100%"/>
@@ -195,12 +201,15 @@ pub fn interval_name(interval: Interval) -> Text {
 
 /// The least round distance between grid lines that leaves room for `most`.
 fn grid_step(most: i64) -> i64 {
-    let steps = (0..17).flat_map(|power| [10, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10i64.pow(power)));
-    steps
-        .filter(|tenths| tenths % 10 == 0)
-        .map(|tenths| tenths / 10)
-        .find(|step| step * GRID_LINES >= most)
-        .unwrap_or(most)
+    for power in 0..17 {
+        for multiple in [10, 15, 20, 25, 30, 40, 50, 60, 80] {
+            let tenths = multiple * 10i64.pow(power);
+            if tenths % 10 == 0 && tenths / 10 * GRID_LINES >= most {
+                return tenths / 10;
+            }
+        }
+    }
+    most
 }
 
 /// How many points lie between labels, so that there are eight at most. A phone shows every other one.

@@ -11,14 +11,20 @@ use super::loading::Answered;
 use crate::ui::kit::*;
 
 /// The first and the last day of the figures on the page, once they are there. A preset's move on at midnight.
-pub type CountedDays = RwSignal<Option<[String; 2]>>;
+pub type CountedDays = RwSignal<Option<(String, String)>>;
+
+#[derive(Clone, Copy)]
+enum RangeEnd {
+    First,
+    Last,
+}
 
 pub fn counted_days<T: DeserializeOwned + 'static>(figures: Answered<T>, stats: fn(T) -> Stats) -> CountedDays {
     let days = RwSignal::new(None);
     Effect::new(move || {
         let current = figures.get().filter(|(question, _)| *question == asked());
         let counted = current.map(|(_, figures)| stats(figures)).filter(|stats| !stats.from.is_empty());
-        days.set(counted.map(|stats| [stats.from, stats.to]));
+        days.set(counted.map(|stats| (stats.from, stats.to)));
     });
     days
 }
@@ -38,19 +44,24 @@ pub fn RangePicker(counted: CountedDays, usual: Preset) -> impl IntoView {
         };
         all.map(tab).collect_view()
     };
-    let date = move |name: &'static str, label: Text, end: usize| {
+    let date = move |name: &'static str, label: Text, end: RangeEnd| {
         let expected = move || {
             let back = match (preset(usual)?, end) {
-                (_, 1) => 0,
-                (Preset::Days(days), _) => days.saturating_sub(1),
-                (Preset::AllTime, _) => return None,
+                (_, RangeEnd::Last) => 0,
+                (Preset::Days(days), RangeEnd::First) => days.saturating_sub(1),
+                (Preset::AllTime, RangeEnd::First) => return None,
             };
             Some(today().checked_sub_days(Days::new(back.into()))?.to_string())
         };
+        let of_figures = move || {
+            let (first, last) = counted.get()?;
+            Some(match end {
+                RangeEnd::First => first,
+                RangeEnd::Last => last,
+            })
+        };
         // A memo, so that a refresh of the figures leaves a half-typed date alone.
-        let value = Memo::new(move |_| {
-            query(name).or_else(|| Some(counted.get()?[end].clone())).or_else(expected).unwrap_or_default()
-        });
+        let value = Memo::new(move |_| query(name).or_else(of_figures).or_else(expected).unwrap_or_default());
         view! {
             <input type="date" name=name aria-label=t(label) min="1970-01-01" max="2999-12-31" value=value.get_untracked() prop:value=move || value.get()/>
         }
@@ -60,9 +71,9 @@ pub fn RangePicker(counted: CountedDays, usual: Preset) -> impl IntoView {
         <div class="range">
             <Tabs label=t(text::range()) segmented=true>{presets}</Tabs>
             <Filters steps=true>
-                {date("from", text::first_day(), 0)}
+                {date("from", text::first_day(), RangeEnd::First)}
                 <span class="muted" aria-hidden="true">"–"</span>
-                {date("to", text::last_day(), 1)}
+                {date("to", text::last_day(), RangeEnd::Last)}
                 {kept}
             </Filters>
         </div>

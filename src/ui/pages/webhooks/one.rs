@@ -63,7 +63,8 @@ async fn test_webhook(id: WebhookId) -> Result<Delivery> {
 #[server(prefix = "/app/fn", endpoint = "change-webhook-secret")]
 async fn change_webhook_secret(id: WebhookId) -> Result<(WebhookId, String)> {
     let (app, scope) = crate::http::call::signed_in().await?;
-    Ok((id, duan_core::webhooks::change_secret(&app.webhooks, &scope, id).await?.1))
+    let (_, secret) = duan_core::webhooks::change_secret(&app.webhooks, &scope, id).await?;
+    Ok((id, secret))
 }
 
 #[server(prefix = "/app/fn", endpoint = "delete-webhook")]
