@@ -83,7 +83,7 @@ impl Certifier {
 
     /// The stored account, or a new one. Opening one agrees to the authority's terms.
     async fn account(&self) -> Result<Account, Setback> {
-        let _turn = self.signing_in.lock().await;
+        let _turn = self.opening_account.lock().await;
         // Reading the system's certificates takes a while.
         let client = spawn_blocking(AcmeClient::new).await.map_err(internal)?.map_err(internal)?;
         let builder = Account::builder_with_http(Box::new(client));

@@ -12,7 +12,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use chrono::Utc;
+use chrono::{DateTime, Utc};
 use duan_edge::Edge;
 use duan_edge::certificates::Certificate;
 use duan_model::Result;
@@ -40,23 +40,23 @@ pub struct Certifier {
     feed: Feed,
     jobs: Jobs,
     /// Keeps orders that begin together from each opening an account.
-    signing_in: Arc<Mutex<()>>,
+    opening_account: Arc<Mutex<()>>,
 }
 
 impl Certifier {
     pub fn new(db: Db, config: Arc<Config>, edge: Arc<Edge>, feed: Feed, jobs: Jobs) -> Self {
-        Self { db, config, edge, feed, jobs, signing_in: Arc::default() }
+        Self { db, config, edge, feed, jobs, opening_account: Arc::default() }
     }
 
     /// Fails if the operator's files cannot be used.
     pub fn start(&self, tasks: &Tasks) -> anyhow::Result<()> {
         if self.config.uses_acme() {
             self.jobs.serve::<CertificateOrder>(tasks, self);
-            tasks.keep_running("order the first certificate again", self, Self::retry_first);
+            tasks.keep_running("retry the default domain's certificate", self, Self::retry_after_restart);
             tasks.paced((LOOK_PAUSE, LOOK_PAUSE), "order certificates", self, Self::order_due);
         }
         let Some((chain, key)) = self.config.tls_files() else { return Ok(()) };
-        let (edge, host) = (self.edge.clone(), self.default_host());
+        let (edge, host) = (self.edge.clone(), self.config.default_host());
         watched_files::follow(tasks, "DUAN_TLS_CERT or DUAN_TLS_KEY", vec![chain.clone(), key.clone()], move || {
             let chain = fs::read(&chain).with_context(|| format!("DUAN_TLS_CERT: cannot read {}", chain.display()))?;
             let key = fs::read(&key).with_context(|| format!("DUAN_TLS_KEY: cannot read {}", key.display()))?;
@@ -71,22 +71,25 @@ impl Certifier {
         })
     }
 
-    fn default_host(&self) -> String {
-        self.config.base_url().host_str().unwrap_or_default().to_owned()
-    }
-
     /// Orders at once for a host whose last order failed.
     pub async fn try_again(&self, _: Admin<'_>, host: &str) -> Result<()> {
         self.make_due(host).await
     }
 
-    /// Without the default domain's certificate no page opens, so there a restart stands in for the button.
-    async fn retry_first(self) {
+    /// Runs once, at the start. While the default domain has no valid certificate no page opens, so no admin can reach
+    /// `try_again`. Restarting duan does it for them.
+    async fn retry_after_restart(self) {
         self.db.until_reachable().await;
-        let host = self.default_host();
-        if self.edge.certificates.issued_to(&host).is_none_or(|issued| issued.expires_at <= self.db.now()) {
+        let host = self.config.default_host();
+        if self.valid_until(&host).is_none() {
+            // If this fails, the next order still comes at its usual time.
             self.db.guard(self.make_due(&host)).await.ok();
         }
+    }
+
+    /// When the host's certificate expires, if it has one that has not.
+    fn valid_until(&self, host: &str) -> Option<DateTime<Utc>> {
+        self.edge.certificates.issued_to(host).map(|issued| issued.expires_at).filter(|end| *end > self.db.now())
     }
 
     async fn make_due(&self, host: &str) -> Result<()> {

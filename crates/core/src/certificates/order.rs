@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use duan_edge::certificates::Certificate;
 use duan_model::Result;
 use duan_model::postgres::internal;
@@ -34,6 +34,12 @@ pub(super) struct CertificateOrder {
     pub host: String,
 }
 
+struct NewCertificate {
+    chain_pem: String,
+    key_pem: String,
+    expires_at: DateTime<Utc>,
+}
+
 impl Work for CertificateOrder {
     const KIND: &'static str = "certificate";
     /// They wait for the authority, and hold no connection meanwhile.
@@ -52,11 +58,13 @@ impl Work for CertificateOrder {
         let now = certifier.db.now();
         let mut row = ActiveModel { challenge: Set(None), ..Default::default() };
         match ordered.unwrap_or(Err(instant_acme::Error::Timeout(None).into())) {
-            Ok((chain, key, certificate)) => {
-                tracing::info!(host, until = %certificate.expires_at, "a certificate was issued");
+            Ok(NewCertificate { chain_pem, key_pem, expires_at }) => {
+                tracing::info!(host, until = %expires_at, "a certificate was issued");
                 // A third of its life is left for renewals that fail.
-                row.due_at = Set(now + (certificate.expires_at - now) * 2 / 3);
-                (row.chain, row.private_key, row.failure) = (Set(Some(chain)), Set(Some(key)), Set(None));
+                row.due_at = Set(now + (expires_at - now) * 2 / 3);
+                row.chain = Set(Some(chain_pem));
+                row.private_key = Set(Some(key_pem));
+                row.failure = Set(None);
             }
             Err(Setback::Ours(error)) => return Err(error),
             Err(Setback::Theirs(error)) => {
@@ -75,12 +83,7 @@ impl Work for CertificateOrder {
 }
 
 impl CertificateOrder {
-    /// Gives the chain and the key as PEM, and what they hold.
-    async fn place(
-        &self,
-        certifier: &Certifier,
-        last: Option<&OrderFailure>,
-    ) -> Result<(String, String, Certificate), Setback> {
+    async fn place(&self, certifier: &Certifier, last: Option<&OrderFailure>) -> Result<NewCertificate, Setback> {
         let mut order = certifier.new_order(&self.host).await?;
         self.prove(certifier, &mut order, challenge_after(last)).await?;
         match order.poll_ready(&POLLING).await {
@@ -97,7 +100,7 @@ impl CertificateOrder {
                 instant_acme::Error::Other("by this server's clock, the new certificate has expired".into()).into()
             );
         }
-        Ok((chain, key, certificate))
+        Ok(NewCertificate { chain_pem: chain, key_pem: key, expires_at: certificate.expires_at })
     }
 
     /// Has every node answer the challenge, and then asks the authority to check.
@@ -129,8 +132,8 @@ impl CertificateOrder {
 
 /// The key is PEM. The library's default is P-384, which makes each handshake dearer for both sides.
 fn key_and_request(host: &str) -> Result<(String, CertificateSigningRequest), rcgen::Error> {
-    let (key, mut wanted) =
-        (KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?, CertificateParams::new([host.to_owned()])?);
+    let key = KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256)?;
+    let mut wanted = CertificateParams::new([host.to_owned()])?;
     wanted.distinguished_name = DistinguishedName::new();
     Ok((key.serialize_pem(), wanted.serialize_request(&key)?))
 }
@@ -159,7 +162,10 @@ fn after(last: Option<OrderFailure>, fault: OrderFault, said: String) -> (OrderF
     let is_vague = fault == OrderFault::OtherServer && challenge_after(last.as_ref()) == ChallengeType::TlsAlpn01;
     let last = last.filter(|last| is_silence(last.fault) == is_silence(fault));
     let before = last.as_ref().map_or(0, |last| last.times);
-    let (fault, said) = last.filter(|_| is_vague).map_or((fault, said), |last| (last.fault, last.said));
+    let (fault, said) = match last {
+        Some(last) if is_vague => (last.fault, last.said),
+        _ => (fault, said),
+    };
     let waits = if is_silence(fault) { AFTER_SILENCES } else { AFTER_VERDICTS };
     (OrderFailure { fault, said, times: before + 1 }, waits[(before as usize).min(waits.len() - 1)])
 }

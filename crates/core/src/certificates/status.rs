@@ -25,8 +25,7 @@ impl Certifier {
 
     fn of_authority(&self, host: String) -> HostCertificate {
         let certificates = &self.edge.certificates;
-        let expires_at =
-            certificates.issued_to(&host).map(|issued| issued.expires_at).filter(|end| *end > self.db.now());
+        let expires_at = self.valid_until(&host);
         let (due_at, failure) =
             certificates.certification(&host, |known| (known.due_at, known.failure.clone())).unzip();
         let failure = failure.flatten();

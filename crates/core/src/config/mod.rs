@@ -267,6 +267,11 @@ impl Config {
         })
     }
 
+    /// The host of the base URL, which is the default domain's.
+    pub fn default_host(&self) -> String {
+        self.base_url().host_str().unwrap_or_default().to_owned()
+    }
+
     /// The certificate and its key.
     pub fn tls_files(&self) -> Option<(PathBuf, PathBuf)> {
         self.tls_cert.clone().zip(self.tls_key.clone())
@@ -329,7 +334,7 @@ impl Config {
             !self.uses_acme() || can_be_certified,
             "no certificate can be ordered for {}. Set DUAN_DOMAIN or DUAN_BASE_URL to a public name, or give a \
              certificate in DUAN_TLS_CERT and DUAN_TLS_KEY. Example: DUAN_DOMAIN=s.example.com",
-            base_url.host_str().unwrap_or_default()
+            self.default_host()
         );
         Ok(())
     }

@@ -143,7 +143,7 @@ async fn must_be_unused(store: &LinkStore, txn: &DatabaseTransaction, key: &str,
     let others = domain::Entity::find().filter(domain::Column::Removed.eq(false)).filter(domain::Column::Host.ne(key));
     for mut other in others.all(txn).await?.into_iter().map(Domain::from) {
         if other.id == DomainId::DEFAULT {
-            other.host = store.config.base_url().host_str().unwrap_or_default().to_owned();
+            other.host = store.config.default_host();
         }
         if let Some(name) = domain.names().find(|name| other.names().any(|taken| taken == *name)) {
             let field = if *name == domain.host { "host" } else { "other_hosts" };
