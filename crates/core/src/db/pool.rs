@@ -37,7 +37,10 @@ pub enum Opener {
 
 /// Cheap to clone.
 #[derive(Clone)]
-pub struct Db(Arc<DbInner>, Option<ClickHouse>);
+pub struct Db {
+    inner: Arc<DbInner>,
+    clickhouse: Option<ClickHouse>,
+}
 
 struct DbInner {
     options: PgConnectOptions,
@@ -94,22 +97,22 @@ impl Db {
             clock: Clock::default(),
             hot_rows: HotRows::default(),
         };
-        Self(Arc::new(inner), None)
+        Self { inner: Arc::new(inner), clickhouse: None }
     }
 
     #[must_use]
     pub fn with_clickhouse(self, clickhouse: Option<ClickHouse>) -> Self {
-        Self(self.0, clickhouse)
+        Self { clickhouse, ..self }
     }
 
     /// Where the figures are, if not in PostgreSQL.
     pub fn clickhouse(&self) -> Option<&ClickHouse> {
-        self.1.as_ref()
+        self.clickhouse.as_ref()
     }
 
     /// Fails at once, with the cause, if the server cannot be reached or duan cannot work there.
     pub async fn reach(&self) -> anyhow::Result<()> {
-        let DbInner { options, opener, node, .. } = &*self.0;
+        let DbInner { options, opener, node, .. } = &*self.inner;
         let look = async {
             let mut first = self.open_one().await?;
             pooler::must_keep_sessions(&mut first, options).await?;
@@ -117,9 +120,9 @@ impl Db {
             let schema = schema.await?.context("search_path names no schema that exists and that this user may use")?;
             // Some hosts hide what this reads.
             let limits = ConnectionLimit::all(&mut first).await.unwrap_or_default();
-            self.0.clock.note(clock::read(&mut first).await?);
+            self.inner.clock.note(clock::read(&mut first).await?);
             first.close().await?;
-            *self.0.state.write() = Arrangement { schema, ..Arrangement::new(options, *opener, *node, &limits) };
+            *self.inner.state.write() = Arrangement { schema, ..Arrangement::new(options, *opener, *node, &limits) };
             Ok(())
         };
         timeout(3 * CONNECT_DEADLINE, look).await.map_err(|late| sqlx::Error::Io(late.into()))?
@@ -127,8 +130,8 @@ impl Db {
 
     /// Lets guarded work through, once the database has been reached.
     pub fn begin_work(&self) {
-        self.0.activity.note();
-        self.0.reachable.send_replace(true);
+        self.inner.activity.note();
+        self.inner.reachable.send_replace(true);
     }
 
     /// For ordinary reads and writes, in the current workload. Ask for it each time: an outage replaces it.
@@ -140,60 +143,60 @@ impl Db {
     pub fn pool(&self) -> PgPool {
         let workload = Workload::current();
         if !matches!(workload, Workload::Feed | Workload::Background) {
-            self.0.activity.note();
+            self.inner.activity.note();
         }
         self.pool_of(workload)
     }
 
     /// Begins a transaction with the row `id` of `table` locked, for a row that many visitors may want at once.
     pub async fn lock_row(&self, table: &'static str, id: i64) -> Result<LockedRow> {
-        self.0.hot_rows.lock(&self.pool(), table, id).await
+        self.inner.hot_rows.lock(&self.pool(), table, id).await
     }
 
     /// The most that this process opens.
     pub fn connections(&self) -> u32 {
-        self.0.state.read().connections
+        self.inner.state.read().connections
     }
 
     /// How many connections jobs and imports may hold together. Where they share the requests', that is one.
     pub fn for_long_work(&self) -> usize {
-        let Plan { shares, node, .. } = self.0.state.read().plan;
+        let Plan { shares, node, .. } = self.inner.state.read().plan;
         let available = if node.is_some() { shares.background.max(1) } else { shares.requests };
         available as usize
     }
 
     /// Where duan's tables are.
     pub fn schema(&self) -> String {
-        self.0.state.read().schema.clone()
+        self.inner.state.read().schema.clone()
     }
 
     /// The time, even if this node's clock is wrong. It asks nothing of the database.
     pub fn now(&self) -> DateTime<Utc> {
-        self.0.clock.now()
+        self.inner.clock.now()
     }
 
     /// The database's time, for work that erases by it; none if its clock has jumped lately.
     pub async fn steady_now(&self) -> Result<Option<DateTime<Utc>>> {
         let time = clock::read(&self.pool()).await?;
-        self.0.clock.note(time);
-        Ok(self.0.clock.is_steady().then_some(time))
+        self.inner.clock.note(time);
+        Ok(self.inner.clock.is_steady().then_some(time))
     }
 
     pub fn is_reachable(&self) -> bool {
-        *self.0.reachable.borrow()
+        *self.inner.reachable.borrow()
     }
 
     pub async fn until_reachable(&self) {
-        self.0.reachable.subscribe().wait_for(|reachable| *reachable).await.ok();
+        self.inner.reachable.subscribe().wait_for(|reachable| *reachable).await.ok();
     }
 
     pub fn activity(&self) -> &Activity {
-        &self.0.activity
+        &self.inner.activity
     }
 
     /// Does `work` unless the database is away, and gives up on it if the database goes away.
     pub async fn guard<T>(&self, work: impl Future<Output = Result<T>>) -> Result<T> {
-        let mut reachable = self.0.reachable.subscribe();
+        let mut reachable = self.inner.reachable.subscribe();
         if !*reachable.borrow_and_update() {
             return Err(Error::unavailable());
         }
@@ -205,26 +208,26 @@ impl Db {
     }
 
     pub(super) fn pool_of(&self, workload: Workload) -> PgPool {
-        self.0.state.read().pools.of(workload)
+        self.inner.state.read().pools.of(workload)
     }
 
     pub(super) fn set_reachable(&self, reachable: bool) {
-        let mut state = self.0.state.write();
+        let mut state = self.inner.state.write();
         state.pools = Pools::new(&state.plan);
         drop(state);
-        self.0.activity.note();
-        self.0.reachable.send_replace(reachable);
+        self.inner.activity.note();
+        self.inner.reachable.send_replace(reachable);
     }
 
     pub(super) fn clock(&self) -> &Clock {
-        &self.0.clock
+        &self.inner.clock
     }
 
     pub(super) fn node(&self) -> Option<i32> {
-        self.0.node
+        self.inner.node
     }
 
     pub(super) async fn open_one(&self) -> sqlx::Result<PgConnection> {
-        timeout(CONNECT_DEADLINE, self.0.options.connect()).await.map_err(std::io::Error::from)?
+        timeout(CONNECT_DEADLINE, self.inner.options.connect()).await.map_err(std::io::Error::from)?
     }
 }

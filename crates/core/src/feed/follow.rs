@@ -22,7 +22,7 @@ use tokio_util::sync::CancellationToken;
 use super::bulk::Loader;
 use super::links::refresh;
 use super::settings::SETTINGS;
-use super::{Change, Feed};
+use super::{Change, Feed, KnownLag};
 use crate::db::{Db, Workload};
 use crate::tasks::Tasks;
 
@@ -120,7 +120,8 @@ impl Follower {
             feed.db.activity().note();
         }
         feed.db.guard(self.refresh_until(Instant::now() + PAUSE)).await.ok();
-        *feed.current_to.lock() = (self.stale.front().map_or(self.looked, |oldest| oldest.since), Duration::ZERO);
+        let current_to = self.stale.front().map_or(self.looked, |oldest| oldest.since);
+        *feed.lag.lock() = KnownLag { at: current_to, behind: Duration::ZERO };
         feed.edge.updated(Update::Checked(SystemTime::now() - feed.lag()));
     }
 

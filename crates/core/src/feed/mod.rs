@@ -52,20 +52,27 @@ pub struct Feed {
     edge: Arc<Edge>,
     reloading: Arc<Reloading>,
     acme_directory: Arc<str>,
-    /// Memory has every change that was committed so long before this moment. An `Instant` cannot precede the boot.
-    current_to: Arc<Mutex<(Instant, Duration)>>,
+    lag: Arc<Mutex<KnownLag>>,
+}
+
+/// Memory has every change that was committed `behind` before `at`. One `Instant` would not do: it cannot precede the
+/// boot, and a snapshot can.
+#[derive(Clone, Copy)]
+struct KnownLag {
+    at: Instant,
+    behind: Duration,
 }
 
 impl Feed {
     /// It keeps the certificates that come from `acme_directory`.
     pub fn new(db: Db, edge: Arc<Edge>, acme_directory: &str) -> Self {
-        let current_to = Arc::new(Mutex::new((Instant::now(), Duration::ZERO)));
-        Self { db, edge, acme_directory: acme_directory.into(), reloading: Arc::default(), current_to }
+        let lag = Arc::new(Mutex::new(KnownLag { at: Instant::now(), behind: Duration::ZERO }));
+        Self { db, edge, acme_directory: acme_directory.into(), reloading: Arc::default(), lag }
     }
 
     /// For memory that was filled from a snapshot of this age.
     pub fn begins_behind(&self, age: Duration) {
-        *self.current_to.lock() = (Instant::now(), age);
+        *self.lag.lock() = KnownLag { at: Instant::now(), behind: age };
     }
 
     /// Commits `txn` together with its changes. They show on this node when it returns.
@@ -88,8 +95,8 @@ impl Feed {
 
     /// How old the changes may be that have not reached this node.
     pub fn lag(&self) -> Duration {
-        let (moment, before) = *self.current_to.lock();
-        moment.elapsed() + before
+        let KnownLag { at, behind } = *self.lag.lock();
+        at.elapsed() + behind
     }
 
     /// The codes that memory may now have wrong. Of an import, only those that it holds.

@@ -40,8 +40,9 @@ pub enum Clearance {
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct Outbound {
-    /// For each clearance, so that neither uses a connection that the other has opened.
-    callers: Arc<[GuardedClient; 2]>,
+    // One for each clearance, so that neither uses a connection that the other has opened.
+    public: Arc<GuardedClient>,
+    allow_list: Arc<GuardedClient>,
 }
 
 struct GuardedClient {
@@ -72,19 +73,22 @@ impl From<Unanswered> for Text {
 
 impl Outbound {
     pub fn new(config: &Config) -> Self {
-        let caller =
-            |allowed: &[IpNet], refusal| GuardedClient { allowed: allowed.into(), refusal, client: OnceLock::new() };
         Self {
-            callers: Arc::new([
-                caller(&[], text::refused_here as fn(_) -> _),
-                caller(&config.outbound_allow, text::refused),
-            ]),
+            public: Arc::new(GuardedClient::new(&[], text::refused_here)),
+            allow_list: Arc::new(GuardedClient::new(&config.outbound_allow, text::refused)),
+        }
+    }
+
+    fn client_for(&self, clearance: Clearance) -> &GuardedClient {
+        match clearance {
+            Clearance::Public => &self.public,
+            Clearance::AllowList => &self.allow_list,
         }
     }
 
     /// Refuses what can be told without asking DNS.
     pub fn vet(&self, clearance: Clearance, url: &Url) -> Result<(), Text> {
-        self.callers[clearance as usize].vet(url)
+        self.client_for(clearance).vet(url)
     }
 
     /// Follows no redirect.
@@ -97,7 +101,7 @@ impl Outbound {
     ) -> Result<Fetched, Unanswered> {
         let deadline = Instant::now() + DEADLINE;
         let post = |client: &Client| client.post(url.clone()).headers(headers).body(body);
-        let response = self.callers[clearance as usize].send(url, post, deadline).await?;
+        let response = self.client_for(clearance).send(url, post, deadline).await?;
         Ok(read(response, most_bytes, deadline).await)
     }
 
@@ -105,7 +109,7 @@ impl Outbound {
         let deadline = Instant::now() + DEADLINE;
         for _ in 0..=MOST_REDIRECTS {
             let get = |client: &Client| client.get(url.clone()).header(ACCEPT, "text/html,*/*;q=0.8");
-            let response = self.callers[clearance as usize].send(&url, get, deadline).await?;
+            let response = self.client_for(clearance).send(&url, get, deadline).await?;
             let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
             match location.and_then(|place| url.join(&String::from_utf8_lossy(place.as_bytes())).ok()) {
                 Some(next) => url = next,
@@ -118,6 +122,10 @@ impl Outbound {
 }
 
 impl GuardedClient {
+    fn new(allowed: &[IpNet], refusal: fn(String) -> Text) -> Self {
+        Self { allowed: allowed.into(), refusal, client: OnceLock::new() }
+    }
+
     fn vet(&self, url: &Url) -> Result<(), Text> {
         let addresses: Vec<IpAddr> = match url.host().filter(|_| matches!(url.scheme(), "http" | "https")) {
             None => return Err(text::not_the_web()),

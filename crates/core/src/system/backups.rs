@@ -131,7 +131,7 @@ pub(super) async fn state(db: &Db) -> Result<BackupState> {
     else {
         return Ok(BackupState::default());
     };
-    Ok(BackupState { last: last.map(|last| last.0), due_at: Some(due_at), failure, is_underway })
+    Ok(BackupState { last: last.map(|Json(last)| last), due_at: Some(due_at), failure, is_underway })
 }
 
 #[derive(Serialize, Deserialize)]

@@ -47,9 +47,20 @@ log_filename = 'postgresql-%a.log'
 log_truncate_on_rotation = on
 log_error_verbosity = terse
 ";
-/// These follow: each setting's part of the machine's memory, and its least and most in MiB.
-const MEMORY: [(&str, usize, usize, usize); 3] =
-    [("shared_buffers", 8, 16, 256), ("work_mem", 128, 4, 16), ("maintenance_work_mem", 16, 16, 128)];
+/// These follow `TUNING`.
+const MEMORY: [MemorySetting; 3] = [
+    MemorySetting { name: "shared_buffers", divisor: 8, least_mib: 16, most_mib: 256 },
+    MemorySetting { name: "work_mem", divisor: 128, least_mib: 4, most_mib: 16 },
+    MemorySetting { name: "maintenance_work_mem", divisor: 16, least_mib: 16, most_mib: 128 },
+];
+
+/// The machine's memory divided by `divisor`, within bounds.
+struct MemorySetting {
+    name: &'static str,
+    divisor: usize,
+    least_mib: usize,
+    most_mib: usize,
+}
 
 /// Cheap to clone.
 #[derive(Clone)]
@@ -214,8 +225,8 @@ async fn create(folder: &Path, programs: &Programs) -> Result<()> {
     }
     let mut settings = File::options().append(true).open(draft.join("postgresql.conf"))?;
     settings.write_all(TUNING.as_bytes())?;
-    for (name, part, least, most) in MEMORY {
-        writeln!(settings, "{name} = {}MB", (memory_mib() / part).clamp(least, most))?;
+    for MemorySetting { name, divisor, least_mib, most_mib } in MEMORY {
+        writeln!(settings, "{name} = {}MB", (memory_mib() / divisor).clamp(least_mib, most_mib))?;
     }
     settings.sync_all()?;
     fs::rename(&draft, folder)?;

@@ -40,9 +40,16 @@ pub fn begins(start: &str) -> bool {
     lines().find_map(|line| words(line).next()).is_some_and(is_place) && lines().any(is_rule)
 }
 
+#[derive(Clone)]
+struct LineCells {
+    from: String,
+    to: String,
+    options: String,
+}
+
 /// The lines that end in `/*`, by what stands before that.
 #[derive(Default)]
-pub struct StarLines(HashMap<String, [String; 3]>);
+pub struct StarLines(HashMap<String, LineCells>);
 
 impl StarLines {
     const MOST: usize = 10_000;
@@ -50,29 +57,28 @@ impl StarLines {
 
     fn note(&mut self, line: &str) {
         if let Some(cells) = cells(line).filter(|_| line.len() <= Self::LINE_BYTES && self.0.len() < Self::MOST)
-            && let Some(start) = cells[0].strip_suffix("/*")
+            && let Some(start) = cells.from.strip_suffix("/*")
         {
             self.0.entry(start.to_owned()).or_insert(cells.clone());
         }
     }
 
     /// `/blog` often stands beside `/blog/*`. They are one code, and one link if they agree on where `/blog` leads.
-    fn covering(&self, [from, to, options]: &[String; 3]) -> Option<&[String; 3]> {
-        self.0.get(from.trim_end_matches('/')).filter(|[_, star_to, star_options]| {
-            star_to.replace(":splat", "").trim_end_matches('/') == to.trim_end_matches('/') && star_options == options
+    fn covering(&self, LineCells { from, to, options }: &LineCells) -> Option<&LineCells> {
+        self.0.get(from.trim_end_matches('/')).filter(|star| {
+            star.to.replace(":splat", "").trim_end_matches('/') == to.trim_end_matches('/') && star.options == *options
         })
     }
 }
 
-/// A line's path, destination and options.
-fn cells(line: &str) -> Option<[String; 3]> {
+fn cells(line: &str) -> Option<LineCells> {
     let mut words = words(line);
     let from = words.next()?;
     let mut others: Vec<_> = words.collect();
     // Conditions on the query stand between the path and the destination.
     let place = others.iter().position(|word| !word.contains('=') || is_place(word));
     let to = place.map_or("", |place| others.remove(place));
-    Some([from.to_owned(), to.to_owned(), others.join(" ")])
+    Some(LineCells { from: from.to_owned(), to: to.to_owned(), options: others.join(" ") })
 }
 
 pub fn survey(source: impl BufRead) -> Result<Survey> {
@@ -92,7 +98,8 @@ pub fn rows(source: impl BufRead, stars: &StarLines, each: &mut dyn FnMut(Row) -
     while let Some(line) = lines.line()? {
         number += 1;
         let Some(cells) = cells(&line) else { continue };
-        each(Row { number, cells: stars.covering(&cells).unwrap_or(&cells).to_vec(), fault: None })?;
+        let LineCells { from, to, options } = stars.covering(&cells).cloned().unwrap_or(cells);
+        each(Row { number, cells: vec![from, to, options], fault: None })?;
     }
     Ok(())
 }

@@ -12,8 +12,8 @@ use sea_orm::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::MassAction;
 use super::replace::{Aftermath, addresses, replaced, repointed};
+use super::{DOING, LinkStates, MassAction, UNDOING};
 use crate::accounts;
 use crate::db::entities::link::{self, WORKSPACE_OF_LINKS};
 use crate::db::sql;
@@ -58,11 +58,7 @@ impl Work for MassEdit {
     async fn step(&self, store: &LinkStore, step: &Step) -> Result<()> {
         let scope = accounts::by_id(&store.db, &store.config, self.user_id).await?.in_workspace(self.workspace)?;
         let writer = scope.editor()?.writer();
-        let [waiting, changed, refused, untouched] = if self.undoing {
-            ["changed", "undone", "kept", "kept"]
-        } else {
-            ["waiting", "changed", "refused", "same"]
-        };
+        let LinkStates { waiting, changed, refused, untouched } = if self.undoing { UNDOING } else { DOING };
         let next = sqlx::query_scalar(
             "SELECT link_id FROM mass_edit_links WHERE edit_id = $1 AND state = $2 ORDER BY link_id LIMIT $3",
         );

@@ -39,6 +39,17 @@ enum MassAction {
     Replace(Replacement),
 }
 
+/// The values of `mass_edit_links.state` in one direction.
+struct LinkStates {
+    waiting: &'static str,
+    changed: &'static str,
+    refused: &'static str,
+    untouched: &'static str,
+}
+
+const DOING: LinkStates = LinkStates { waiting: "waiting", changed: "changed", refused: "refused", untouched: "same" };
+const UNDOING: LinkStates = LinkStates { waiting: "changed", changed: "undone", refused: "kept", untouched: "kept" };
+
 pub(super) fn start(store: &LinkStore, tasks: &Tasks) {
     store.jobs.serve::<MassEdit>(tasks, store);
     tasks.every(Duration::from_secs(600), "forget mass edits", &store.db, forget_old);
@@ -125,7 +136,7 @@ async fn run(
     txn.commit().await?;
     store.jobs.wake::<MassEdit>();
     store.jobs.wait::<MassEdit>(job).await?;
-    outcome(&store.db, id, ["changed", "refused"]).await
+    outcome(&store.db, id, DOING).await
 }
 
 /// Undoes a change that the scope's account made in this workspace. A link that cannot go back counts as refused.
@@ -146,16 +157,16 @@ pub async fn undo_mass_edit(store: &LinkStore, scope: &Scope, id: MassEditId) ->
     txn.commit().await?;
     store.jobs.wake::<MassEdit>();
     store.jobs.wait::<MassEdit>(job).await?;
-    outcome(&store.db, id, ["undone", "kept"]).await
+    outcome(&store.db, id, UNDOING).await
 }
 
-/// `states` are those that count as changed and as refused.
-async fn outcome(db: &Db, id: MassEditId, [changed, refused]: [&str; 2]) -> Result<MassOutcome> {
+async fn outcome(db: &Db, id: MassEditId, states: LinkStates) -> Result<MassOutcome> {
     let counts = sqlx::query_as(
         "SELECT count(*), count(*) FILTER (WHERE state = $2), count(*) FILTER (WHERE state = $3)
          FROM mass_edit_links WHERE edit_id = $1",
     );
-    let (matched, changed, refused) = counts.bind(id).bind(changed).bind(refused).fetch_one(&db.pool()).await?;
+    let counts = counts.bind(id).bind(states.changed).bind(states.refused);
+    let (matched, changed, refused) = counts.fetch_one(&db.pool()).await?;
     Ok(MassOutcome { id: Some(id), matched, changed, refused, examples: Vec::new() })
 }
 

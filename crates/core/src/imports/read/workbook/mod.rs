@@ -89,10 +89,25 @@ fn search(book: &mut Workbook, name: &str) -> Result<HeaderSearch> {
     Ok(search)
 }
 
-/// A cover sheet may have the word "Link" on it, and an address or two. The earlier signs count for more.
-fn merit(search: &HeaderSearch, is_visible: bool) -> [bool; 5] {
+/// A cover sheet may have the word "Link" on it, and an address or two. The earlier fields count for more.
+#[derive(PartialEq, PartialOrd)]
+struct SheetMerit {
+    has_link: bool,
+    is_visible: bool,
+    has_codes: bool,
+    has_several_links: bool,
+    has_header: bool,
+}
+
+fn merit(search: &HeaderSearch, is_visible: bool) -> SheetMerit {
     let has_codes = search.best.as_ref().is_some_and(|header| header.table.has_codes());
-    [search.links > 0, is_visible, has_codes, search.links > 1, search.best.is_some()]
+    SheetMerit {
+        has_link: search.links > 0,
+        is_visible,
+        has_codes,
+        has_several_links: search.links > 1,
+        has_header: search.best.is_some(),
+    }
 }
 
 fn with_header(book: &mut Workbook, name: &str, header: Header) -> Result<Source> {
