@@ -6,7 +6,7 @@ use std::time::Duration;
 use duan_model::text::accounts as text;
 use duan_model::{Email, Result, UserId};
 
-use super::lanes::Lanes;
+use super::keyed_lock::KeyedLock;
 use crate::limits::Limit;
 
 const MINUTE: Duration = Duration::from_secs(60);
@@ -22,9 +22,9 @@ pub(super) struct AccountLimits {
     pub sign_ons: Limit<IpAddr>,
     pub invitation_mails: Limit<UserId>,
     /// Codes sent all at once meet the limit one by one.
-    pub code_checks: Lanes<UserId>,
-    hashes_by_email: Lanes<(Option<IpAddr>, String)>,
-    hashes_by_network: Lanes<Option<IpAddr>>,
+    pub code_checks: KeyedLock<UserId>,
+    hashes_by_email: KeyedLock<(Option<IpAddr>, String)>,
+    hashes_by_network: KeyedLock<Option<IpAddr>>,
 }
 
 impl Default for AccountLimits {
@@ -39,9 +39,9 @@ impl Default for AccountLimits {
             resets_by_account: Limit::new(3, 20 * MINUTE, text::too_many_tries),
             sign_ons: Limit::new(60, Duration::from_secs(1), text::too_many_tries),
             invitation_mails: Limit::new(50, 10 * MINUTE, text::too_many_tries),
-            code_checks: Lanes::new(),
-            hashes_by_email: Lanes::new(),
-            hashes_by_network: Lanes::new(),
+            code_checks: KeyedLock::new(),
+            hashes_by_email: KeyedLock::new(),
+            hashes_by_network: KeyedLock::new(),
         }
     }
 }
@@ -63,7 +63,7 @@ impl AccountLimits {
     /// Runs `hashing` once nothing else from `network` hashes, so that a flood holds one place in the hasher's queue.
     /// Within a network the emails take turns, for the sake of those who share an address with the flood.
     /// All who are signed in or hold a reset link count as one network, `None`.
-    pub async fn in_lane<T>(
+    pub async fn in_turn<T>(
         &self,
         network: Option<IpAddr>,
         email: &str,

@@ -2,8 +2,8 @@
 
 mod browsers;
 mod invitations;
+mod keyed_lock;
 mod keys;
-mod lanes;
 mod limits;
 mod password;
 mod profile;

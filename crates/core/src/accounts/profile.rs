@@ -73,7 +73,7 @@ pub async fn change_password(
     password::check_new(new)?;
     let user = confirm(accounts, scope, current).await?;
     must_be_allowed_a_password(&accounts.config, &user)?;
-    let hash = accounts.limits.in_lane(None, &user.email, password::hash_new(new)).await?;
+    let hash = accounts.limits.in_turn(None, &user.email, password::hash_new(new)).await?;
     let txn = accounts.db.orm().begin().await?;
     users::lock_as_confirmed(&txn, &user).await?;
     let pass = users::set_password(&txn, scope.user_id, hash, Some(caller)).await?;

@@ -99,7 +99,7 @@ pub async fn reset_link_email(accounts: &Accounts, token: &str) -> Result<String
 /// Sets the password and ends the account's sessions. Two-step sign-in still applies.
 pub async fn reset_password(accounts: &Accounts, token: &str, password: &str) -> Result<SignIn> {
     let user = holder(accounts, token).await?;
-    let hash = accounts.limits.in_lane(None, &user.email, password::hash_new(password)).await?;
+    let hash = accounts.limits.in_turn(None, &user.email, password::hash_new(password)).await?;
     let txn = accounts.db.orm().begin().await?;
     tickets::redeem(&txn, Purpose::Reset, token).await?;
     let pass = users::set_password(&txn, user.id, hash, None).await?;

@@ -131,7 +131,7 @@ async fn guess(
         }
         Ok(is_right)
     };
-    limits.in_lane(network, email, checking).await
+    limits.in_turn(network, email, checking).await
 }
 
 pub(super) fn may_use_password(config: &Config, is_admin: bool) -> bool {

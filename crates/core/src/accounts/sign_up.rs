@@ -103,5 +103,5 @@ pub async fn vet(
         accounts.limits.sign_ups.spend(&caller.network)?;
     }
     let hashing = NewUser::with_password(email.clone(), &newcomer.password);
-    accounts.limits.in_lane(Some(caller.network), email.as_str(), hashing).await
+    accounts.limits.in_turn(Some(caller.network), email.as_str(), hashing).await
 }

@@ -95,7 +95,7 @@ pub async fn turn_on(accounts: &Accounts, scope: &Scope, password: &str, code: &
 /// Takes a code from the app or a recovery code. Only a wrong one counts against the limit.
 pub async fn verify(accounts: &Accounts, user_id: UserId, code: &str) -> Result<()> {
     let limits = &accounts.limits;
-    let _first_in_lane = limits.code_checks.enter(user_id).await?;
+    let _turn = limits.code_checks.enter(user_id).await?;
     limits.wrong_codes.check(&user_id)?;
     if use_up(&accounts.db, user_id, &tidy(code)).await? {
         return Ok(());

@@ -7,7 +7,7 @@ use sea_orm::DatabaseTransaction;
 
 use super::notes::Note;
 use super::parse::ParsedRow;
-use super::tables::select;
+use super::statements::select;
 use crate::db::entities::link::WORKSPACE;
 
 pub fn any_in(parsed_rows: &[ParsedRow]) -> bool {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 use super::formats::Table;
 use super::parse::ParsedRow;
 use super::plan::Place;
-use super::tables::{column, select};
+use super::statements::{column, select};
 use crate::db;
 use crate::db::entities::link::{self, WORKSPACE};
 use crate::links::OWN_TITLE;

@@ -19,7 +19,7 @@ mod progress;
 mod read;
 mod rehearsal;
 mod sheets;
-mod tables;
+mod statements;
 mod turn;
 pub mod uploads;
 mod urls;

@@ -11,7 +11,7 @@ use super::likeness::Likeness;
 use super::parse::ParsedRow;
 use super::plan::{Headroom, Place, Verdict};
 use super::write::BatchWriter;
-use super::{external_ids, tables};
+use super::{external_ids, statements};
 use crate::db::sql;
 use crate::links::{self, LinkStore, UrlDigest};
 
@@ -31,7 +31,7 @@ impl Rehearsal {
         let headrooms = writer.headrooms(&counting).await?;
         counting.rollback().await?;
         let txn = writer.store.db.orm().begin().await?;
-        tables::prepare(&txn).await?;
+        statements::prepare(&txn).await?;
         txn.execute_unprepared("CREATE TEMPORARY TABLE planned (hash bigint PRIMARY KEY, url bytea NOT NULL)").await?;
         Ok(Self {
             store: writer.store.clone(),
@@ -48,14 +48,14 @@ impl Rehearsal {
         let of_code = |claim: &Claim| self.hasher.hash_one((claim.domain_id(), &claim.code)) as i64;
         let of_likeness = |likeness: &Likeness| self.hasher.hash_one(likeness) as i64;
 
-        let mut known = tables::look_up(&self.txn, self.owner, &tables::keys(parsed_rows), parsed_rows).await?;
+        let mut known = statements::look_up(&self.txn, self.owner, &statements::keys(parsed_rows), parsed_rows).await?;
         let namesakes = known.namesakes(parsed_rows);
         let blocked = links::blocked_among(&self.store.edge.policy, &self.txn, &namesakes).await?;
         let mut hashes: Vec<_> = parsed_rows.iter().flat_map(|parsed| &parsed.claims).map(of_code).collect();
         let codeless = parsed_rows.iter().filter(|parsed| parsed.claims.is_empty());
         hashes.extend(codeless.filter_map(|parsed| parsed.likeness.as_ref()).map(of_likeness));
         let recall = "SELECT hash, url FROM planned WHERE hash = ANY ($1)";
-        let recalled = tables::select(&self.txn, recall, vec![hashes.into()]).await?;
+        let recalled = statements::select(&self.txn, recall, vec![hashes.into()]).await?;
         let recalled: HashMap<i64, UrlDigest> = recalled.into_iter().collect();
         for parsed in parsed_rows {
             for claim in &parsed.claims {

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use super::codes::Claim;
 use super::parse::ParsedRow;
 use super::plan::{Headroom, Known, Verdict};
-use super::{external_ids, progress, tables};
+use super::{external_ids, progress, statements};
 use crate::db::NO_DEADLINES;
 use crate::feed::{self, Change};
 use crate::jobs::Step;
@@ -90,15 +90,15 @@ impl BatchWriter {
         let owner = self.scope.workspace();
         let txn = self.store.db.orm().begin().await?;
         let mut headrooms = self.headrooms(&txn).await?;
-        tables::prepare(&txn).await?;
+        statements::prepare(&txn).await?;
         external_ids::settle(&txn, owner, parsed_rows).await?;
         let ids = links::new_ids(&txn, parsed_rows.len()).await?;
         for (parsed, id) in parsed_rows.iter_mut().zip(ids) {
             parsed.link.id = id;
         }
 
-        let mut keys = tables::keys(parsed_rows);
-        let mut seen = tables::look_up(&txn, owner, &keys, parsed_rows).await?;
+        let mut keys = statements::keys(parsed_rows);
+        let mut seen = statements::look_up(&txn, owner, &keys, parsed_rows).await?;
         let mut namesakes = seen.namesakes(parsed_rows);
         let blocked = links::blocked_among(&self.store.edge.policy, &txn, &namesakes).await?;
         namesakes.retain(|id| !blocked.contains(id));
@@ -131,7 +131,7 @@ impl BatchWriter {
         links::insert_unclaimed(&txn, &new_links).await?;
 
         previous.cancelled().await;
-        if tables::look_up(&txn, owner, &keys, parsed_rows).await? != seen {
+        if statements::look_up(&txn, owner, &keys, parsed_rows).await? != seen {
             txn.rollback().await?;
             return Ok(None);
         }
@@ -171,7 +171,7 @@ impl BatchWriter {
                 break;
             }
             let keys: Vec<_> = tries.iter().map(|(_, claim)| claim.key.clone()).collect();
-            sight.widen(tables::look_up(txn, self.scope.workspace(), &keys, &[]).await?, keys);
+            sight.widen(statements::look_up(txn, self.scope.workspace(), &keys, &[]).await?, keys);
             for (index, claim) in tries {
                 let ParsedRow { link, url_digest, .. } = &mut parsed_rows[index];
                 if sight.planned.may_generate(&claim) {

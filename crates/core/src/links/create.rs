@@ -7,13 +7,13 @@ use duan_model::code::Alias;
 use duan_model::link::{Link, LinkInput, Shortened};
 use sea_orm::{DatabaseTransaction, TransactionTrait};
 
+use super::allowances::Allowance;
 use super::fields::{self, view};
 use super::idempotency::{self, FirstAnswer, RetryKey};
 use super::insert::{Insertion, insert, insert_with_others, key};
-use super::limits::{self, Allowance};
 use super::reuse::{Reuse, reusable};
 use super::row::Counted;
-use super::{LinkStore, cards, claim, derive_columns, generate, row, strategy};
+use super::{LinkStore, cards, claim, derive_columns, generate, quota, row, strategy};
 use crate::db::entities::link;
 use crate::feed::Change;
 use crate::limits::turns;
@@ -153,7 +153,7 @@ async fn write(
     scope: &Scope,
     mut new_links: Vec<NewLink>,
 ) -> Result<(Vec<Shortened>, Vec<CodeKey>)> {
-    let room = limits::room(txn, scope).await?;
+    let room = quota::room(txn, scope).await?;
     let existing = reusable(&store.edge, txn, scope, &Vec::from_iter(&new_links)).await?;
     let mut to_make = Vec::new();
     for (new_link, reused) in new_links.iter_mut().zip(&existing) {
@@ -161,7 +161,7 @@ async fn write(
             to_make.push(new_link);
         }
     }
-    limits::must_fit(scope, room, to_make.len())?;
+    quota::must_fit(scope, room, to_make.len())?;
     let try_code = async |link: &mut link::Model, code: &str, alias: bool| -> Result<bool> {
         set_code(link, code);
         let made = insert(txn, &[insertion(&store.edge, scope, link)], alias).await?[0];

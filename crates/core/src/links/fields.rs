@@ -8,9 +8,9 @@ use duan_model::text::{common, links as text};
 use duan_model::{Error, ErrorCode, Result, Text, is_label};
 use unicode_normalization::UnicodeNormalization;
 
+use super::allowances::Allowance;
 pub use super::cards::card;
 use super::languages::check_languages;
-use super::limits::Allowance;
 pub use super::routes::{rules, split};
 use super::row::Counted;
 use super::{LinkStore, campaign, parse_expiry, parse_start, row};

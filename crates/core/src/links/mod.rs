@@ -1,6 +1,7 @@
 //! The link store. Every door, and the import, makes, finds and changes links through this.
 
 mod access;
+mod allowances;
 pub(crate) mod announce;
 mod batch;
 mod bulk;
@@ -21,7 +22,6 @@ mod idempotency;
 mod in_use;
 mod insert;
 mod languages;
-mod limits;
 mod logo;
 mod mass;
 mod matching;
@@ -33,6 +33,7 @@ mod parts;
 mod post;
 mod qr;
 mod qr_image;
+mod quota;
 mod retag;
 mod reuse;
 mod routes;
@@ -48,9 +49,9 @@ mod walk;
 use std::sync::Arc;
 use std::time::Duration;
 
+use allowances::Allowances;
 use duan_edge::Edge;
 use insert::InsertQueues;
-use limits::Allowances;
 
 use crate::config::Config;
 use crate::db::Db;
@@ -61,6 +62,7 @@ use crate::tasks::Tasks;
 
 pub(crate) use access::{allow_reset, get_for_change, shown};
 pub use access::{get, is_member_for, team_of};
+pub use allowances::{Remaining, left_for_new_links};
 pub use batch::create_batch;
 pub use bulk::bulk;
 pub use claim::check_alias;
@@ -77,8 +79,6 @@ pub use history::{history, history_in_brief, restore_destination};
 pub use idempotency::{FirstAnswer, RetryKey};
 pub use in_use::in_use;
 pub(crate) use insert::{insert_unclaimed, new_ids};
-pub use limits::{Remaining, left_for_new_links};
-pub(crate) use limits::{quota_exceeded, room};
 pub use logo::{logo_file, remove_logo, set_logo};
 pub use mass::{all_matching, change_all, past_replacements, rehearse_replacement, replace, undo_mass_edit};
 pub use matching::count;
@@ -92,6 +92,7 @@ pub(crate) use parts::{by_ids, in_parts, listed};
 pub use post::{shorten_post, shorten_post_with_moves};
 pub use qr::{QrFile, qr_archive, qr_file};
 pub use qr_image::{qr_svg, sized_qr_png, sized_qr_svg};
+pub(crate) use quota::{quota_exceeded, room};
 pub use retag::{delete_tag, rename_tag};
 pub(crate) use row::{OWN_TITLE, derive_columns};
 pub use search::{already_shortened, list, list_all};

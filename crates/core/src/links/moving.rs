@@ -9,7 +9,7 @@ use sea_orm::{ColumnTrait, ConnectionTrait, DatabaseTransaction, EntityTrait, Qu
 
 use super::announce::News;
 use super::history::Edit;
-use super::{LinkStore, access, bulk, cards, claim, limits, row};
+use super::{LinkStore, access, bulk, cards, claim, quota, row};
 use crate::db::entities::link::WORKSPACE;
 use crate::db::entities::{code, link};
 use crate::db::sql;
@@ -113,8 +113,8 @@ async fn take_over(
     if others.iter().any(|link| row::is_blocked(&store.edge.policy, link)) {
         return Err(ErrorCode::Conflict.because(text::blocked_stays()));
     }
-    let gained = links.iter().filter(|link| limits::holder(link) != writer.user_id).count();
-    limits::must_fit(&writer, limits::room(txn, &writer).await?, gained)?;
+    let gained = links.iter().filter(|link| quota::charged_to(link) != writer.user_id).count();
+    quota::must_fit(&writer, quota::room(txn, &writer).await?, gained)?;
     let mine = link::Entity::update_many().col_expr(link::Column::UserId, Expr::value(writer.user_id));
     mine.filter(link::Column::Id.is_in(others.iter().map(|link| link.id))).exec(txn).await?;
     Ok(())

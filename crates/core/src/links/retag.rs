@@ -6,6 +6,7 @@ use duan_model::{Error, Result, UserId, WorkspaceId};
 use sea_orm::{ConnectionTrait, DatabaseTransaction, TransactionTrait};
 use serde::{Deserialize, Serialize};
 
+use super::allowances::MOST_CHARGED;
 use super::announce::{News, Occasion};
 use super::history::Edit;
 use super::{LinkStore, fields};
@@ -14,9 +15,6 @@ use crate::db::entities::link::WORKSPACE_OF_LINKS;
 use crate::db::sql;
 use crate::jobs::{Shown, Step, Work};
 use crate::scope::Scope;
-
-/// The most links that a rename costs of the allowance for edits, so that a tag of any size can be renamed.
-pub(super) const MOST_COUNTED: usize = 8192;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Retag {
@@ -45,7 +43,7 @@ async fn retag(store: &LinkStore, scope: &Scope, retag: Retag) -> Result<usize> 
     let changed = if total == 0 || retag.to.as_ref() == Some(&retag.from) {
         total
     } else {
-        store.allowances.spend_on_edits(scope, (total as usize).min(MOST_COUNTED), 0)?;
+        store.allowances.spend_on_edits(scope, (total as usize).min(MOST_CHARGED), 0)?;
         let label = match &retag.to {
             Some(to) => text::renaming_tag(&retag.from, to),
             None => text::deleting_tag(&retag.from),

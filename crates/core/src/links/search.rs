@@ -106,7 +106,7 @@ struct Leg {
     limit: usize,
 }
 
-/// The links of a stretch with their places, and whether more follow.
+/// The links of a leg with their places, and whether more follow.
 async fn read(
     store: &LinkStore,
     reach: Reach,

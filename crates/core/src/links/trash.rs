@@ -23,7 +23,7 @@ use super::history::BATCH;
 use super::insert::insert_from;
 use super::mass::{MOST_LINKS, change_all};
 use super::search::page_size;
-use super::{LinkStore, access, limits, parts, row};
+use super::{LinkStore, access, parts, quota, row};
 use crate::audit::Action;
 use crate::db::entities::{link, trashed_link};
 use crate::db::{self, Db, sql};
@@ -189,7 +189,7 @@ pub(super) async fn restore(
     ids: &[LinkId],
     occasion: Option<&Occasion>,
 ) -> Result<(Vec<LinkId>, Change)> {
-    let room = limits::room(txn, &writer).await?;
+    let room = quota::room(txn, &writer).await?;
     lock_codes(txn).await?;
     let columns = db::columns::<link::Entity>();
     let insert = insert_from("back, jsonb_populate_record(NULL::links, back.link)");
@@ -221,8 +221,8 @@ pub(super) async fn restore(
     if back.is_empty() {
         return Err(ErrorCode::NotFound.because(text::cannot_restore()));
     }
-    let own = back.iter().filter(|link| limits::holder(link) == writer.user_id).count();
-    limits::must_fit(&writer, room, own)?;
+    let own = back.iter().filter(|link| quota::charged_to(link) == writer.user_id).count();
+    quota::must_fit(&writer, room, own)?;
     access::audit_others(txn, &store.edge.domains, writer, Action::RestoreLink, &back).await?;
     let ids: Vec<_> = back.iter().map(|link| link.id).collect();
     News::of(EventKind::Created, &ids).during(occasion).tell(&store.edge, txn).await?;

@@ -7,9 +7,9 @@ use duan_model::webhook::EventKind;
 use duan_model::{ErrorCode, LinkId, Result, WorkspaceId};
 use sea_orm::{ActiveModelTrait, DatabaseTransaction, IntoActiveModel, Iterable, ModelTrait, TransactionTrait};
 
+use super::allowances::Allowance;
 use super::announce::News;
 use super::claim::{self, claim_any, has_alias};
-use super::limits::Allowance;
 use super::{LinkStore, access, cards, derive_columns, fields, history, moving, row};
 use crate::audit::Action;
 use crate::config::Config;

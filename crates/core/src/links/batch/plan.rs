@@ -15,7 +15,7 @@ use crate::db::sql;
 use crate::links::create::{NewLink, set_code, view_new};
 use crate::links::insert::new_ids;
 use crate::links::reuse::reusable;
-use crate::links::{LinkStore, claim, generate, limits};
+use crate::links::{LinkStore, claim, generate, quota};
 use crate::scope::Scope;
 
 pub struct PlannedLink {
@@ -44,7 +44,7 @@ pub async fn plan(
         store,
         txn,
         scope,
-        room: limits::room(txn, scope).await?,
+        room: quota::room(txn, scope).await?,
         external_ids: external_ids_in_use(txn, scope, &sound).await?,
         aliases: HashSet::default(),
         plain: HashMap::default(),
@@ -109,7 +109,7 @@ impl<'a> Planner<'a> {
         if let Some(&place) = likeness.and_then(|likeness| self.plain.get(&likeness)) {
             return Ok(ItemFate::SameAs(place));
         }
-        limits::must_fit(self.scope, self.room, self.made.len() + 1)?;
+        quota::must_fit(self.scope, self.room, self.made.len() + 1)?;
         if link.external_id.as_ref().is_some_and(|id| self.external_ids.contains(id)) {
             return Err(ErrorCode::ExternalIdTaken.because(text::external_id_taken()).at("external_id"));
         }

@@ -18,8 +18,8 @@ use sea_orm::{ConnectionTrait, TransactionTrait};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
+use super::allowances::MOST_CHARGED;
 use super::matching::exact_filter;
-use super::retag::MOST_COUNTED;
 use super::{Filter, LinkStore, fields};
 use crate::db::{Db, sql};
 use crate::jobs::{self, Shown};
@@ -122,7 +122,7 @@ async fn run(
     if ids.is_empty() {
         return Ok(MassOutcome::default());
     }
-    store.allowances.spend_on_edits(scope, ids.len().min(MOST_COUNTED), growth)?;
+    store.allowances.spend_on_edits(scope, ids.len().min(MOST_CHARGED), growth)?;
     let note = "WITH edit AS (INSERT INTO mass_edits (user_id, workspace_id, action) VALUES ($1, $2, $3) RETURNING id),
              noted AS (INSERT INTO mass_edit_links (edit_id, link_id) SELECT id, unnest($4::bigint[]) FROM edit)
         SELECT id FROM edit";

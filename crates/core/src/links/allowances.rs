@@ -1,4 +1,4 @@
-//! How fast a user may make and change links, and how many they may hold.
+//! How fast a user may make and change links. Each node counts alone.
 
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
@@ -7,15 +7,14 @@ use duan_model::text::{bounds, links as text};
 use duan_model::{Error, ErrorCode, Result, Text, UserId};
 use foldhash::HashMap;
 use parking_lot::Mutex;
-use sea_orm::ConnectionTrait;
 
 use super::LinkStore;
 use crate::config::RateLimit;
-use crate::db::entities::link;
-use crate::db::{Lock, sql};
 use crate::scope::Scope;
 
 const MOST_AT_ONCE: u32 = 100;
+/// The most links that a tag's rename or a mass edit costs of the allowance for edits, so that one of any size can run.
+pub(super) const MOST_CHARGED: usize = 8192;
 /// What a user's edits may write, in KiB. It takes a script tens of thousands of ordinary edits to get there.
 const EDITS: RateLimit =
     RateLimit::Limited { burst: NonZeroU32::new(32 << 10).unwrap(), per: Duration::from_secs(600) };
@@ -39,7 +38,7 @@ pub(super) enum Allowance {
     NewLinks,
     /// A code is never freed.
     Renames,
-    /// Hashing one takes a turn that sign-ins wait for, even if the link is then refused.
+    /// Hashing one keeps a core busy, even if the link is then refused.
     Passwords,
     /// In KiB: see `spend_on_edits`.
     Edits,
@@ -108,29 +107,4 @@ pub fn left_for_new_links(store: &LinkStore, scope: &Scope) -> Option<Remaining>
 
 fn too_many(most: u32) -> Error {
     ErrorCode::InvalidRequest.because(text::too_many_at_once(most))
-}
-
-/// How many more links the account may hold, if it has a quota. That stays true until `txn` ends.
-pub async fn room(txn: &impl ConnectionTrait, scope: &Scope) -> Result<Option<i64>> {
-    let Some(quota) = scope.link_quota else { return Ok(None) };
-    txn.execute_unprepared(&Lock::Quota.on(scope.user_id.0)).await?;
-    let count =
-        "SELECT (SELECT count(*) FROM links WHERE user_id = $1 AND (workspace_id IS NULL OR created_by IS NULL))
-              + (SELECT count(*) FROM links WHERE created_by = $1 AND workspace_id IS NOT NULL)";
-    let held = txn.query_one_raw(sql(count, [scope.user_id.into()])).await?;
-    let held: i64 = held.map_or(Ok(0), |row| row.try_get_by_index(0))?;
-    Ok(Some((quota - held).max(0)))
-}
-
-/// Whose quota a link is in, as `room` counts: a team's link stays in its maker's, whoever edits it.
-pub(super) fn holder(link: &link::Model) -> UserId {
-    link.created_by.filter(|_| link.workspace_id.is_some()).unwrap_or(link.user_id)
-}
-
-pub fn quota_exceeded(scope: &Scope) -> Error {
-    ErrorCode::QuotaExceeded.because(text::quota(scope.link_quota.unwrap_or_default()))
-}
-
-pub(super) fn must_fit(scope: &Scope, room: Option<i64>, count: usize) -> Result<()> {
-    if room.is_some_and(|room| room < count as i64) { Err(quota_exceeded(scope)) } else { Ok(()) }
 }
