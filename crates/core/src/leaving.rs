@@ -65,11 +65,8 @@ pub fn start(store: &LinkStore, tasks: &Tasks) {
 /// Adds a job for each closed account that has none: its job was given up, or 0.1.0 closed it.
 async fn finish_all(db: Db) -> Result<()> {
     for user in user::Entity::find().filter(user::Column::Leaving.eq(true)).all(&db.orm()).await? {
-        let deletion = Deletion { user_id: user.id };
         let txn = db.orm().begin().await?;
-        if jobs::count_lane::<Deletion>(&txn, &deletion.lane()).await? == 0 {
-            jobs::add(&txn, &deletion, None).await?;
-        }
+        jobs::add_once(&txn, &Deletion { user_id: user.id }).await?;
         txn.commit().await?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Reads a link's stored rules, split and card, which a newer duan may have written with more in them than this one knows.
+//! Reads a link's stored rules, split and card, in which a newer duan may have put more than this one knows.
 
 use duan_model::link::{PreviewCard, Rule, SplitTarget};
 use serde::de::DeserializeOwned;

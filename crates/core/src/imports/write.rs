@@ -25,7 +25,8 @@ use crate::links::daily::{self, DailyUses, LINKS_A_DAY};
 use crate::links::{self, LinkStore, NewCode};
 use crate::scope::Scope;
 
-/// A batch is tried again if it lost a race for a code or an id, or its connection, as it does while its process is suspended.
+/// A batch is tried again if it lost a race for a code or an id, or its connection, as it does while its process is
+/// suspended.
 const MAX_FAILURES: u32 = 10;
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(1);
 

@@ -32,18 +32,24 @@ impl DailyUses {
         Ok(Self(uses))
     }
 
+    fn used(&self) -> i64 {
+        self.0.iter().map(|(_, links)| links).sum()
+    }
+
     pub fn left(&self) -> i64 {
-        (LINKS_A_DAY - self.0.iter().map(|(_, links)| links).sum::<i64>()).max(0)
+        (LINKS_A_DAY - self.used()).max(0)
     }
 
     /// How long until there is room for so many.
     pub fn wait_for(&self, count: i64) -> Duration {
-        let (mut used, mut wait) = (self.0.iter().map(|(_, links)| links).sum::<i64>(), Duration::ZERO);
+        let mut used = self.used();
+        let mut wait = Duration::ZERO;
         for &(counts_for, links) in &self.0 {
             if used + count <= LINKS_A_DAY {
                 break;
             }
-            (used, wait) = (used - links, counts_for);
+            used -= links;
+            wait = counts_for;
         }
         wait
     }

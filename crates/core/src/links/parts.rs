@@ -16,6 +16,8 @@ use crate::db::{self, sql};
 use crate::limits::turns::Asker;
 
 const PART_BYTES: i64 = 512 << 10;
+/// More links than a part can hold.
+pub(super) const CANDIDATES: usize = 2000;
 
 /// SQL for about how many bytes it takes to read the row `l` of `links`.
 pub(super) static ROW_BYTES: LazyLock<String> = LazyLock::new(|| {
@@ -42,8 +44,6 @@ pub type Parts = BoxStream<'static, Result<Vec<Listed>>>;
 /// The links that still exist among `ids`, in that order, whoever owns them. Nothing is read until it is asked for, and
 /// no connection is held between parts, so a slow reader costs little.
 pub fn in_parts(store: &LinkStore, asker: Asker, ids: Vec<LinkId>) -> Parts {
-    /// More than a part can hold.
-    const CANDIDATES: usize = 2000;
     let store = store.clone();
     let parts = stream::try_unfold(0, move |done: usize| {
         let store = store.clone();

@@ -114,15 +114,13 @@ pub async fn rehearse_replacement(
     typed: Replacement,
     query: &LinkQuery,
 ) -> Result<MassOutcome> {
-    /// More than a part can hold.
-    const CANDIDATES: usize = 2000;
     let (replacement, ids, _) = prepare(store, scope, typed, query).await?;
     let mut outcome = MassOutcome { matched: ids.len() as i64, ..MassOutcome::default() };
     let mut changing = Vec::new();
     let mut unread = ids.as_slice();
     while !unread.is_empty() {
         let rehearse_part = async {
-            let part = parts::first_part(&store.db.orm(), &unread[..unread.len().min(CANDIDATES)]).await?;
+            let part = parts::first_part(&store.db.orm(), &unread[..unread.len().min(parts::CANDIDATES)]).await?;
             for link in row::fetch(&store.db.orm(), part).await?.into_iter().map(|counted| counted.link) {
                 let was = addresses(&link);
                 let (count, examples, refusal) = match repointed(store, scope, &link, &replaced(&was, &replacement)) {

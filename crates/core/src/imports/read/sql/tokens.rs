@@ -8,6 +8,9 @@ use duan_model::{Error, Result};
 use crate::imports::read::lines::{MAX_COLUMNS, MAX_RECORD_BYTES};
 use crate::imports::read::{invalid_file, unreadable};
 
+/// How much of a function's name is kept.
+const FUNCTION_NAME_BYTES: usize = 200;
+
 pub enum Token {
     /// A keyword, a bare name or a number.
     Word(Vec<u8>),
@@ -81,7 +84,7 @@ impl<R: BufRead> Tokens<R> {
                     depth += 1;
                     // What a function would give is not known, and its name must not pass for a value.
                     if let (Keep::Last, 2, Some(Token::Word(name))) = (keep, depth, &mut item) {
-                        name.truncate(MAX_COLUMNS);
+                        name.truncate(FUNCTION_NAME_BYTES);
                         name.extend(b"()");
                     }
                 }
