@@ -9,7 +9,7 @@ use anyhow::Context;
 use duan_edge::Edge;
 use duan_edge::journal::{Journal, Segments};
 use tokio::task::spawn_blocking;
-use tokio::time::{MissedTickBehavior, interval, sleep, sleep_until, timeout_at};
+use tokio::time::{MissedTickBehavior, interval, sleep_until, timeout_at};
 use uuid::Uuid;
 
 use super::clickhouse::{Shipper, Warehouse};

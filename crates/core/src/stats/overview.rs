@@ -3,9 +3,11 @@
 use duan_model::Result;
 use duan_model::stats::{Overview, Period, Share, SiteTotals};
 
+use super::compared::Compared;
 use super::range::Span;
 use super::storage::Whose;
-use super::{Asked, report, rows, sums};
+use super::sums::{self, Wanted};
+use super::{Asked, rows};
 use crate::db::Db;
 use crate::links::LinkStore;
 use crate::scope::{Reach, Scope};
@@ -20,7 +22,8 @@ pub async fn overview(store: &LinkStore, scope: &Scope, asked: &Asked) -> Result
 }
 
 async fn read(db: &Db, scope: &Scope, asked: &Asked) -> Result<Overview> {
-    let span = asked.span(db, Whose::AllOf(Reach::Site), scope.time_zone).await?;
+    let sums = Compared::as_asked(db, Whose::AllOf(Reach::Site), asked, scope.time_zone, Wanted::BREAKDOWNS).await?;
+    let (stats, span) = (sums.stats(), sums.span);
     let site = site_totals(db).await?;
     let links = "SELECT quarter, links FROM links_by_quarter WHERE quarter >= $1 AND quarter < $2
         UNION ALL SELECT quarter, links FROM link_changes WHERE quarter >= $1 AND quarter < $2";
@@ -30,7 +33,7 @@ async fn read(db: &Db, scope: &Scope, asked: &Asked) -> Result<Overview> {
     let visited = hosts_by_clicks(db).await?;
     Ok(Overview {
         site,
-        stats: report::of_sums(db, Whose::AllOf(Reach::Site), &span).await?,
+        stats,
         new_links: over_time(db, &span, links).await?,
         new_users: over_time(db, &span, users).await?,
         hosts_by_links: hosts,

@@ -32,6 +32,10 @@ pub struct Wanted {
     pub breakdowns: bool,
 }
 
+impl Wanted {
+    pub const BREAKDOWNS: Self = Self { links: false, breakdowns: true };
+}
+
 /// For each of `Trait::ALL`, names and their clicks. A name may come twice.
 pub type Breakdowns = [Vec<(String, i64)>; 5];
 

@@ -54,8 +54,7 @@ pub async fn ranking(store: &LinkStore, scope: &Scope, whose: TopScope, asked: &
 
 async fn read_ranking(store: &LinkStore, scope: &Scope, reach: Reach, asked: &Asked) -> Result<Ranking> {
     let (db, pool) = (&store.db, store.db.pool());
-    let wanted = Wanted { links: false, breakdowns: true };
-    let compared = Compared::as_asked(db, Whose::AllOf(reach), asked, scope.time_zone, wanted).await?;
+    let compared = Compared::as_asked(db, Whose::AllOf(reach), asked, scope.time_zone, Wanted::BREAKDOWNS).await?;
     let (stats, span) = (compared.stats(), compared.span);
     let (best, imported) = if asked.is_all_time() {
         let best = sums::best(db, reach, Period::All, DEFAULT_LIMIT).await?;
