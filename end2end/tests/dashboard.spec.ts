@@ -188,8 +188,10 @@ test("a search offers the tags that have its words", async ({ page, duan }) => {
   await expect(page.getByLabel("Search links")).toHaveValue("");
   await expect(page.locator(".offered-tags")).toHaveCount(0);
 
+  await expect(rows(page).locator(".link-tags > :visible")).toHaveText([/Launch/, "print", "partners", "+1"]);
   await page.setViewportSize(PHONE);
-  await expect(rows(page).getByText("+1")).toBeInViewport({ ratio: 1 });
+  await expect(rows(page).locator(".link-tags > :visible")).toHaveText([/Launch/, "+3"]);
+  await expect(rows(page).getByText("+3")).toBeInViewport({ ratio: 1 });
   await screenshots(page, "many-tags");
 });
 

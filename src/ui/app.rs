@@ -4,13 +4,18 @@ use leptos::prelude::*;
 use leptos_router::components::{FlatRoutes, Route, Router};
 use leptos_router::path;
 
+use super::context::IN_BROWSER;
 use super::layout::{Layout, NotFound};
 use super::pages::{accounts, dashboard, import, links, moderation, stats, system, webhooks, workspaces};
+use super::place;
 
 /// Who may open which page is in `duan_model::page`; each server function checks for itself.
 #[component]
 pub fn App() -> impl IntoView {
     leptos_meta::provide_meta_context();
+    if IN_BROWSER {
+        place::watch_history();
+    }
     view! {
         <Router>
             <Layout>

@@ -28,13 +28,15 @@ thread_local! {
     static RETURNING: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Call it before there is a router, whose listener takes the page away.
+pub fn watch_history() {
+    listen(&window(), "popstate", Phase::Capture, |_| going_to(&shown_address()));
+}
+
 pub fn watch() {
     // The router listens on the window, so here the address is still that of the page being left.
     listen(&document(), "click", Phase::Bubble, leave);
-    listen(&window(), "popstate", Phase::Capture, |_| {
-        going_to(&shown_address());
-        go_back_to(shown_address());
-    });
+    listen(&window(), "popstate", Phase::Capture, |_| go_back_to(shown_address()));
     let context = context();
     Effect::new(move || {
         if context.path.get() == HOME {

@@ -60,7 +60,7 @@ super::messages! {
     edit => "Edit", "编辑", "編輯";
     delete => "Delete", "删除", "刪除";
     draft_waits => "Your changes are not saved. They wait on the page that you left.", "你的修改尚未保存，仍留在刚才的页面。", "你的修改尚未儲存，仍留在剛才的頁面。";
-    draft_is_back => "Your unsaved changes are back. Save them, or reload to drop them.", "已恢复未保存的修改。请保存，或刷新页面以放弃。", "已還原未儲存的修改。請儲存，或重新整理頁面以捨棄。";
+    draft_is_back => "Your unsaved changes are back. Reload to drop them.", "已恢复未保存的修改，刷新页面即可放弃。", "已還原未儲存的修改，重新整理即可捨棄。";
     undo => "Undo", "撤销", "復原";
     dismiss => "Dismiss", "关闭", "關閉";
     copy => "Copy", "复制", "複製";

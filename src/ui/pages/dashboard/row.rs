@@ -72,12 +72,13 @@ fn marks(link: &Link) -> Vec<AnyView> {
 }
 
 fn tags(tags: &[String]) -> AnyView {
-    let (shown, others) = tags.split_at(tags.len().min(TAGS_SHOWN));
     let words = query("q").unwrap_or_default();
-    let tag = |tag: &String| tag_filter(tag, &words);
-    let more = (!others.is_empty())
-        .then(|| view! { <span class="badge" title=others.join(", ")>{t(text::more_tags(others.len()))}</span> });
-    (shown.iter().map(tag).collect_view(), more).into_any()
+    let shown: Vec<_> = tags.iter().take(TAGS_SHOWN).map(|tag| tag_filter(tag, &words)).collect();
+    let more = |shown: usize, class: &'static str| {
+        let others = tags.get(shown..).filter(|others| !others.is_empty())?;
+        Some(view! { <span class=class title=others.join(", ")>{t(text::more_tags(others.len()))}</span> })
+    };
+    (shown, more(1, "badge after-first"), more(TAGS_SHOWN, "badge after-last")).into_any()
 }
 
 /// Leads to the links that have `tag`, among those that a search for `words` finds.
