@@ -111,6 +111,27 @@ test("saving an old page merges tags, and asks before it overwrites", async ({ p
   await expect.poll(stored).toMatchObject({ title: "Mine", tags: ["mine", "theirs"] });
 });
 
+test("an old page keeps the other parts of a card, and asks before it overwrites notes", async ({ page, duan }) => {
+  const preview = { title: "Old", description: "Old" };
+  const admin = await duan.admin();
+  const link = await admin.link({ url: "https://example.com/", notes: "Two\nlines", preview });
+  const stored = () => admin.api("GET", `/links/${link.id}`);
+  await signIn(page, admin.email);
+  await page.goto(`/app/links/${link.id}/edit`);
+  await admin.api("PATCH", `/links/${link.id}`, { preview: { ...preview, description: "Theirs" } });
+  await page.locator("[name=preview_title]").fill("Mine");
+  await page.locator("[name=notes]").fill("Two\nmore lines");
+  await press(page, "Save");
+  await expect.poll(stored).toMatchObject({ notes: "Two\nmore lines", preview: { title: "Mine", description: "Theirs" } });
+
+  await page.reload();
+  await admin.api("PATCH", `/links/${link.id}`, { notes: "Theirs" });
+  await page.locator("[name=notes]").fill("Mine");
+  await press(page, "Save");
+  await expect(page.getByText("This was changed elsewhere")).toBeVisible();
+  expect(await stored()).toMatchObject({ notes: "Theirs" });
+});
+
 test("rules, a split and query forwarding are set row by row", async ({ page, newPage, duan, destination }) => {
   const { link } = await edit(page, duan, { url: destination, alias: "spring", title: "Spring campaign" });
   const row = (name: string, label: string) => page.getByRole("group", { name, exact: true }).getByLabel(label);

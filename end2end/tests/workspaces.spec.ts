@@ -316,3 +316,17 @@ test("an admin finds a team, appoints its owner, opens it and keeps a domain to 
   await bo.goto(`/app/links?workspace=${id}`);
   await expect(bo.locator("select[name=domain] option")).toContainText(["127.0.0.1", "go.example"]);
 });
+
+test("a report on a team's link names the team", async ({ page, duan }) => {
+  const admin = await duan.admin();
+  const { link } = await team(duan, "editor");
+  await page.goto("/app/report");
+  await page.getByLabel("Short link").fill(link.short_url);
+  await page.getByLabel("Phishing").check();
+  await button(page, "Send report").click();
+  await expect(page.getByText("An admin will look at this link")).toBeVisible();
+  await signIn(page, admin.email);
+  await page.goto("/app/admin/reports");
+  await expect(page.getByRole("article").locator(".facts").first()).toContainText("Marketing");
+  await screenshots(page, "team-report");
+});

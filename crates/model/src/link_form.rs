@@ -64,6 +64,9 @@ impl LinkForm {
         {
             self.merge_tags(tags.get_or_insert_default(), link);
         }
+        if let Some(Some(card)) = &mut input.preview {
+            self.merge_card(card, link);
+        }
         if self.get(OVERWRITE).is_empty() {
             self.refuse_to_overwrite(&input, link)?;
         }
@@ -77,19 +80,45 @@ impl LinkForm {
         typed.extend(link.tags.iter().filter(|tag| !shown.contains(tag)).cloned());
     }
 
+    /// The parts that were not changed here stay as they are now.
+    fn merge_card(&self, typed: &mut PreviewCard, link: &Link) {
+        let now = link.preview.clone().unwrap_or_default();
+        for (name, typed, now) in [
+            ("preview_title", &mut typed.title, now.title),
+            ("preview_description", &mut typed.description, now.description),
+            ("preview_image", &mut typed.image, now.image),
+        ] {
+            if self.changed(name).is_none() {
+                *typed = now;
+            }
+        }
+    }
+
     /// Fails if a field was changed both here and, to something else, since the form showed it.
     fn refuse_to_overwrite(&self, input: &LinkInput, link: &Link) -> Result<()> {
         let typed = |name| self.changed(name).map(Option::unwrap_or_default);
         let rules = input.rules.as_ref().and_then(Option::as_deref);
         let split = input.split.as_ref().and_then(Option::as_deref);
-        for (name, now, typed) in [
-            ("url", shown_url(link), typed("url")),
-            ("title", link.title.clone().unwrap_or_default(), typed("title")),
-            ("rules", as_twin(&link.rules), rules.map(as_twin)),
-            ("split", as_twin(&link.split), split.map(as_twin)),
-        ] {
-            let has_moved_on = self.0.get(&format!("was_{name}")).is_some_and(|shown| shown.trim() != now);
-            if has_moved_on && typed.is_some_and(|typed| typed != now) {
+        let card = link.preview.clone().unwrap_or_default();
+        let texts = [
+            ("url", Some(shown_url(link))),
+            ("alias", Some(link.code.clone())),
+            ("title", link.title.clone()),
+            ("fallback_url", link.fallback_url.clone()),
+            ("notes", link.notes.clone()),
+            ("external_id", link.external_id.clone()),
+            ("preview_title", card.title),
+            ("preview_description", card.description),
+            ("preview_image", card.image),
+        ];
+        let texts = texts.map(|(name, now)| (name, now.unwrap_or_default(), typed(name)));
+        let lists =
+            [("rules", as_twin(&link.rules), rules.map(as_twin)), ("split", as_twin(&link.split), split.map(as_twin))];
+        for (name, now, typed) in texts.into_iter().chain(lists) {
+            // A browser rewrites line breaks.
+            let differs = |text: &String| text.split_whitespace().ne(now.split_whitespace());
+            let has_moved_on = self.0.get(&format!("was_{name}")).is_some_and(differs);
+            if has_moved_on && typed.as_ref().is_some_and(differs) {
                 return Err(ErrorCode::Conflict.because(text::changed_meanwhile()).at(name));
             }
         }
