@@ -69,3 +69,10 @@ pub fn input_date_time(instant: DateTime<Utc>) -> String {
     let time = local(instant);
     format!("{}T{:02}:{:02}", time.date(), time.hour(), time.minute())
 }
+
+/// A stable sort. All of the pages' lists share it, since each kind of sort adds kilobytes to the wasm.
+pub fn sorted_by<T: Clone>(items: &[T], key: impl Fn(&T) -> i64) -> Vec<T> {
+    let mut order: Vec<(i64, usize)> = items.iter().map(key).zip(0..).collect();
+    order.sort_unstable();
+    order.into_iter().map(|(_, place)| items[place].clone()).collect()
+}

@@ -81,7 +81,7 @@ pub mod kit {
     pub use super::context::{as_this_account, hydrated, lang, me, refresh, t, toast};
     pub use super::data::{Data, load};
     pub use super::form::{Form, dismiss, failure, result, submitted};
-    pub use super::format::{age, date, date_time, day, input_date_time, local, today};
+    pub use super::format::{age, date, date_time, day, input_date_time, local, sorted_by, today};
     pub use super::workspace::{link_href, may_edit, may_edit_link, scoped, team};
     pub use duan_model::page::Done;
     pub use duan_model::text::grouped;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
+use crate::page::Done;
 use crate::{LinkId, MassEditId, Text};
 
 /// How many links one request changes, moves or draws. More take a job.
@@ -87,4 +88,15 @@ pub struct PastReplacement {
     pub at: DateTime<Utc>,
     pub replacement: Replacement,
     pub changed: i64,
+}
+
+impl MassOutcome {
+    /// A toast, with a button for the server function at `undo` if anything changed.
+    pub fn done(&self, toast: Text, undo: &str) -> Done {
+        let done = Done::saying(toast);
+        match self.id.filter(|_| self.changed > 0) {
+            Some(id) => done.with_undo(undo, [("id", id.to_string())]),
+            None => done,
+        }
+    }
 }

@@ -26,7 +26,9 @@ pub fn bare(url: &str) -> String {
     let read = percent_encoding::percent_decode_str(&separators_kept).decode_utf8().ok();
     // Invisible characters could make the address read as another.
     let plain = |text: &str| {
-        !text.chars().any(|c| c.is_control() || matches!(c, '\u{2000}'..='\u{200c}' | '\u{200e}'..='\u{206f}'))
+        let is_blank =
+            |c| matches!(c, '\u{ad}' | '\u{2000}'..='\u{200c}' | '\u{200e}'..='\u{206f}' | '\u{3164}' | '\u{feff}');
+        !text.chars().any(|c| c.is_control() || is_blank(c))
     };
     read.filter(|read| plain(read)).map_or_else(|| rest.to_owned(), |read| read.replace(' ', "%20"))
 }

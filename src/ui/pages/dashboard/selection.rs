@@ -42,15 +42,13 @@ pub async fn change_links(
     };
     // The button that moves sends no `op`.
     let Some(op) = op else { return moving::move_links(ids, to, false).await };
-    let said = |count: usize| {
-        Done::saying(match op {
-            BulkAction::Tag => text::tagged(count),
-            BulkAction::Untag => text::untagged(count),
-            BulkAction::Disable => text::disabled(count),
-            BulkAction::Enable => text::enabled(count),
-            BulkAction::Delete => text::deleted(count),
-            BulkAction::Restore => text::restored(count),
-        })
+    let said = |count: usize| match op {
+        BulkAction::Tag => text::tagged(count),
+        BulkAction::Untag => text::untagged(count),
+        BulkAction::Disable => text::disabled(count),
+        BulkAction::Enable => text::enabled(count),
+        BulkAction::Delete => text::deleted(count),
+        BulkAction::Restore => text::restored(count),
     };
     if !matching.is_empty() && ids.len() > MOST_SELECTED {
         let tag = match &duan_model::tag_list::read(&tag)[..] {
@@ -60,20 +58,16 @@ pub async fn change_links(
             tags => tags.concat(),
         };
         let outcome = links::change_all(&app.links, &scope, op, &ids, &tag).await?;
-        let (done, undo) = (said(outcome.changed as usize), crate::ui::pages::links::UndoMassEdit::PATH);
-        return Ok(match outcome.id.filter(|_| outcome.changed > 0) {
-            Some(id) => done.with_undo(undo, [("id", id.to_string())]),
-            None => done,
-        });
+        return Ok(outcome.done(said(outcome.changed as usize), crate::ui::pages::links::UndoMassEdit::PATH));
     }
     if op == BulkAction::Tag {
         let added = links::add_tags(&app.links, &scope, &ids, &duan_model::tag_list::read(&tag)).await?;
-        let done = said(Tagged::count_links(&added));
+        let done = Done::saying(said(Tagged::count_links(&added)));
         let undo = [("op", "untag".to_owned()), ("added", serde_json::json!(added).to_string())];
         return Ok(if added.is_empty() { done } else { done.with_undo(ChangeLinks::PATH, undo) });
     }
     let changed = links::bulk(&app.links, &scope, op, &ids, &tag).await?;
-    let done = said(changed.len());
+    let done = Done::saying(said(changed.len()));
     if changed.is_empty() {
         return Ok(done);
     }

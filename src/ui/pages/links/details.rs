@@ -22,8 +22,8 @@ pub(super) fn card(link: &Link) -> AnyView {
     let row = |field: &str| view! { <dt>{field_name(field)}</dt><dd>{shown(field, &values[field])}</dd> };
     let names = values.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
     let settings = names.filter(|field| Link::is_setting(field) && !SHOWN_ELSEWHERE.contains(field));
-    let mut fields: Vec<&str> = settings.filter(|field| is_set(&values[field])).collect();
-    fields.sort_by_key(|field| Link::place_of_setting(field));
+    let fields: Vec<&str> = settings.filter(|field| is_set(&values[field])).collect();
+    let fields = sorted_by(&fields, |field| Link::place_of_setting(field) as i64);
     let rows: Vec<_> = fields.into_iter().map(row).collect();
     view! { <Card title=t(text::details())><dl class="link-details">{rows}</dl></Card> }.into_any()
 }

@@ -40,14 +40,11 @@ async fn replace_in_links(
     let filters = parameters(&among);
     let query = duan_model::link_list::LinkQuery::of_page(&filters);
     let replacement = duan_model::mass_edit::Replacement { find, replace };
-    let MassOutcome { id, changed, refused, .. } =
-        duan_core::links::replace(&app.links, &scope, replacement, &query).await?;
-    let done = Done::saying(if refused > 0 { text::replaced_some(changed, refused) } else { text::replaced(changed) });
-    let done = done.then_go_to(in_workspace(&address(PAGE, &filters), scope.team()));
-    Ok(match id.filter(|_| changed > 0) {
-        Some(id) => done.with_undo(UndoMassEdit::PATH, [("id", id.to_string())]),
-        None => done,
-    })
+    let outcome = duan_core::links::replace(&app.links, &scope, replacement, &query).await?;
+    let MassOutcome { changed, refused, .. } = outcome;
+    let toast = if refused > 0 { text::replaced_some(changed, refused) } else { text::replaced(changed) };
+    let done = outcome.done(toast, UndoMassEdit::PATH);
+    Ok(done.then_go_to(in_workspace(&address(PAGE, &filters), scope.team())))
 }
 
 #[server(prefix = "/app/fn", endpoint = "undo-mass-edit")]

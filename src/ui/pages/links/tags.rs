@@ -1,7 +1,5 @@
 //! The page that ranks tags, and renames and deletes them.
 
-use std::cmp::Reverse;
-
 use duan_model::link::limits;
 use duan_model::link_list::Tag;
 use duan_model::page::encoded;
@@ -126,8 +124,8 @@ fn page_of(ranking: &TagRanking) -> AnyView {
     let count = |share: &Share| metric.of(share.clicks, share.visitors);
     let figures_of =
         |tag: &Tag| ranking.stats.tags.iter().find(|share| share.name == tag.name).cloned().unwrap_or_default();
-    let mut tags: Vec<_> = ranking.tags.iter().map(|tag| (tag, figures_of(tag))).collect();
-    tags.sort_by_key(|(_, figures)| Reverse(count(figures)));
+    let tags: Vec<_> = ranking.tags.iter().map(|tag| (tag, figures_of(tag))).collect();
+    let tags = sorted_by(&tags, |(_, figures)| -count(figures));
     let most = tags.first().map_or(0, |(_, figures)| count(figures));
     let last = tags.len().div_ceil(PAGE_SIZE);
     let number = query("cursor").and_then(|number| number.parse().ok()).unwrap_or(1).clamp(1, last);

@@ -1,7 +1,5 @@
 //! A breakdown as ranked bars, each of which filters by its value.
 
-use std::cmp::Reverse;
-
 use duan_model::stats::{Facet, OTHER, Share};
 use duan_model::text::stats as text;
 
@@ -46,7 +44,9 @@ impl Bars {
         let metric = self.metric();
         let mut shares: Vec<_> = shares.iter().collect();
         if facet.is_some() {
-            shares.sort_by_key(|share| (share.name == OTHER, Reverse(metric.of(share.clicks, share.visitors))));
+            let place =
+                |share: &&Share| if share.name == OTHER { i64::MAX } else { -metric.of(share.clicks, share.visitors) };
+            shares = sorted_by(&shares, place);
         }
         let most = shares.iter().map(|share| metric.of(share.clicks, share.visitors)).max().unwrap_or(0);
         let class = if self.visitors.is_some() { "bars with-visitors" } else { "bars" };

@@ -76,7 +76,11 @@ pub fn SharesPage() -> impl IntoView {
             <Card title=t(text::shared_pages()) class="flush">{list}</Card>
         }
     });
-    let back = || query("back").filter(|path| path.starts_with("/app/")).unwrap_or_else(|| scoped("/app/stats"));
+    let back = || {
+        query("back")
+            .filter(|path| duan_model::account::safe_next(path) == path)
+            .unwrap_or_else(|| scoped("/app/stats"))
+    };
     let actions = view! { <a class="button" href=back><Icon glyph=Glyph::ArrowLeft/>{t(text::back())}</a> }.into_any();
     view! { <Page title=t(text::share()) lead=t(text::lead()) actions>{content}</Page> }
 }
