@@ -3,7 +3,7 @@
 use std::io::{Read, Seek};
 
 use axum::Router;
-use axum::extract::{Request, State};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
@@ -24,7 +24,8 @@ const FORM_LIMIT: u64 = (LOGO_KIB as u64 + 4) << 10;
 
 pub fn routes() -> Router<App> {
     let shown = async |State(app): State<App>, SignedIn(scope): SignedIn| image(&app, &scope).await;
-    Router::new().route("/app/logo.png", get(shown)).route("/app/logo/upload", post(upload))
+    let upload = post(upload).layer(DefaultBodyLimit::max(FORM_LIMIT as usize));
+    Router::new().route("/app/logo.png", get(shown)).route("/app/logo/upload", upload)
 }
 
 pub async fn image(app: &App, scope: &Scope) -> Answer<Response> {

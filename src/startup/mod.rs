@@ -40,6 +40,9 @@ const TIME_FOR_CLICKS: Duration = Duration::from_secs(4);
 pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(), Unreached>) -> Result<()> {
     let Beginning { restored, installation, contact } = contact::begin(&config, &db, &reach).await?;
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut told_to_stop = pin!(async {
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+    });
     let Ports { listeners, metrics } = Ports::bind(&mut config)?;
     let most_connections = room_for_connections(db.connections());
 
@@ -58,7 +61,10 @@ pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(
             app.feed.begins_behind(age);
             readiness.has_links.cancel();
         }
-        None => membership = Some(joining.as_mut().await?),
+        None => tokio::select! {
+            joined = &mut joining => membership = Some(joined?),
+            () = &mut told_to_stop => return Ok(()),
+        },
     }
     let redirector = Arc::new(Redirector::new(&app, flusher.journal.clone(), &tasks).await?);
     app.start(&tasks)?;
@@ -75,9 +81,11 @@ pub async fn serve(mut config: Config, db: Db, reach: impl AsyncFn() -> Result<(
 
     let outcome = loop {
         tokio::select! {
-            _ = terminate.recv() => break Ok(()),
-            _ = interrupt.recv() => break Ok(()),
-            _ = &mut serving => bail!("connections are no longer accepted; the log has the cause"),
+            () = &mut told_to_stop => break Ok(()),
+            ended = &mut serving => {
+                ended??;
+                bail!("connections are no longer accepted; the log has the cause");
+            }
             joined = &mut joining, if membership.is_none() => match joined {
                 Ok(joined) => {
                     tracing::info!("the database is back");

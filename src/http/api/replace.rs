@@ -2,11 +2,12 @@
 
 use axum::extract::State;
 use duan_core::links;
-use duan_model::LinkId;
 use duan_model::health::Health;
 use duan_model::link::Status;
 use duan_model::link_list::LinkQuery;
 use duan_model::mass_edit::{MassOutcome, ReplacedUrl, Replacement};
+use duan_model::text::replacing as text;
+use duan_model::{Error, LinkId, Result};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
@@ -91,16 +92,16 @@ async fn replace_in_links(
     Query(beside): Query<ReplaceQuery>,
     Json(input): Json<ReplaceInput>,
 ) -> Answer<Json<Replaced>> {
-    let is_dry = input.dry_run.or(beside.dry_run) == Some(true);
+    let is_dry = either("dry_run", input.dry_run, beside.dry_run)? == Some(true);
     let query = LinkQuery {
-        q: input.q.or(beside.q),
-        tag: input.tag.or(beside.tag),
-        domain: input.domain.or(beside.domain),
-        created_by: input.created_by.or(beside.created_by),
-        external_id: input.external_id.or(beside.external_id),
-        clicked_since: input.clicked_since.or(beside.clicked_since),
-        status: input.status.or(beside.status),
-        health: input.health.or(beside.health),
+        q: either("q", input.q, beside.q)?,
+        tag: either("tag", input.tag, beside.tag)?,
+        domain: either("domain", input.domain, beside.domain)?,
+        created_by: either("created_by", input.created_by, beside.created_by)?,
+        external_id: either("external_id", input.external_id, beside.external_id)?,
+        clicked_since: either("clicked_since", input.clicked_since, beside.clicked_since)?,
+        status: either("status", input.status, beside.status)?,
+        health: either("health", input.health, beside.health)?,
         ..LinkQuery::default()
     };
     let replacement = Replacement { find: input.find, replace: input.replace };
@@ -117,4 +118,12 @@ async fn replace_in_links(
         detail: refusal.map(|why| why.to_string()),
     };
     Ok(Json(Replaced { matched, changed, refused, examples: examples.into_iter().map(example).collect() }))
+}
+
+/// What the body or the query says of a field. They must not differ.
+fn either<T: PartialEq>(field: &str, in_body: Option<T>, in_query: Option<T>) -> Result<Option<T>> {
+    match (in_body, in_query) {
+        (Some(one), Some(other)) if one != other => Err(Error::invalid(field, text::given_twice(field))),
+        (in_body, in_query) => Ok(in_body.or(in_query)),
+    }
 }

@@ -13,7 +13,7 @@ use duan_model::link::Link;
 
 use super::Redirector;
 use crate::App;
-use crate::http::client::Address;
+use crate::http::client::Peer;
 use crate::http::problem::{Answer, Path};
 use crate::http::session::SignedIn;
 
@@ -27,16 +27,15 @@ async fn try_link(
     SignedIn(scope): SignedIn,
     Path(id): Path<LinkId>,
     Extension(redirector): Extension<Arc<Redirector>>,
-    Extension(Address(address)): Extension<Address>,
+    Extension(Peer(peer)): Extension<Peer>,
     request: Parts,
 ) -> Answer<Response> {
     let edge = &redirector.app.edge;
     let Link { code, domain, .. } = links::get(&redirector.app.links, &scope, id).await?;
     let domain_id = edge.domains.named(&domain.unwrap_or_default())?;
     let link = redirector.look_up(domain_id, &code).await?;
-    let as_sent = redirector.visit(address, &request, ("/", ""));
-    let visit =
-        Visit { code: code.into(), domain_id, address, counts: false, posts_form: true, is_member: true, ..as_sent };
+    let as_sent = redirector.visit(peer, &request, ("/", ""));
+    let visit = Visit { code: code.into(), domain_id, counts: false, posts_form: true, is_member: true, ..as_sent };
     let visitor = redirector.classifier.visitor(&visit);
     let decision = match decide(edge, link.as_ref(), &visit, &visitor, |total| rand::random_range(0..total)) {
         Decision::RedirectIf(_, redirect) => Decision::Redirect(redirect),

@@ -24,6 +24,8 @@ async fn search_finds_part_of_a_code_url_or_title_in_any_script() {
         ("Example.ORG", &["after"]),
         ("www.example.org", &[]),
         ("example.net", &[]),
+        ("e x a m p l s r i n g", &["after"]),
+        ("e x a m p l s r i n z", &[]),
         ("z", &[]),
         ("\\", &[]),
         ("\0", &[]),

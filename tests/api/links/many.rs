@@ -98,6 +98,10 @@ async fn a_replacement_changes_every_address_of_each_match_through_the_usual_che
 
     let asked = json!({"find": "old.example", "replace": "new.example", "tag": "a"});
     assert_eq!(counts(owner.post(&format!("{REPLACE}?dry_run=true"), asked.clone()).await), json!([2, 1, 1]));
+    for (query, field) in [("dry_run=true", "dry_run"), ("tag=b", "tag")] {
+        let body = json!({"find": "old.example", "replace": "new.example", "tag": "a", "dry_run": false});
+        assert_eq!(owner.post(&format!("{REPLACE}?{query}"), body).await.expect(422).json()["field"], field);
+    }
     assert_eq!(owner.get(&at(&routed)).await.json()["rules"], routed["rules"]);
     let done = owner.post(REPLACE, asked).await;
     assert!(done.json()["examples"][0]["detail"].as_str().unwrap().contains("blocked"));

@@ -121,3 +121,17 @@ async fn codes_in_colour_and_with_a_logo_scan_at_every_length() {
     owner.get(&format!("{longest}/qr")).await.expect(200);
     assert_eq!(owner.get(&format!("{longest}/qr?logo=true")).await.json()["field"], "logo");
 }
+
+#[tokio::test]
+async fn a_logo_from_the_page_may_be_just_as_large_as_the_limit() {
+    let (server, _) = start(&[]).await;
+    let browser = server.signed_in(EMAIL).await;
+    for (bytes, page) in [(1 << 20, "/app/logo"), ((1 << 20) + 1, "/app/logo?refused=large")] {
+        let mut file = logo(64, [90, 0, 0]);
+        file.resize(bytes, 0);
+        let form =
+            reqwest::multipart::Form::new().part("file", reqwest::multipart::Part::bytes(file).file_name("a.png"));
+        let sent = Reply::to(browser.request(reqwest::Method::POST, "/app/logo/upload").multipart(form)).await;
+        assert_eq!(sent.expect(303).header("location"), page);
+    }
+}

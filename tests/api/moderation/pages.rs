@@ -27,6 +27,10 @@ async fn a_list_past_the_usual_body_limit_loads_and_lifting_it_spares_what_else_
     assert!(upload(&session, "photo.png", "\u{89}PNG\r\n\0\0".into()).await.contains("The file names no host."));
     block(&admin, json!({"host": "c.example"})).await;
     assert_eq!(statuses(&server, &["a", "b", "c"]).await, [403; 3]);
+    for (words, is_found) in [("b.ex", true), ("b_ex", false), ("%25", false)] {
+        let page = session.get(&format!("/app/admin/blocks?q={words}")).await.expect(200).text();
+        assert_eq!(page.contains("b.example"), is_found, "{words}");
+    }
 
     session.form("/app/fn/lift-host-list", &[("name", "large.txt")]).await.expect(200);
     session.form("/app/fn/lift-host-list", &[("name", "")]).await.expect(404);

@@ -1,7 +1,7 @@
 //! Where a visitor's country comes from.
 
 use super::*;
-use crate::support::eventually;
+use crate::support::{Reply, eventually};
 
 const TRUSTED: (&str, &str) = ("DUAN_TRUSTED_PROXIES", "127.0.0.1/32");
 
@@ -36,6 +36,17 @@ async fn countries_need_no_set_up_and_a_header_counts_only_from_a_trusted_proxy(
     }
     let (server, owner) = with_link(&[("DUAN_TRUSTED_PROXIES", "10.0.0.0/8"), header]).await;
     assert_eq!(country(&server, &owner, "8.8.8.8", "NP").await, "unknown");
+}
+
+#[tokio::test]
+async fn trying_a_link_takes_the_country_from_the_proxy_as_a_visit_does() {
+    let (server, owner) = with_link(&[TRUSTED, ("DUAN_COUNTRY_HEADER", "CF-IPCountry")]).await;
+    let rules = json!([{"when": {"country": "NP"}, "url": "https://example.com/np"}]);
+    let id = owner.link(json!({"url": "https://example.com/", "rules": rules})).await["id"].clone();
+    let trial =
+        server.signed_in("owner@example.com").await.request(reqwest::Method::GET, &format!("/app/links/{id}/try"));
+    let trial = trial.header("user-agent", BROWSER).header("x-forwarded-for", "8.8.8.8").header("cf-ipcountry", "NP");
+    assert_eq!(Reply::to(trial).await.expect(302).header("location"), "https://example.com/np");
 }
 
 #[tokio::test]

@@ -6,6 +6,7 @@ use duan_model::text::accounts as text;
 use duan_model::{Email, Error, ErrorCode, Lang, Result, UserId};
 use sea_orm::ActiveValue::Set;
 use sea_orm::{ColumnTrait, Condition, EntityTrait, QueryFilter, TransactionTrait, UpdateMany};
+use tracing::Instrument;
 
 use super::sign_in::{confirm, may_use_password, must_be_allowed_a_password};
 use super::{Accounts, Caller, Pass, password, remember_browser, sso, tickets, two_step, users};
@@ -101,12 +102,13 @@ pub async fn change_email(accounts: &Accounts, scope: &Scope, current: &str, ema
     users::set_email(&txn, scope.user_id, &email).await?;
     txn.commit().await?;
     let accounts = accounts.clone();
-    tokio::spawn(async move {
+    let sending = async move {
         let site = &accounts.edge.site().name;
         let subject = text::mail::email_changed_subject(site);
         let body = text::mail::email_changed(site, email.as_str());
         mail::send(&accounts.config, &user.email, subject.get(lang), body.get(lang)).await;
-    });
+    };
+    tokio::spawn(sending.in_current_span());
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use duan_model::page::encoded;
 use duan_model::text::{accounts as text, common};
 use duan_model::{Email, ErrorCode, Lang, Result, UserId};
 use sea_orm::TransactionTrait;
+use tracing::Instrument;
 
 use super::sign_in::must_be_allowed_a_password;
 use super::tickets::{self, Purpose, Terms};
@@ -41,7 +42,7 @@ pub fn forgot_password(accounts: &Accounts, caller: &Caller, email: &str, next: 
     let accounts = accounts.clone();
     let lang = caller.lang;
     let next = safe_next(next).to_owned();
-    tokio::spawn(async move {
+    let sending = async move {
         let mailing = accounts.db.guard(async {
             if let Some(user) = users::find_user(&accounts.db.orm(), &email).await?
                 && may_reset(&accounts.config, &user).is_ok()
@@ -53,7 +54,8 @@ pub fn forgot_password(accounts: &Accounts, caller: &Caller, email: &str, next: 
         if let Err(error) = mailing.await {
             tracing::warn!(%error, "a reset link was not made");
         }
-    });
+    };
+    tokio::spawn(sending.in_current_span());
     Ok(())
 }
 

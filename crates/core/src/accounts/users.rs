@@ -8,6 +8,7 @@ use sea_orm::{
     ActiveModelTrait, ColumnTrait, ConnectionTrait, DatabaseTransaction, DbErr, EntityTrait, QueryFilter, QueryOrder,
     QuerySelect, Select, SqlErr,
 };
+use tracing::Instrument;
 
 use super::{Accounts, Caller, Pass, password, tickets, two_step};
 use crate::db::entities::{api_key, known_browser, user};
@@ -88,11 +89,12 @@ pub async fn mail_admins(accounts: &Accounts, subject: Text, body: Text) -> Resu
         let admins = admins().all(&accounts.db.orm()).await?;
         let accounts = accounts.clone();
         let body = Lang::ALL.map(|lang| body.get(lang)).join("\n\n");
-        tokio::spawn(async move {
+        let sending = async move {
             for admin in admins {
                 mail::send(&accounts.config, &admin.email, subject.get(Lang::En), &body).await;
             }
-        });
+        };
+        tokio::spawn(sending.in_current_span());
     }
     Ok(())
 }

@@ -1,5 +1,7 @@
 //! Which links are meant. The list, the compatible APIs, statistics and exports all choose links with a [`Filter`].
 
+use std::collections::BTreeSet;
+
 use chrono::{DateTime, Utc};
 use duan_edge::Domains;
 use duan_model::code::fold;
@@ -17,7 +19,8 @@ use crate::scope::Reach;
 const ENDED: &str = "(expires_at <= now() OR clicks_used >= max_clicks)";
 /// Whether `link_urls` may give more than the row's `url`.
 pub const HAS_OTHER_URLS: &str = "num_nonnulls(fallback_url, rules, split, preview) > 0";
-const MOST_WORDS: usize = 10;
+/// Further words are looked for in the links that these find.
+const INDEXED_WORDS: usize = 10;
 
 /// All that is given must hold.
 #[derive(Default)]
@@ -174,14 +177,21 @@ fn push_words(sql: &mut QueryBuilder<Postgres>, domains: &Domains, words: &str) 
         sql.push(" UNION ALL SELECT id FROM links WHERE search LIKE ").push_bind(containing(&host)).push(")");
         return;
     }
-    for word in words.split_whitespace().take(MOST_WORDS) {
-        // Every link has a scheme, so it would only slow the index down.
-        let word = ["https://", "http://"].iter().find_map(|scheme| word.strip_prefix(scheme)).unwrap_or(word);
+    // Every link has a scheme, so it would only slow the index down.
+    let mut words = words
+        .split_whitespace()
+        .map(|word| ["https://", "http://"].iter().find_map(|scheme| word.strip_prefix(scheme)).unwrap_or(word));
+    for word in words.by_ref().take(INDEXED_WORDS) {
         let telling = telling_part(word);
         sql.push(" AND search LIKE ").push_bind(containing(telling));
         if telling != word {
             sql.push(" AND strpos(search, ").push_bind(search_term(word)).push(") > 0");
         }
+    }
+    let further: BTreeSet<String> = words.map(search_term).collect();
+    if !further.is_empty() {
+        sql.push(" AND NOT EXISTS (SELECT FROM unnest(").push_bind(Vec::from_iter(further));
+        sql.push(") AS word WHERE strpos(search, word) = 0)");
     }
 }
 

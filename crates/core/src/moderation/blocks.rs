@@ -173,7 +173,7 @@ pub async fn list(moderation: &Moderation, scope: &Scope, search: &Search) -> Re
     let wanted = match search.q.as_deref().map(str::trim).unwrap_or_default() {
         "" => Condition::all().add(Column::List.eq("")),
         typed => Condition::any()
-            .add(Column::Value.contains(typed))
+            .add(Expr::cust_with_values("strpos(value, $1) > 0", [typed]))
             .add(Column::Value.is_in(covering(moderation, typed).await?)),
     };
     let rows = Entity::find().filter(wanted).filter(Column::Id.lt(window.before));

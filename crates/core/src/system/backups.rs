@@ -58,8 +58,10 @@ impl Backups {
         // A restart may have mended what made the last one fail.
         let is_first = Arc::new(AtomicBool::new(true));
         tasks.every(LOOK_PAUSE, "begin the daily backup", &(backups, is_first), |(backups, is_first)| async move {
-            let is_retry = is_first.swap(false, Relaxed) && state(&backups.db).await?.failure.is_some();
-            begin(&backups.db, &backups.jobs, is_retry).await
+            let is_retry = is_first.load(Relaxed) && state(&backups.db).await?.failure.is_some();
+            begin(&backups.db, &backups.jobs, is_retry).await?;
+            is_first.store(false, Relaxed);
+            Ok(())
         });
         Ok(())
     }

@@ -9,6 +9,8 @@ const VERSIONS: &str =
     "alpha beta canary dev develop edge experimental head latest legacy lts main master next nightly preview rc stable";
 /// After a mix of scripts these end a file's name, where `.js` or `.org` is likelier to be in a sentence.
 const DOCUMENTS: &str = "csv doc docx gif htm html jpeg jpg mp3 mp4 pdf png ppt pptx rar txt xls xlsx zip";
+/// More than any host has, in any script.
+const HOST_BYTES: usize = 1024;
 
 /// Where the URLs in `text` are, in order.
 pub fn find_urls(text: &str) -> Vec<Range<usize>> {
@@ -145,7 +147,8 @@ fn host_takes_unspaced(so_far: &str, here: &str) -> bool {
     }
     let Some(labels) = so_far.strip_suffix('.') else {
         // A host with a dot in it is complete.
-        return leads_to_more_url(ahead(here)) && !so_far.trim_start_matches("www.").contains('.');
+        let is_incomplete = so_far.len() < HOST_BYTES && !so_far.trim_start_matches("www.").contains('.');
+        return is_incomplete && leads_to_more_url(ahead(here));
     };
     labels.ends_with(is_unspaced)
         || labels.eq_ignore_ascii_case("www")

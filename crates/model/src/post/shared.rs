@@ -1,13 +1,15 @@
 //! Telling a URL with words around it, as an app's Share button makes, from a URL alone.
 
 use super::find::find_urls;
+use crate::link::limits::URL_BYTES;
 
 /// What a URL gets if it is typed with none.
 const SCHEME: &str = "https://";
 
-/// Splits `A title https://example.com/a` into the URL and the title, which may be empty. A URL alone gives nothing.
+/// Splits `A title https://example.com/a` into the URL and the title, which may be empty. A URL alone gives nothing,
+/// and nor does a text that is too long to be a URL and a title.
 pub fn split_shared(text: &str) -> Option<(String, String)> {
-    let text = text.trim();
+    let text = Some(text.trim()).filter(|text| text.len() <= 2 * URL_BYTES)?;
     let scheme = if starts_with_host(text) { SCHEME } else { "" };
     let text = format!(" {scheme}{text}");
     let urls = find_urls(&text);

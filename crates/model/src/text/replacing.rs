@@ -28,6 +28,8 @@ super::messages! {
 
     bad_find(most) => "Enter the text to find, of 1 to {most} characters.", "请输入要查找的文字，1 至 {most} 个字符。", "請輸入要尋找的文字，1 至 {most} 個字元。";
     bad_replace(most) => "The new text has at most {most} characters.", "替换文字最多 {most} 个字符。", "取代文字最多 {most} 個字元。";
+    given_twice(field) => "The body and the query give different values for {field}. Give it once.",
+        "请求正文和查询参数中的 {field} 不一致，请只提供一次。", "請求內文與查詢參數中的 {field} 不一致，請只提供一次。";
     too_many(most) => "More than {most} links match. Narrow them down with a filter, and do it in parts.",
         "符合条件的链接超过 {most} 条，请用筛选缩小范围，分批处理。", "符合條件的連結超過 {most} 個，請用篩選縮小範圍，分批處理。";
     grows_too_much(mib) => "This would add more than {mib} MiB to the links’ addresses. Do it in parts.",
