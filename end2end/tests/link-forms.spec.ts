@@ -173,3 +173,50 @@ test("changes that were not saved wait for the way back, until they are saved or
   await page.goBack();
   await expect(title).toHaveValue("Changed since");
 });
+
+test("a draft knows what it was written over, and outlives a refusal that comes after leaving", async ({ page, duan }) => {
+  const user = await duan.user();
+  await user.link({ url: "https://example.com/other", alias: "taken" });
+  const link = await user.link({ url: "https://example.com/", title: "Stored" });
+  await signIn(page, user.email);
+  await page.goto(`/app/links/${link.id}/edit`);
+  const title = field(page, "Title");
+  const leave = async () => {
+    await page.locator("a.back").click();
+    await expect(page.locator(".link-row")).toHaveCount(2);
+  };
+  await title.fill("Mine");
+  await leave();
+  await user.api("PATCH", `/links/${link.id}`, { title: "Theirs" });
+  await page.goBack();
+  await expect(title).toHaveValue("Mine");
+  await press(page, "Save");
+  await expect(page.getByText("This was changed elsewhere")).toBeVisible();
+
+  await page.reload();
+  for (const [alias, said] of [["taken", /taken|in use/], ["free", /Saved/]] as const) {
+    let answer = () => {};
+    const answered = new Promise<void>((resolve) => (answer = resolve));
+    await page.route("**/app/fn/save-link*", (route) => answered.then(() => route.continue()), { times: 1 });
+    await field(page, "Alias").fill(alias);
+    await press(page, "Save");
+    await leave();
+    answer();
+    await expect(page.locator(".toast")).toContainText(said);
+    if (alias === "free") await user.api("PATCH", `/links/${link.id}`, { alias: "later" });
+    await page.goBack();
+    await expect(field(page, "Alias")).toHaveValue(alias === "free" ? "later" : alias);
+  }
+});
+
+test("what was saved stays in its field while the page is loaded again", async ({ page, duan }) => {
+  const user = await duan.user();
+  const link = await user.link({ url: "https://example.com/" });
+  await signIn(page, user.email);
+  await page.goto(`/app/links/${link.id}/edit`);
+  await page.route("**/app/fn/link-to-edit*", () => {});
+  await field(page, "Title").fill("Mine");
+  await press(page, "Save");
+  await expect(page.locator(".toast")).toContainText("Saved.");
+  await expect(field(page, "Title")).toHaveValue("Mine");
+});

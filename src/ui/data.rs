@@ -142,9 +142,11 @@ impl<T: DeserializeOwned + 'static> Data<T> {
 }
 
 fn poll(loads: Loads, is_unsettled: Signal<Option<bool>>, may_become: fn() -> bool) {
+    // A timer is no place to read a resource.
+    let is_due = StoredValue::new(false);
     Effect::new(move || {
         let look = move || {
-            if is_unsettled.try_get_untracked() == Some(Some(true)) || may_become() {
+            if is_due.try_get_value() == Some(true) || may_become() {
                 loads.latest.refetch();
             }
         };
@@ -153,7 +155,9 @@ fn poll(loads: Loads, is_unsettled: Signal<Option<bool>>, may_become: fn() -> bo
     });
     Effect::new(move |before: Option<bool>| {
         let was_unsettled = before.unwrap_or_default();
-        let unsettled = is_unsettled.get().unwrap_or(was_unsettled);
+        let known = is_unsettled.get();
+        is_due.set_value(known == Some(true));
+        let unsettled = known.unwrap_or(was_unsettled);
         if was_unsettled && !unsettled {
             refresh();
         }

@@ -6,7 +6,7 @@
 
 use duan_model::page::{encoded, parameters};
 use duan_model::text::layout as text;
-use leptos::prelude::{GetUntracked, document, untrack};
+use leptos::prelude::{GetUntracked, WithUntracked, document, untrack};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement, HtmlFormElement, HtmlInputElement};
 
@@ -36,6 +36,12 @@ impl Draft {
         Self(changed.map(|control| (control.name(), control.state())).collect())
     }
 
+    fn without_saved(mut self, form: &HtmlFormElement) -> Self {
+        let saved = Self::read(&form.get_attribute(SAVED).unwrap_or_default());
+        self.0.retain(|control| !saved.0.contains(control));
+        self
+    }
+
     /// The rows that were removed come first, to make room for those that were added.
     fn with_removed_rows(self, form: &HtmlFormElement) -> Self {
         let lists: Vec<_> = elements(form).filter_map(|element| element.get_attribute(REMOVED)).collect();
@@ -43,12 +49,41 @@ impl Draft {
         Self(rows.map(|row| (row.to_owned(), String::new())).chain(self.0).collect())
     }
 
+    /// With the twins of what was changed, so that a later save still notices what others have changed since.
+    fn with_twins(mut self, form: &HtmlFormElement) -> Self {
+        for twin in twins(form) {
+            let name = twin.name();
+            let field = name.trim_start_matches("was_");
+            // The twin of `rules` is that of `rule_0_url` too.
+            let rows = format!("{}_", field.trim_end_matches('s'));
+            if self.0.iter().any(|(changed, _)| changed == field || changed.starts_with(&rows)) {
+                self.0.push((name, twin.value()));
+            }
+        }
+        self
+    }
+
+    /// Puts its twins into `form`, and gives the rest.
+    fn restore_twins(mut self, form: &HtmlFormElement) -> Self {
+        for twin in twins(form) {
+            if let Some(shown) = self.take(&twin.name()) {
+                twin.set_value(&shown);
+            }
+        }
+        self
+    }
+
+    fn take(&mut self, name: &str) -> Option<String> {
+        let index = self.0.iter().position(|(other, _)| other == name)?;
+        let (_, state) = self.0.remove(index);
+        Some(state)
+    }
+
     /// Takes the removed rows out of `form`, and gives the rest.
     fn remove_rows(mut self, form: &HtmlFormElement) -> Self {
         for button in elements(form) {
             let Some(row) = button.get_attribute("data-removes") else { continue };
-            if let Some(index) = self.0.iter().position(|(name, _)| *name == row) {
-                self.0.remove(index);
+            if self.take(&row).is_some() {
                 button.unchecked_ref::<HtmlElement>().click();
             }
         }
@@ -66,9 +101,7 @@ impl Draft {
     /// Puts it into `form`, and gives the part for which the form has no controls.
     fn fill_in(mut self, form: &HtmlFormElement) -> Self {
         for control in controls(form) {
-            let name = control.name();
-            if let Some(index) = self.0.iter().position(|(other, _)| *other == name) {
-                let (_, state) = self.0.remove(index);
+            if let Some(state) = self.take(&control.name()) {
                 control.set_state(&state);
             }
         }
@@ -86,6 +119,10 @@ fn elements(form: &HtmlFormElement) -> impl Iterator<Item = Element> {
 
 fn controls(form: &HtmlFormElement) -> Vec<Control> {
     elements(form).filter(|element| is(element, TYPED_IN)).map(|element| Control(element.unchecked_into())).collect()
+}
+
+fn twins(form: &HtmlFormElement) -> Vec<HtmlInputElement> {
+    elements(form).filter(|element| is(element, "[name^=was_]")).map(JsCast::unchecked_into).collect()
 }
 
 impl Control {
@@ -148,17 +185,13 @@ pub fn mark_saved(form: &HtmlFormElement, sent: &Draft) {
 pub fn rendered(form: &HtmlFormElement, whose: &str) {
     form.set_attribute(OWNER, whose).ok();
     // After a failed refresh the rendered values are those from before the save.
-    if let Some(saved) = form.get_attribute(SAVED)
-        && context().stale.get_untracked() == 0
-    {
-        let saved = Draft::read(&saved);
-        let mut typed_since = Draft::of(form);
-        typed_since.0.retain(|control| !saved.0.contains(control));
+    if form.has_attribute(SAVED) && context().stale.get_untracked() == 0 {
+        let typed_since = Draft::of(form).without_saved(form);
         discard(form);
         typed_since.fill_in(form);
     }
     if let Some(draft) = handover::take(&handover_name(whose)) {
-        leptos::task::spawn_local(bring_back(Draft::read(&draft), form.clone()));
+        leptos::task::spawn_local(bring_back(Draft::read(&draft).restore_twins(form), form.clone()));
         if is(form, KEEPS_DRAFT) {
             toast(text::draft_is_back());
         }
@@ -172,7 +205,8 @@ pub fn hand_over() {
 
 /// Call it when the reader is going to another page.
 pub fn keep_for_return() {
-    if leave_drafts(KEEPS_DRAFT) {
+    // A form that is on its way says for itself how it went.
+    if leave_drafts(KEEPS_DRAFT) && context().pending.with_untracked(Vec::is_empty) {
         toast(text::draft_waits());
     }
 }
@@ -181,8 +215,10 @@ pub fn keep_for_return() {
 fn leave_drafts(selector: &str) -> bool {
     let (forms, mut any) = (document().forms(), false);
     for form in (0..forms.length()).filter_map(|index| forms.item(index)).filter(|form| is(form, selector)) {
-        let draft = Draft::of(form.unchecked_ref()).with_removed_rows(form.unchecked_ref());
-        if let Some(whose) = owner(&form)
+        let form: &HtmlFormElement = form.unchecked_ref();
+        // What has just been saved still differs from what was rendered.
+        let draft = Draft::of(form).without_saved(form).with_removed_rows(form).with_twins(form);
+        if let Some(whose) = owner(form)
             && !draft.0.is_empty()
         {
             any |= handover::leave(&handover_name(&whose), &draft.write()).is_some();
@@ -191,7 +227,8 @@ fn leave_drafts(selector: &str) -> bool {
     any
 }
 
-fn handover_name(whose: &str) -> String {
+/// Under which the form named `whose` on this page has its draft.
+pub fn handover_name(whose: &str) -> String {
     format!("draft {} {} {whose}", account_id(), untrack(here))
 }
 

@@ -29,12 +29,12 @@ use leptos_router::NavigateOptions;
 use serde::de::DeserializeOwned;
 use web_sys::{FormData, HtmlElement, HtmlFormElement, UrlSearchParams};
 
-use super::context::{account_id, check_frame, context, navigate, refresh};
+use super::context::{account_id, check_frame, context, navigate, refresh, toast};
 use super::data::sign_in_again;
 use super::dom::find;
 use super::draft::{self, Draft};
 use super::kit::{Notice, Tone, t};
-use super::{gesture, place, workspace};
+use super::{gesture, handover, place, workspace};
 
 /// How long a form stays busy while the browser loads another page. It may never leave: loading can be stopped.
 const TIME_TO_LEAVE: Duration = Duration::from_secs(3);
@@ -162,10 +162,10 @@ pub fn Form(
         let (action, key) = form_context.id.get_value();
         context().pending.update(|pending| pending.push((action.clone(), key.clone())));
         let whose = form_context.element_id("");
-        let sent = Draft::of(&form);
+        let (sent, kept_as, page) = (Draft::of(&form), draft::handover_name(&whose), context().path.get_untracked());
         leptos::task::spawn_local(async move {
             let result = call(&action, fields.to_string().into()).await.inspect_err(sign_in_again);
-            let succeeded = result.is_ok();
+            let (succeeded, refusal) = (result.is_ok(), result.as_ref().err().map(|error| *error.detail.clone()));
             let outcome = Outcome { action, key, fields: Vec::new(), result };
             if succeeded && draft::owner(&form) == Some(whose) {
                 if reset {
@@ -176,10 +176,14 @@ pub fn Form(
             }
             gesture::answered(succeeded);
             settle(outcome);
-            if !succeeded {
-                request_animation_frame(move || focus_error(&form));
-            } else if let Some(on_done) = on_done {
-                on_done.try_run(());
+            match refusal {
+                // The reader has moved on, and would take silence for success.
+                Some(why) if page != context().path.get_untracked() => toast(why),
+                Some(_) => request_animation_frame(move || focus_error(&form)),
+                None => {
+                    handover::take(&kept_as);
+                    on_done.map(|on_done| on_done.try_run(()));
+                }
             }
         });
     };

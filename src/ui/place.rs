@@ -97,8 +97,8 @@ fn leave(event: Event) {
 
 fn going_to(href: &str) {
     let path = href.split(['?', '#']).next().unwrap_or_default();
-    // While the path stays, so do the forms. One that is being saved has no draft to keep.
-    if path != context().path.get_untracked() && context().pending.with_untracked(Vec::is_empty) {
+    // While the path stays, so do the forms.
+    if path != context().path.get_untracked() {
         draft::keep_for_return();
     }
 }

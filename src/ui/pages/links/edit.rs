@@ -96,7 +96,7 @@ fn form(link: &Link, in_use: Data<InUse>) -> AnyView {
         move || has_conflict.get().then(|| view! { <Checkbox name=OVERWRITE label=t(dashboard::overwrite())/> });
     view! {
         <Card>
-            <Form action=SaveLink::PATH class="stack keeps-draft" reset=true>
+            <Form action=SaveLink::PATH class="stack keeps-draft">
                 <Hidden name="id" value=link.id/>
                 {link_fields(&link, SaveLink::PATH, in_use)}
                 {switch("disabled", text::disabled(), link.disabled, text::disabled_hint())}
