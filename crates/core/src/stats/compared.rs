@@ -32,8 +32,11 @@ impl Compared {
             return Self::read(db, whose, asked.span(db, whose, zone).await?, wanted).await;
         };
         // The reading that finds the first click has all the others too, and there is none before it.
-        let now = sums::sum(db, whose, quarters, wanted).await?;
-        Ok(Self { span: asked.span_holding(&now, zone)?, now, before: Summed::default() })
+        let mut now = sums::sum(db, whose, quarters, wanted).await?;
+        let span = asked.span_holding(&now, zone)?;
+        // Earlier quarters can have rows without clicks.
+        now.by_quarter.retain(|quarter, _| span.quarters.contains(quarter));
+        Ok(Self { span, now, before: Summed::default() })
     }
 
     /// Reads the span's sums again if they lack something. All parts are then of one moment.
