@@ -14,7 +14,8 @@ const test = base.extend<{ authority: Authority; pebble: Pebble }>({
     pebble.stop();
   },
   settings: ({ authority, pebble }, use) => use({ ...pebble.settings, DUAN_BACKUP_DIR: authority.file("backups") }),
-  baseURL: ({ pebble }, use) => use(pebble.settings.DUAN_BASE_URL),
+  // Asking for the server makes it outlive the pages, whose last requests would otherwise fail.
+  baseURL: ({ pebble, duan }, use) => use(pebble.settings.DUAN_BASE_URL ?? duan.url),
 });
 
 // Pebble's root is new at each start. The Rust tests check the chain against it.
